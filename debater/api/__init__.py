@@ -1,0 +1,1 @@
+"""What programs call: it wires the other layers together."""

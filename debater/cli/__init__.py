@@ -1,0 +1,1 @@
+"""The command line. Everything it does can be done from Python."""

@@ -1,0 +1,61 @@
+"""The `debater` command: it gathers the commands and turns errors into messages."""
+
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from typing import Annotated
+
+import typer
+
+import debater.cli
+from debater import __version__
+from debater.cli.options import tell
+from debater.core.errors import DebaterError
+
+
+def build() -> typer.Typer:
+    """The app with the commands of each module here that has `register`; `bench_*` ones go under bench."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    bench = typer.Typer(no_args_is_help=True)
+    app.callback()(_root)
+    for found in pkgutil.iter_modules(debater.cli.__path__):
+        module = importlib.import_module(f"debater.cli.{found.name}")
+        if register := getattr(module, "register", None):
+            register(bench if found.name.startswith("bench_") else app)
+    app.add_typer(bench, name="bench", help="Measure quality, speed and cost.")
+    return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"debater {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Policy debate: agents research real cards, argue a timed round and get a ballot."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command, and exit with its status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        build()(args=arguments, prog_name="debater")
+    except DebaterError as error:
+        tell(f"Error: {error}")
+        sys.exit(1)
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python would complain as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        tell(f"Error: {error.strerror or error}{where}. Check the path, its permissions and the disk.")
+        sys.exit(1)

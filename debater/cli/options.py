@@ -1,0 +1,50 @@
+"""Options that several commands share, and how commands print."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+LibraryOption = Annotated[
+    Path | None, typer.Option("--library", metavar="FILE", help="The evidence library. Default: your own.")
+]
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="M",
+        help="openai:NAME, anthropic:NAME, google:NAME, compat:NAME@URL or local. Default: by your keys.",
+    ),
+]
+JudgeOption = Annotated[
+    list[str] | None, typer.Option("--judge", metavar="M", help="A judge's model. Repeat it for a panel.")
+]
+ParadigmOption = Annotated[
+    str | None, typer.Option("--paradigm", metavar="NAME_OR_FILE", help="How the judges decide.")
+]
+PlaybookOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--playbook", metavar="DIR", help="A folder whose agents/ and workflows/ files replace ours."
+    ),
+]
+CapOption = Annotated[
+    float | None, typer.Option("--cap", metavar="USD", min=0, help="Stop once this many dollars are spent.")
+]
+SeedOption = Annotated[int | None, typer.Option("--seed", metavar="N", help="Seeds the choices that can be.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+RoundArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A round's folder.")]
+
+
+def print_json(value: object) -> None:
+    """Print a value as JSON on standard output."""
+    print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def tell(message: str) -> None:
+    """Print a message for people on standard error, as plain text."""
+    from debater.core.text import printable
+
+    print(printable(message), file=sys.stderr, flush=True)

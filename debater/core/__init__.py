@@ -1,0 +1,1 @@
+"""The rules and records of debate, with no I/O, time or randomness."""

@@ -1,0 +1,34 @@
+"""Whether two cards are the same evidence."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from debater.core.cards import Card
+from debater.core.text import plain_words
+
+_RUN = 6
+_SHARED = 0.5
+
+
+def same_evidence(one: Card, other: Card) -> bool:
+    """Whether they share an id, a duplicate group, or half of the shorter one's body or read words."""
+    if one.id == other.id or (one.origin.group and one.origin.group == other.origin.group):
+        return True
+    return overlap(one.text, other.text) >= _SHARED or overlap(one.read, other.read) >= _SHARED
+
+
+def is_among(card: Card, cards: Iterable[Card]) -> bool:
+    """Whether the card, or a duplicate of it, is one of `cards`."""
+    return any(same_evidence(card, other) for other in cards)
+
+
+def overlap(one: str, other: str) -> float:
+    """The share of the shorter text's runs of six words that the other text has too."""
+    first, second = _runs(one), _runs(other)
+    return len(first & second) / min(len(first), len(second)) if first and second else 0.0
+
+
+@lru_cache(maxsize=1024)
+def _runs(text: str) -> frozenset[int]:
+    words = plain_words(text)
+    return frozenset(map(hash, zip(*(words[skip:] for skip in range(_RUN)), strict=False)))

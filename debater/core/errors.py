@@ -1,0 +1,21 @@
+"""Errors, split by who can fix them. Each message names the cause and the fix."""
+
+
+class DebaterError(Exception):
+    """The base of every error that Debater raises on purpose."""
+
+
+class InputError(DebaterError):
+    """The caller can fix it: a bad file, name, option or speech."""
+
+
+class ProviderError(DebaterError):
+    """A model could not be reached, or its provider refused the request."""
+
+
+class ReplyError(DebaterError):
+    """A model gave no usable reply, even when asked again."""
+
+
+class CapReached(DebaterError):
+    """The spending cap stopped the work. It can resume with a higher cap."""

@@ -1,0 +1,147 @@
+"""The lines of a round's journal."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from debater.core.ballots import Ballot
+from debater.core.frozen import Frozen
+from debater.core.settings import Settings
+from debater.core.sides import Side
+from debater.core.speeches import CrossExamination, Speech
+
+JOURNAL_VERSION = 1
+
+
+class Seat(Frozen):
+    """Who is working. A seat with a side is that side's private preparation."""
+
+    side: Side | None
+    role: str
+    slot: str = ""
+    chat: str = ""
+
+
+class Usage(Frozen):
+    """What model calls have cost."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    cost: float = 0.0
+    """In US dollars."""
+    unpriced: int = 0
+    """Calls to a model with no known price."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: getattr(self, name) + getattr(other, name) for name in Usage.model_fields})
+
+
+class _Stamped(Frozen):
+    at: float = 0.0
+    """When the journal took it, in seconds since 1970."""
+
+
+class Started(_Stamped):
+    """The first line of every journal."""
+
+    event: Literal["started"] = "started"
+    version: int = JOURNAL_VERSION
+    settings: Settings
+
+
+class Changed(_Stamped):
+    """The settings from here on, as when a round resumes with a higher cap."""
+
+    event: Literal["changed"] = "changed"
+    settings: Settings
+
+
+class Called(_Stamped):
+    """A model call. An accepted one is replayed, not repeated, when the same request comes again."""
+
+    event: Literal["called"] = "called"
+    key: str
+    seat: Seat
+    model: str
+    reply: str
+    usage: Usage
+    prompt_chars: int = 0
+    accepted: bool = True
+
+
+class Searched(_Stamped):
+    """A search, and the cards that it offered."""
+
+    event: Literal["searched"] = "searched"
+    seat: Seat
+    query: str
+    offered: tuple[str, ...]
+    labels: tuple[str, ...] = ()
+    """Each offered card's short cite and tag, for people who watch."""
+
+
+class Noted(_Stamped):
+    """A line for people who watch, such as a reviewer's objection."""
+
+    event: Literal["noted"] = "noted"
+    seat: Seat
+    text: str
+    warning: bool = False
+
+
+class Directed(_Stamped):
+    """A person's directions to a side, for its speeches from here on."""
+
+    event: Literal["directed"] = "directed"
+    side: Side
+    instructions: str = ""
+    plan: str = ""
+    veto: tuple[str, ...] = ()
+    """Names or kinds of positions not to run or extend."""
+    barred_cards: tuple[str, ...] = ()
+
+
+class SpeechGiven(_Stamped):
+    event: Literal["speech"] = "speech"
+    speech: Speech
+
+
+class Questioned(_Stamped):
+    """A cross-examination so far. A later one of the same speech replaces it."""
+
+    event: Literal["questioned"] = "questioned"
+    cross_examination: CrossExamination
+    finished: bool = True
+    pending: str = ""
+    """A question that has been put and not yet answered."""
+
+
+class BallotCast(_Stamped):
+    event: Literal["ballot"] = "ballot"
+    ballot: Ballot
+    chair: int = 0
+    """The judge's place on the panel. A later ballot from the same chair replaces it."""
+
+
+class Rewound(_Stamped):
+    """The round goes back to just before a speech. What came after stays in the journal but does not count."""
+
+    event: Literal["rewound"] = "rewound"
+    slot: str
+
+
+Event = Annotated[
+    Started
+    | Changed
+    | Called
+    | Searched
+    | Noted
+    | Directed
+    | SpeechGiven
+    | Questioned
+    | BallotCast
+    | Rewound,
+    Field(discriminator="event"),
+]

@@ -1,0 +1,159 @@
+"""The flow: what answers what, and so what is dropped, conceded and still alive."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from debater.core.formats import Format
+from debater.core.moves import ATTACKS, WEIGHING, Move
+from debater.core.positions import Position
+from debater.core.sides import Side
+from debater.core.speeches import Speech
+
+
+class Flow:
+    """The reply trees of some speeches. An extension is the same argument as the move that it extends."""
+
+    def __init__(self, format: Format, speeches: Sequence[Speech]) -> None:
+        self.format = format
+        self.speeches = tuple(speeches)
+        self.moves: dict[str, Move] = {move.id: move for speech in speeches for move in speech.moves}
+        self.positions: dict[str, Position] = {
+            position.name: position for speech in speeches for position in speech.positions
+        }
+        self._sides = {move.id: speech.side for speech in speeches for move in speech.moves}
+        self._chances = format.chances
+        self._chance_of = {slot.name: count for count, slots in enumerate(self._chances) for slot in slots}
+        self._given = {speech.slot for speech in speeches}
+        self._first: dict[str, Move] = {}
+        self._replies: dict[str, list[Move]] = defaultdict(list)
+        for move in self.moves.values():
+            earlier = {target: self._first[target] for target in move.targets if target in self._first}
+            extended = earlier.get(move.target or "") if move.act == "extend" else None
+            own = extended is not None and self.side_of(extended) is self.side_of(move)
+            self._first[move.id] = extended if extended and own else move
+            for first_id in dict.fromkeys(first.id for first in earlier.values()):
+                self._replies[first_id].append(move)
+        self._in: dict[str, bool] = {}
+
+    def side_of(self, move: Move) -> Side:
+        return self._sides[move.id]
+
+    def chance_of(self, slot: str) -> int:
+        """The count of the turn that a slot belongs to. Both speeches of the block have the same one."""
+        return self._chance_of[slot]
+
+    def moves_by(self, side: Side) -> list[Move]:
+        return [move for move in self.moves.values() if self.side_of(move) is side]
+
+    def sheet(self, position: str) -> list[Move]:
+        """A position's moves, in the order given."""
+        return [move for move in self.moves.values() if move.position == position]
+
+    def first_form(self, move: Move) -> Move:
+        """The move that first made this argument: itself, unless it is an extension."""
+        return self._first[move.id]
+
+    def replies_to(self, move: Move) -> list[Move]:
+        """Every move that points at this argument, in any of its forms."""
+        return list(self._replies.get(self.first_form(move).id, ()))
+
+    def answers_to(self, move: Move) -> list[Move]:
+        """The opponent's attacks on this argument, counting extensions that are defended from it."""
+        return [
+            reply
+            for reply in self.replies_to(move)
+            if self.side_of(reply) is not self.side_of(move) and reply.act in {*ATTACKS, "extend"}
+        ]
+
+    def extensions_of(self, move: Move) -> list[Move]:
+        first = self.first_form(move)
+        return [reply for reply in self.replies_to(move) if self.first_form(reply) is first]
+
+    def is_conceded(self, move: Move) -> bool:
+        """Whether the opponent granted the whole of it. Granting one premise does not count."""
+        return any(
+            reply.act == "concede" and not reply.premise and self.side_of(reply) is not self.side_of(move)
+            for reply in self.replies_to(move)
+        )
+
+    def is_retracted(self, move: Move) -> bool:
+        return any(
+            reply.act == "retract" and self.side_of(reply) is self.side_of(move)
+            for reply in self.replies_to(move)
+        )
+
+    def is_in(self, move: Move) -> bool:
+        """Whether it stands: conceded, or with every answer to it out. This does not say who is right."""
+        if not self._in:
+            # Answers come later than what they answer, so one pass from the end settles every move.
+            for each in reversed(self.moves.values()):
+                standing = not any(self._in.get(answer.id) for answer in self.answers_to(each))
+                self._in[each.id] = not self.is_retracted(each) and (self.is_conceded(each) or standing)
+        return self._in[self.first_form(move).id]
+
+    def chance_has_passed(self, move: Move) -> bool:
+        """Whether the opponent has finished its first chance to answer this move."""
+        for slots in self._chances[self.chance_of(move.slot) + 1 :]:
+            if slots[0].side is not self.side_of(move) and any(slot.answers for slot in slots):
+                return all(slot.name in self._given for slot in slots)
+        return False
+
+    def dropped(self, side: Side) -> list[Move]:
+        """The opponent's arguments that `side` had a chance to answer and has neither answered nor conceded."""
+        return [
+            move
+            for move in self.moves_by(side.opponent)
+            if move.act in ATTACKS
+            and move.part != WEIGHING
+            and self.chance_has_passed(move)
+            and not self.answers_to(move)
+            and not self.is_conceded(move)
+            and not self.is_retracted(move)
+        ]
+
+    def is_alive(self, move: Move) -> bool:
+        """Whether its side has kept it up, by making or extending it in its last finished chance or since."""
+        finished = [
+            count
+            for count, slots in enumerate(self._chances)
+            if slots[0].side is self.side_of(move)
+            and all(slot.name in self._given for slot in slots)
+            and any(slot.answers for slot in slots)
+            # A speech that only attacks, like Public Forum's first rebuttal, has nothing to defend yet.
+            and self._was_attacked_before(count)
+        ]
+        forms = (self.first_form(move), *self.extensions_of(move))
+        latest = max(self.chance_of(form.slot) for form in forms)
+        return not self.is_retracted(move) and latest >= max(finished, default=0)
+
+    def _was_attacked_before(self, chance: int) -> bool:
+        side = self._chances[chance][0].side
+        return any(
+            slot.answers and slot.side is not side for slots in self._chances[:chance] for slot in slots
+        )
+
+    def is_kicked(self, position: str) -> bool:
+        """Whether its owner has let a position go: nothing on its sheet is kept up but concessions."""
+        owner = self.positions[position].side
+        return not any(
+            self.side_of(move) is owner and move.act not in {"concede", "retract"} and self.is_alive(move)
+            for move in self.sheet(position)
+        )
+
+    def relevant(self, side: Side) -> list[Move]:
+        """The opponent's arguments, each in its latest form, that can still count against `side`."""
+        latest = {self.first_form(move).id: move for move in self.moves_by(side.opponent)}
+        return [
+            move
+            for move in latest.values()
+            if move.act not in {"concede", "retract"} and self.is_alive(move) and not self.is_conceded(move)
+        ]
+
+    def commitments(self, side: Side) -> list[Move]:
+        """What `side` stands behind: its own arguments, less those retracted, and those that it conceded."""
+        return [
+            move
+            for move in self.moves.values()
+            if move.act in {"claim", "argue"}
+            and (not self.is_retracted(move) if self.side_of(move) is side else self.is_conceded(move))
+        ]

@@ -1,0 +1,61 @@
+"""A move: one argument, and what it answers."""
+
+from typing import Literal
+
+from debater.core.cards import Card
+from debater.core.frozen import Frozen
+from debater.core.text import count_words
+
+Act = Literal["claim", "why", "argue", "concede", "retract", "extend"]
+
+ATTACKS: frozenset[Act] = frozenset({"why", "argue"})
+WEIGHING = "weighing"
+"""The `part` of a move that compares impacts. It may be new in any speech."""
+
+
+class Move(Frozen):
+    """One line on the flow."""
+
+    id: str
+    """The slot and a count, such as "2AC.3"."""
+    act: Act
+    position: str
+    part: str = ""
+    """Its place in a shell, such as "link"."""
+    target: str | None = None
+    """The opponent's move that it answers or concedes, or its own side's that it extends or retracts."""
+    also: tuple[str, ...] = ()
+    """More of the opponent's moves that it answers: a group, or those that an extension is defended from."""
+    premise: str = ""
+    """The one premise of the target that is meant, if not the whole of it."""
+    attack: str = ""
+    """The kind of answer, such as "link turn"."""
+    cx: str | None = None
+    """The cross-examination exchange that it uses, such as "1AC.CX2"."""
+    signpost: str = ""
+    text: str
+    """The tag if it reads a card, else the analytic."""
+    cards: tuple[Card, ...] = ()
+
+    @property
+    def slot(self) -> str:
+        return self.id.rpartition(".")[0]
+
+    @property
+    def is_analytic(self) -> bool:
+        return not self.cards
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """Every move that it points at."""
+        return (self.target, *self.also) if self.target else self.also
+
+    @property
+    def spoken(self) -> str:
+        """Every word said: signpost, text, then each card's short cite and read words."""
+        lead = " ".join(filter(None, (self.signpost, self.text)))
+        return "\n".join(filter(None, (lead, *(f"{card.spoken_cite}: {card.read}" for card in self.cards))))
+
+    @property
+    def words(self) -> int:
+        return count_words(self.spoken)

@@ -1,0 +1,127 @@
+"""A round as far as it has got."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from debater.core.ballots import Ballot, majority
+from debater.core.cards import Card
+from debater.core.events import (
+    BallotCast,
+    Called,
+    Changed,
+    Directed,
+    Event,
+    Questioned,
+    Rewound,
+    SpeechGiven,
+    Usage,
+)
+from debater.core.flow import Flow
+from debater.core.formats import Format, Slot
+from debater.core.frozen import Frozen
+from debater.core.settings import Settings
+from debater.core.sides import Side
+from debater.core.speeches import CrossExamination, Speech
+
+
+class Round(Frozen):
+    """The state of a round: what its events add up to, or what a transcript was read as."""
+
+    settings: Settings
+    speeches: tuple[Speech, ...] = ()
+    cross_examinations: tuple[CrossExamination, ...] = ()
+    questioning: Questioned | None = None
+    """The cross-examination that is under way."""
+    panel: dict[int, Ballot] = {}
+    """The ballots by chair."""
+    directions: tuple[Directed, ...] = ()
+    rewinds: int = 0
+    usage: Usage = Usage()
+
+    @property
+    def resolution(self) -> str:
+        return self.settings.resolution
+
+    @property
+    def format(self) -> Format:
+        return self.settings.format
+
+    @property
+    def ballots(self) -> list[Ballot]:
+        return [self.panel[chair] for chair in sorted(self.panel)]
+
+    @property
+    def winner(self) -> Side | None:
+        """The side with more ballots; None before them, or on an even split."""
+        return majority(self.ballots)
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self.format, self.speeches)
+
+    @property
+    def cards(self) -> list[Card]:
+        """The cards read, in order."""
+        return [card for speech in self.speeches for card in speech.cards]
+
+    @property
+    def is_fiction(self) -> bool:
+        """Whether a view of it must say that its cards are invented."""
+        return self.settings.practice or any(card.origin.fiction for card in self.cards)
+
+    @property
+    def next_slot(self) -> Slot | None:
+        """The speech that comes next, or None after the last."""
+        slots = self.format.slots
+        if not self.speeches:
+            return slots[0]
+        following = slots.index(self.format.slot(self.speeches[-1].slot)) + 1
+        return slots[following] if following < len(slots) else None
+
+    def speech(self, slot: str) -> Speech | None:
+        name = self.format.slot(slot).name
+        return next((speech for speech in self.speeches if speech.slot == name), None)
+
+    def cross_examination(self, of: str) -> CrossExamination | None:
+        return next((cx for cx in self.cross_examinations if cx.of == of), None)
+
+    def before(self, slot: str) -> "Round":
+        """The round as it stood when this speech was about to be given."""
+        slots = self.format.slots
+        earlier = {each.name for each in slots[: slots.index(self.format.slot(slot))]}
+        return self.but(
+            speeches=[speech for speech in self.speeches if speech.slot in earlier],
+            cross_examinations=[cx for cx in self.cross_examinations if cx.of in earlier],
+            questioning=None,
+            panel={},
+        )
+
+    def after(self, event: Event) -> "Round":
+        """The round with one more event counted."""
+        match event:
+            case Changed():
+                return self.but(settings=event.settings)
+            case Called():
+                return self.but(usage=self.usage + event.usage)
+            case Directed():
+                return self.but(directions=(*self.directions, event))
+            case SpeechGiven():
+                return self.but(speeches=(*self.speeches, event.speech))
+            case Questioned(finished=False):
+                return self.but(questioning=event)
+            case Questioned():
+                finished = (*self.cross_examinations, event.cross_examination)
+                return self.but(cross_examinations=finished, questioning=None)
+            case BallotCast():
+                return self.but(panel=self.panel | {event.chair: event.ballot})
+            case Rewound():
+                return self.before(event.slot).but(rewinds=self.rewinds + 1)
+            case _:
+                return self
+
+    def after_all(self, events: Iterable[Event]) -> "Round":
+        """The round with these events counted."""
+        state = self
+        for event in events:
+            state = state.after(event)
+        return state

@@ -1,0 +1,66 @@
+"""Everything that is chosen before a round starts."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from debater.core.formats import Format
+from debater.core.frozen import Frozen
+from debater.core.sides import Side
+
+Level = Literal["lay", "novice", "varsity"]
+Ablation = Literal["reviewer", "flow", "embeddings", "coach"]
+
+
+class Team(Frozen):
+    """How one side's agents debate."""
+
+    model: str = ""
+    """Empty for the round's model."""
+    roles: dict[str, str] = Field(default_factory=dict)
+    """Another model for a role, such as "reviewer", or for a speaker, such as "2A"."""
+    level: Level = "varsity"
+    style: str = ""
+    instructions: str = ""
+    require: tuple[str, ...] = ()
+    """Positions to run: a kind, with an optional subject, as in "disadvantage: spending"."""
+    bar: tuple[str, ...] = ()
+    """Kinds or names of positions not to run."""
+    without: tuple[Ablation, ...] = ()
+    """Parts switched off, for experiments."""
+    refine: bool = False
+    """Put each speech's key analytic through the counterargument pipeline."""
+
+
+class Settings(Frozen):
+    """A round's set-up, as its journal keeps it."""
+
+    resolution: str
+    format: Format
+    wpm: int = 230
+    today: int | None = None
+    """The year in which the debaters stand."""
+    seed: int | None = None
+    aff: Team = Team()
+    neg: Team = Team()
+    judges: tuple[str, ...] = ()
+    paradigm: str = ""
+    """A paradigm's name or its text; empty for the default."""
+    library: str = ""
+    practice: bool = False
+    """The cards are the practice packet's, and so fiction."""
+    humans: tuple[str, ...] = ()
+    """The slots that people give."""
+    cases: dict[str, str] = Field(default_factory=dict)
+    """For each slot seated from a document, the document's path inside the round's folder."""
+    case_only: bool = False
+    """Stop after the first speech."""
+    cap: float | None = None
+    at_once: int = 8
+    playbook: str = ""
+    """The user's folder of roles and workflows."""
+    prompts: str = ""
+    """A digest of the roles and workflows in use."""
+
+    def team(self, side: Side) -> Team:
+        return self.aff if side is Side.AFF else self.neg

@@ -1,0 +1,1 @@
+"""Transcripts and documents into moves, and the audit of a round."""

@@ -1,0 +1,147 @@
+"""Writing a journal: one writer at a time, and whole lines only."""
+
+import json
+import os
+import shutil
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from debater.core.errors import InputError
+from debater.core.events import Event, Questioned, SpeechGiven, Started
+from debater.core.settings import Settings
+from debater.journal.files import write_whole
+from debater.journal.reading import JOURNAL_FILE, journal_path, read_from, read_round, round_of
+
+__all__ = ["JOURNAL_FILE", "Journal", "fork"]
+
+CASES = "cases"
+"""The folder, inside a round's, with the documents seated in it."""
+
+
+class Journal:
+    """A round's file, its events, and the round that they add up to."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.path = journal_path(folder).resolve()
+        self.folder = self.path.parent
+        self.events, self._offset = read_from(self.path)
+        self.round = round_of(self.events, folder)
+        self._lock = _lock(self.folder)
+        self._appending = threading.RLock()
+
+    @classmethod
+    def create(cls, folder: str | Path, settings: Settings, events: tuple[Event, ...] = ()) -> "Journal":
+        """Start a journal in a new or empty folder."""
+        folder = Path(folder).expanduser()
+        refuse_used(folder)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot make the folder {folder}: {error.strerror}. Choose another.") from None
+        with _held(_lock(folder), folder):
+            refuse_used(folder)
+            lines = (Started(settings=settings), *events)
+            write_whole(folder / JOURNAL_FILE, b"".join(_line(_stamped(event)) for event in lines))
+        return cls(folder)
+
+    def refresh(self) -> None:
+        """Take in what another writer has added."""
+        with self._appending:
+            added, self._offset = read_from(self.path, self._offset)
+            self.events += added
+            self.round = self.round.after_all(added)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Be the round's only writer for a while."""
+        with _held(self._lock, self.folder):
+            self.refresh()
+            yield
+
+    def append(self, event: Event) -> None:
+        """Put an event on disk. If that fails, the journal is as it was."""
+        event = _stamped(event)
+        line = _line(event)
+        with self._appending, self.writing():
+            try:
+                with self.path.open("r+b") as file:
+                    file.truncate(self._offset)  # A killed writer may have left a torn line.
+                    file.seek(self._offset)
+                    file.write(line)
+                    file.flush()
+                    os.fsync(file.fileno())
+            except OSError as error:
+                with suppress(OSError):
+                    os.truncate(self.path, self._offset)
+                raise InputError(
+                    f"Cannot write {self.path}: {error.strerror}. The round is saved up to here; "
+                    "free the disk and resume it."
+                ) from None
+            self._offset += len(line)
+            self.events.append(event)
+            self.round = self.round.after(event)
+
+
+def refuse_used(folder: Path) -> None:
+    """Raise unless a round can start in this folder without overwriting anything."""
+    if (folder / JOURNAL_FILE).exists():
+        raise InputError(
+            f'{folder} already holds a round. Go on with "debater resume {folder}", or choose another folder.'
+        )
+    if folder.is_file() or (folder.is_dir() and any(not p.name.startswith(".") for p in folder.iterdir())):
+        raise InputError(f"{folder} is not an empty folder. Choose a new one for the round.")
+
+
+def fork(source: str | Path, folder: str | Path, before: str, settings: Settings | None = None) -> Journal:
+    """A new round that is `source` up to just before a speech. The original stays as it was."""
+    original = read_round(source)
+    kept = original.before(before)
+    wanted = original.format.slot(before)
+    if kept.next_slot != wanted:
+        raise InputError(f"{source} has not reached the {wanted.name}. Fork it at an earlier speech.")
+    events: list[Event] = list(kept.directions)
+    for speech in kept.speeches:
+        events.append(SpeechGiven(speech=speech))
+        if cx := kept.cross_examination(speech.slot):
+            events.append(Questioned(cross_examination=cx))
+    journal = Journal.create(folder, settings or original.settings, tuple(events))
+    if (cases := journal_path(source).parent / CASES).is_dir():
+        shutil.copytree(cases, journal.folder / CASES)
+    return journal
+
+
+def _lock(folder: Path) -> FileLock:
+    return FileLock(folder / ".lock", thread_local=False)
+
+
+@contextmanager
+def _held(lock: FileLock, folder: Path) -> Iterator[None]:
+    try:
+        lock.acquire(timeout=0.2)
+    except Timeout:
+        raise InputError(
+            f"Another process is running the round in {folder}. Stop it, or wait for it."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot write in {folder}: {error.strerror}. Copy the round elsewhere.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _stamped(event: Event) -> Event:
+    return event if event.at else event.but(at=round(time.time(), 3))
+
+
+def _line(event: Event) -> bytes:
+    # Pydantic's own encoder refuses a lone surrogate, which a model's reply can hold.
+    return (
+        json.dumps(event.model_dump(), ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
+        + b"\n"
+    )

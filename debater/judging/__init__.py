@@ -1,0 +1,1 @@
+"""Paradigms, ballots and panels."""

@@ -1,0 +1,1 @@
+"""Voice, avatars and transcription."""
