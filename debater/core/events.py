@@ -126,7 +126,7 @@ class BallotCast(_Stamped):
 
 
 class Rewound(_Stamped):
-    """The round goes back to just before a speech. What came after stays in the journal but does not count."""
+    """The round goes back to just before a speech. What came after is kept but does not count."""
 
     event: Literal["rewound"] = "rewound"
     slot: str

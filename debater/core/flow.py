@@ -99,7 +99,7 @@ class Flow:
         return False
 
     def dropped(self, side: Side) -> list[Move]:
-        """The opponent's arguments that `side` had a chance to answer and has neither answered nor conceded."""
+        """The opponent's arguments that `side` could have answered, and neither answered nor conceded."""
         return [
             move
             for move in self.moves_by(side.opponent)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from pydantic import Field
+
 from debater.core.ballots import Ballot, majority
 from debater.core.cards import Card
 from debater.core.events import (
@@ -32,7 +34,7 @@ class Round(Frozen):
     cross_examinations: tuple[CrossExamination, ...] = ()
     questioning: Questioned | None = None
     """The cross-examination that is under way."""
-    panel: dict[int, Ballot] = {}
+    panel: dict[int, Ballot] = Field(default_factory=dict)
     """The ballots by chair."""
     directions: tuple[Directed, ...] = ()
     rewinds: int = 0
