@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.positions import PositionKind
+from debater.core.schemes import Scheme
 from debater.core.text import decode
 
 MAX_TEXT_BYTES = 20_000_000
@@ -124,6 +125,11 @@ class Playbook:
         """Every kind of position, by name."""
         folder = "workflows/positions"
         return {name: self._record(PositionKind, folder, name) for name in self.names(folder)}
+
+    def schemes(self) -> dict[str, Scheme]:
+        """Every argument scheme, by name."""
+        folder = "workflows/schemes"
+        return {name: self._record(Scheme, folder, name) for name in self.names(folder)}
 
     def digest(self) -> str:
         """A short fingerprint that changes when any role or workflow does."""
