@@ -1,0 +1,130 @@
+"""Highlighting that is true to its card: what it skips, and how to shorten it."""
+
+import math
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from debater.core.cards import Card, Span, merge_spans, words_in
+from debater.core.text import count_words, one_line, plain_words, sentence_spans
+
+_QUALIFIER = re.compile(
+    r"""\b(?:
+        (?P<negation>not(?!\s+(?:only|just|merely|simply|least|to\ mention)\b)|cannot|[a-z]+n['’]t
+            |no(?!\.|\s+(?:doubt|matter|wonder|less|fewer)\b)|never|neither|nor|none|nothing|nobody|without
+            |hardly|scarcely|barely|rarely|seldom|unlikely|unable|impossible|fail(?:s|ed)?(?=\ to\b))
+        |(?P<hedge>(?-i:may)|might|could|perhaps|possibly|probably|potentially|arguably|allegedly
+            |reportedly|supposedly|sometimes|unless)
+    )\b(?!-)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CLAUSE_END = re.compile(r"[,;:.!?()\[\]—–\n]|\b(?:but|and|because|while|although)\b")
+_REACH = 4
+"""How many of the words after a qualifier it is taken to govern."""
+_STEM_LETTERS = 5
+
+
+def skipped_qualifiers(card: Card) -> list[str]:
+    """A warning for each negation or hedge that is left out just before words that are read."""
+    warnings = []
+    for found in _skipped(card.text, card.read_spans):
+        before = card.text[max(0, found.start() - 80) : found.start()].split()[-3:]
+        after = card.text[found.end() : found.end() + 100].split()[:_REACH]
+        passage = one_line(" ".join([*before, found.group(), *after]))
+        warnings.append(f'The highlighting skips the {found.lastgroup} "{found.group()}" in "{passage}".')
+    return warnings
+
+
+def with_qualifiers(text: str, spans: Sequence[Span]) -> tuple[Span, ...]:
+    """The spans, with the negations and hedges that they skip put back."""
+    marked = merge_spans(spans)
+    while skipped := [found.span() for found in _skipped(text, marked)]:
+        marked = merge_spans([*marked, *skipped])
+    return marked
+
+
+def shortened(card: Card, claim: str, words: int) -> Card:
+    """The card, with its read words cut to the sentences that best match the claim and fit in `words`.
+
+    A card that fits comes back as it is. If no sentence fits, the best one is kept all the same.
+    """
+    if count_words(card.read) <= words:
+        return card
+    choices = read_sentences(card)
+    scores = match_scores([words_in(card.text, spans) for spans in choices], claim)
+    ranked = sorted(range(len(choices)), key=lambda index: -scores[index])
+    # A sentence that shares no word with the claim must not stand in for a longer one that does.
+    matching = [index for index in ranked if scores[index] > 0] or ranked
+    return with_highlight(card, fitting(card.text, [choices[index] for index in matching], words))
+
+
+def read_sentences(card: Card) -> list[tuple[Span, ...]]:
+    """For each sentence that is read from, the spans that are read, with any skipped qualifiers."""
+    read = with_qualifiers(card.text, card.read_spans)
+    pieces = (_within(card.text, read, sentence) for sentence in sentence_spans(card.text))
+    return [spans for spans in pieces if spans]
+
+
+def fitting(text: str, choices: Sequence[Sequence[Span]], words: int) -> tuple[Span, ...]:
+    """The choices that fit in `words`, taken whole and best first; the first alone if none fits."""
+    kept: list[Span] = []
+    for spans in choices:
+        if (length := count_words(words_in(text, spans))) <= words:
+            kept += spans
+            words -= length
+    return merge_spans(kept or (choices[0] if choices else ()))
+
+
+def with_highlight(card: Card, spans: Sequence[Span]) -> Card:
+    """The card with this highlighting, marked as ours."""
+    return card.but(highlight=merge_spans(spans), origin=card.origin.but(our_highlight=True))
+
+
+def match_scores(passages: Sequence[str], claim: str) -> list[float]:
+    """How well each passage matches the claim. Words that few of the passages have count for most."""
+    wanted = _stems(claim)
+    stems = [_stems(passage) for passage in passages]
+    passages_with = Counter(stem for each in stems for stem in each & wanted)
+    return [
+        math.fsum(math.log(1 + len(passages) / passages_with[stem]) for stem in each & wanted)
+        / (20 + len(each)) ** 0.25
+        for each in stems
+    ]
+
+
+def _stems(text: str) -> set[str]:
+    words = (word for word in plain_words(text) if word not in _FILLER)
+    return {word.removesuffix("s")[:_STEM_LETTERS] for word in words}
+
+
+_FILLER = frozenset(
+    re.findall(
+        r"\w+", "a an and are as at be by for from has have in is it its of on or s that the this to was with"
+    )
+)
+
+
+def _within(text: str, spans: Sequence[Span], bounds: Span) -> tuple[Span, ...]:
+    """The parts of the spans inside the bounds, without the white space at their ends."""
+    inside = []
+    for index in range(bisect_right(spans, bounds[0], key=lambda span: span[1]), len(spans)):
+        start, end = max(spans[index][0], bounds[0]), min(spans[index][1], bounds[1])
+        if start >= end:
+            break
+        piece = text[start:end]
+        if piece.strip():
+            inside.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
+    return tuple(inside)
+
+
+def _skipped(text: str, spans: Sequence[Span]) -> Iterator[re.Match[str]]:
+    for found in _QUALIFIER.finditer(text):
+        read = _within(text, spans, found.span())
+        if read == (found.span(),):
+            continue
+        following = _CLAUSE_END.split(text[found.end() : found.end() + 120], maxsplit=1)[0]
+        reach = max((word.end() for word in list(re.finditer(r"\S+", following))[:_REACH]), default=0)
+        # Part of a qualifier, as "can" is of "can't", says the opposite whatever follows.
+        if read or _within(text, spans, (found.end(), found.end() + reach)):
+            yield found
