@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from pydantic import Field
+
 from debater.core.frozen import Frozen
 from debater.core.sides import Side
 
@@ -12,6 +14,14 @@ class Finding(Frozen):
     issue: str
     reason: str
     winner: Side | None = None
+    moves: tuple[str, ...] = ()
+
+
+class FlowNote(Frozen):
+    """What the judge wrote down of one speech."""
+
+    slot: str
+    text: str
     moves: tuple[str, ...] = ()
 
 
@@ -39,6 +49,25 @@ class Ballot(Frozen):
     """The round was not finished."""
     caveats: tuple[str, ...] = ()
     """How far to trust it, such as that the judge is of the debaters' own model family."""
+    settings: dict[str, str] = Field(default_factory=dict)
+    """The paradigm as the judge read it: each setting's label and value."""
+    notes: tuple[FlowNote, ...] = ()
+    """The judge's own flow."""
+    retry: bool = False
+    """The judge abstained because its provider failed, so asking again may bring a vote."""
+
+
+class Feedback(Frozen):
+    """A judge's comments on one speech."""
+
+    judge: str
+    slot: str
+    comments: str
+    dropped: tuple[str, ...] = ()
+    """The opponent's moves that the speech needed to answer and did not."""
+    points: float
+    fix: str
+    caveats: tuple[str, ...] = ()
 
 
 def majority(ballots: Iterable[Ballot]) -> Side | None:
@@ -46,3 +75,22 @@ def majority(ballots: Iterable[Ballot]) -> Side | None:
     votes = [ballot.winner for ballot in ballots]
     lead = votes.count(Side.AFF) - votes.count(Side.NEG)
     return None if lead == 0 else Side.AFF if lead > 0 else Side.NEG
+
+
+def dissent(ballots: Iterable[Ballot]) -> list[Ballot]:
+    """The ballots cast against the majority. An even split has none."""
+    ballots = list(ballots)
+    winner = majority(ballots)
+    return [ballot for ballot in ballots if winner and ballot.winner is winner.opponent]
+
+
+def split(ballots: Iterable[Ballot]) -> str:
+    """The count in words, such as "2-1 for the affirmative" or "an even split, 1-1"."""
+    ballots = list(ballots)
+    votes = [ballot.winner for ballot in ballots]
+    fewer, more = sorted(votes.count(side) for side in Side)
+    if winner := majority(ballots):
+        count = f"{more}-{fewer} for the {winner.full_name}"
+    else:
+        count = f"an even split, {more}-{fewer}" if more else "no decision"
+    return f"{count}, with {votes.count(None)} abstaining" if None in votes else count
