@@ -82,6 +82,16 @@ class Searched(_Stamped):
     """Each offered card's short cite and tag, for people who watch."""
 
 
+class Rejected(_Stamped):
+    """A card that a side's reviewer turned down. That side does not read it."""
+
+    event: Literal["rejected"] = "rejected"
+    seat: Seat
+    card: str
+    label: str
+    reason: str
+
+
 class Noted(_Stamped):
     """A line for people who watch, such as a reviewer's objection."""
 
@@ -137,6 +147,7 @@ Event = Annotated[
     | Changed
     | Called
     | Searched
+    | Rejected
     | Noted
     | Directed
     | SpeechGiven

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from debater.core.formats import Format
-from debater.core.moves import ATTACKS, WEIGHING, Move
+from debater.core.moves import ATTACKS, SURRENDERS, WEIGHING, Move
 from debater.core.positions import Position
 from debater.core.sides import Side
 from debater.core.speeches import Speech
@@ -133,21 +133,27 @@ class Flow:
         )
 
     def is_kicked(self, position: str) -> bool:
-        """Whether its owner has let a position go: nothing on its sheet is kept up but concessions."""
+        """Whether its owner has let a position go, by retracting its first move or keeping none up."""
         owner = self.positions[position].side
-        return not any(
-            self.side_of(move) is owner and move.act not in {"concede", "retract"} and self.is_alive(move)
+        own = [
+            move
             for move in self.sheet(position)
-        )
+            if self.side_of(move) is owner and move.act not in SURRENDERS
+        ]
+        return not any(map(self.is_alive, own)) or self.is_retracted(own[0])
 
-    def relevant(self, side: Side) -> list[Move]:
-        """The opponent's arguments, each in its latest form, that can still count against `side`."""
-        latest = {self.first_form(move).id: move for move in self.moves_by(side.opponent)}
+    def alive(self, side: Side, position: str | None = None) -> list[Move]:
+        """The arguments that `side` has kept up, each in its latest form, on one sheet or on all."""
+        latest = {self.first_form(move).id: move for move in self.moves_by(side)}
         return [
             move
             for move in latest.values()
-            if move.act not in {"concede", "retract"} and self.is_alive(move) and not self.is_conceded(move)
+            if position in {None, move.position} and move.act not in SURRENDERS and self.is_alive(move)
         ]
+
+    def relevant(self, side: Side, position: str | None = None) -> list[Move]:
+        """The opponent's arguments that can still count against `side`: kept up, and not conceded."""
+        return [move for move in self.alive(side.opponent, position) if not self.is_conceded(move)]
 
     def commitments(self, side: Side) -> list[Move]:
         """What `side` stands behind: its own arguments, less those retracted, and those that it conceded."""

@@ -83,17 +83,18 @@ def with_highlight(card: Card, spans: Sequence[Span]) -> Card:
 
 def match_scores(passages: Sequence[str], claim: str) -> list[float]:
     """How well each passage matches the claim. Words that few of the passages have count for most."""
-    wanted = _stems(claim)
-    stems = [_stems(passage) for passage in passages]
-    passages_with = Counter(stem for each in stems for stem in each & wanted)
+    wanted = stems(claim)
+    each_stems = [stems(passage) for passage in passages]
+    passages_with = Counter(stem for each in each_stems for stem in each & wanted)
     return [
         math.fsum(math.log(1 + len(passages) / passages_with[stem]) for stem in each & wanted)
         / (20 + len(each)) ** 0.25
-        for each in stems
+        for each in each_stems
     ]
 
 
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
+    """The text's content words, cut short so that forms of one word match."""
     words = (word for word in plain_words(text) if word not in _FILLER)
     return {word.removesuffix("s")[:_STEM_LETTERS] for word in words}
 

@@ -9,6 +9,7 @@ from debater.core.text import count_words
 Act = Literal["claim", "why", "argue", "concede", "retract", "extend"]
 
 ATTACKS: frozenset[Act] = frozenset({"why", "argue"})
+SURRENDERS: frozenset[Act] = frozenset({"concede", "retract"})
 WEIGHING = "weighing"
 """The `part` of a move that compares impacts. It may be new in any speech."""
 

@@ -1,0 +1,72 @@
+"""The norms of flow debate that both the agents and the audit go by."""
+
+from collections.abc import Iterable, Mapping
+
+from debater.core.flow import Flow
+from debater.core.moves import ATTACKS, WEIGHING, Move
+from debater.core.positions import Position, PositionKind
+from debater.core.sides import Side
+
+Kinds = Mapping[str, PositionKind]
+
+_OPPOSITE_TURNS = {"link turn": "impact turn", "impact turn": "link turn"}
+_BESIDE = {"counterplan": {"disadvantage"}, "disadvantage": {"counterplan"}}
+
+
+def is_off_case(position: Position, kinds: Kinds) -> bool:
+    return position.kind in kinds and kinds[position.kind].off_case
+
+
+def one_route(positions: Iterable[Position], kinds: Kinds) -> list[Position]:
+    """The first way to win among these positions: a procedural alone, or one story with the case sheets.
+
+    A counterplan and one disadvantage, its net benefit, are one story.
+    """
+    positions = list(positions)
+    route: list[Position] = []
+    for position in positions:
+        if is_off_case(position, kinds) and all(
+            position.kind in _BESIDE.get(each.kind, ()) for each in route
+        ):
+            route.append(position)
+    if route and kinds[route[0].kind].procedural:
+        return route
+    return [position for position in positions if position in route or not is_off_case(position, kinds)]
+
+
+def offence_on(flow: Flow, position: str, kinds: Kinds) -> list[Move]:
+    """The turns still kept up against a position. They outlive it if it is kicked carelessly."""
+    sheet = flow.positions[position]
+    turns = (
+        {answer.name for answer in kinds[sheet.kind].answers if answer.offence} if sheet.kind in kinds else ()
+    )
+    return [
+        move for move in flow.alive(sheet.side.opponent, position) if flow.first_form(move).attack in turns
+    ]
+
+
+def double_turns(attack: str, others: Iterable[str]) -> bool:
+    """Whether this kind of answer, beside a side's others on one sheet, makes a double turn."""
+    return _OPPOSITE_TURNS.get(attack) in set(others)
+
+
+def is_new(flow: Flow, side: Side, move: Move) -> bool:
+    """Whether a move would be a new argument in `side`'s next speech, given the flow before that speech.
+
+    Weighing is never new, nor is answering what the opponent has only just said.
+    """
+    targets = [flow.moves[target] for target in move.targets if target in flow.moves]
+    if move.act == "extend":
+        return bool(targets) and not flow.is_alive(targets[0])
+    if move.act not in ATTACKS or move.part == WEIGHING or not flow.speeches:
+        return False
+    last_chance = flow.chance_of(flow.speeches[-1].slot)
+    if any(flow.chance_of(flow.first_form(target).slot) == last_chance for target in targets):
+        return False
+    standing = [
+        flow.first_form(answer).attack
+        for target in targets
+        for answer in flow.answers_to(target)
+        if flow.side_of(answer) is side and flow.is_alive(answer)
+    ]
+    return not standing or bool(move.attack and move.attack not in standing)
