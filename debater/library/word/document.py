@@ -1,0 +1,158 @@
+"""A Word file as headings, cards and analytics."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from debater.core import word
+from debater.core.cards import Card, Origin, Span, merge_spans
+from debater.core.frozen import Frozen
+from debater.core.text import one_line
+from debater.library.cites import author_and_year
+from debater.library.word.archive import Archive, W, opened
+from debater.library.word.clues import cite_at_end
+from debater.library.word.layout import Cutting, Line, lay_out
+from debater.library.word.paragraphs import Paragraph, read_paragraphs
+from debater.library.word.sides import side_shown
+from debater.library.word.styles import TAG_LEVEL, Look
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A pocket (level 1), hat (2) or block (3)."""
+
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Analytic:
+    """A paragraph outside any card."""
+
+    text: str
+    headings: tuple[str, ...] = ()
+    is_tag: bool = False
+    """It is set as a tag, but has no card."""
+    is_note: bool = False
+    """Debater printed it and nobody says it, like a speech's time or the fiction notice."""
+
+
+Entry = Heading | Card | Analytic
+
+
+@dataclass(frozen=True)
+class Document:
+    """All the words of a file, in order."""
+
+    name: str
+    entries: tuple[Entry, ...]
+
+    @property
+    def cards(self) -> list[Card]:
+        return [entry for entry in self.entries if isinstance(entry, Card)]
+
+
+def read_document(source: str | Path | bytes, name: str = "") -> Document:
+    """A .docx file, from its path or its bytes. `name` is the cards' source, by default the file's name."""
+    name = name or ("" if isinstance(source, bytes) else Path(source).name)
+    with opened(source, name or "The file") as archive:
+        variables = _variables(archive)
+        parts = list(lay_out(read_paragraphs(archive)))
+    return Document(name, tuple(_entries(parts, name, variables)))
+
+
+def read_cards(source: str | Path | bytes, name: str = "") -> list[Card]:
+    """The cards of a .docx file, in order."""
+    return read_document(source, name).cards
+
+
+class _Printed(Frozen):
+    """What a cite that Debater printed is made of."""
+
+    start: int
+    end: int
+    author: str
+    year: int | None
+
+
+def _variables(archive: Archive) -> dict[str, str]:
+    settings = archive.part("settings")
+    found = () if settings is None else settings.iter(W + "docVar")
+    return {each.get(W + "name", ""): each.get(W + "val", "") for each in found}
+
+
+def _entries(parts: Sequence[Line | Cutting], name: str, variables: dict[str, str]) -> Iterator[Entry]:
+    above: dict[int, str] = {}
+    origin = Origin(source=name, side=side_shown(name, ()), own=True)
+    tag = ""
+    for part, following in zip(parts, [*parts[1:], None], strict=False):
+        if isinstance(part, Cutting):
+            yield _card(tag, part, origin, variables)
+        elif 0 < part.level < TAG_LEVEL:
+            tag = one_line(part.text)
+            above = {level: text for level, text in above.items() if level < part.level} | {part.level: tag}
+            headings = tuple(above.values())
+            origin = origin.but(headings=headings, side=side_shown(name, headings))
+            yield Heading(part.level, tag)
+        elif part.level and isinstance(following, Cutting):
+            tag = part.text if following.exact else one_line(part.text)
+        else:
+            # Only a card straight after another shares its tag.
+            tag = ""
+            yield Analytic(part.text, origin.headings, bool(part.level), part.is_note)
+
+
+def _card(tag: str, cutting: Cutting, origin: Origin, variables: dict[str, str]) -> Card:
+    body = cutting.body if cutting.exact else [_trimmed(line) for line in cutting.body]
+    cite = " ".join(line.text if cutting.exact else one_line(line.words) for line in cutting.cite)
+    origin = origin.but(fiction=word.says_fiction(cite), our_highlight=word.OUR_HIGHLIGHT_MARK in cite)
+    if printed := _printed(variables.get(word.cite_variable(cite))):
+        cite, author, year = cite[printed.start : printed.end], printed.author, printed.year
+    else:
+        cite = cite or cite_at_end(tag)
+        author, year = author_and_year(_short_cite(cutting.cite) or cite_at_end(tag), cite)
+    return Card(
+        tag=tag,
+        cite=cite,
+        author=author,
+        year=year,
+        text="\n".join(line.text for line in body),
+        underline=_spans(body, lambda look: look.underline, cutting.exact),
+        emphasis=_spans(body, lambda look: look.emphasis, cutting.exact),
+        highlight=_spans(body, lambda look: look.highlight, cutting.exact),
+        origin=origin,
+    )
+
+
+def _printed(variable: str | None) -> _Printed | None:
+    try:
+        return _Printed.model_validate_json(variable) if variable else None
+    except ValidationError:
+        return None
+
+
+def _trimmed(line: Paragraph) -> Paragraph:
+    return line.cut(len(line.text) - len(line.text.lstrip()), len(line.text.rstrip()))
+
+
+def _short_cite(cite: Sequence[Paragraph]) -> str:
+    """The words near the start of the cite that are set apart to be said aloud."""
+    for line in cite[:1]:
+        spans = line.spans(lambda look: look.cite_style or look.bold)
+        said = one_line(" ".join(line.text[start:end] for start, end in spans if start < 150))
+        if len(said) <= 80:
+            return said
+    return ""
+
+
+def _spans(body: Sequence[Paragraph], has: Callable[[Look], bool], exact: bool) -> tuple[Span, ...]:
+    spans: list[Span] = []
+    offset = 0
+    for line in body:
+        spans += [(offset + start, offset + end) for start, end in line.spans(has)]
+        offset += len(line.text) + 1
+        if exact and has(line.mark) and line is not body[-1]:
+            spans.append((offset - 1, offset))
+    return merge_spans(spans)

@@ -1,0 +1,215 @@
+"""Which paragraphs are headings, tags, cites and bodies."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from debater.core import word
+from debater.library.word import clues
+from debater.library.word.paragraphs import Paragraph
+from debater.library.word.styles import TAG_LEVEL
+
+_OUR_STYLES = {
+    style.lower(): style for style in (word.CITE_STYLE, word.BODY_STYLE, word.TEXT_STYLE, word.NOTE_STYLE)
+}
+_MOST_CITE_LINES = 5
+_SHORTEST_UNCITED_BODY = 300
+
+
+@dataclass
+class Line:
+    """A paragraph outside any card: a heading (level 1 to 3), a tag (4) or plain text (0)."""
+
+    text: str
+    level: int = 0
+    is_note: bool = False
+
+
+@dataclass
+class Cutting:
+    """The cite and body of a card. Its tag is the line before it."""
+
+    cite: list[Paragraph]
+    body: list[Paragraph] = field(default_factory=list)
+    exact: bool = False
+    """Debater wrote it, so even its white space is the card's own."""
+
+
+def lay_out(paragraphs: Iterable[Paragraph]) -> Iterator[Line | Cutting]:
+    """The document as lines and cuttings, in order. Every paragraph with words is in one of them."""
+    stretch: list[Paragraph] = []
+    ours: Cutting | None = None
+    for paragraph in paragraphs:
+        style = next((_OUR_STYLES[name] for name in paragraph.style.names if name in _OUR_STYLES), None)
+        if ours and style == word.BODY_STYLE:
+            ours.body.append(paragraph)
+            continue
+        if ours:
+            yield ours
+            ours = None
+        if style in (None, word.BODY_STYLE):
+            stretch += _divided(paragraph)
+            continue
+        yield from _guessed(stretch)
+        stretch = []
+        if style == word.CITE_STYLE:
+            ours = Cutting([paragraph], exact=True)
+        elif paragraph.words:
+            yield Line(paragraph.words, paragraph.style.level, is_note=style == word.NOTE_STYLE)
+    yield from [ours] if ours else _guessed(stretch)
+
+
+def _divided(paragraph: Paragraph) -> list[Paragraph]:
+    """The paragraph's lines. Those of a tag stay together until its cite begins."""
+    lines = paragraph.lines() if "\n" in paragraph.text else [paragraph]
+    if paragraph.style.level and len(lines) > 1:
+        cite = next((n for n, line in enumerate(lines) if n and clues.cite_signs(line) >= 3), len(lines))
+        tag = paragraph.cut(0, sum(len(line.text) + 1 for line in lines[:cite]))
+        lines = [tag, *(line.unstyled() for line in lines[cite:])]
+    return [piece for line in lines for piece in clues.pieces(line)]
+
+
+def _guessed(paragraphs: list[Paragraph]) -> Iterator[Line | Cutting]:
+    lines = [line for line in paragraphs if line.words]
+    after_gap = {id(line) for above, line in pairwise(paragraphs) if not above.words}
+    levels = _levels(lines)
+    starts = _cite_starts(lines, levels)
+    at = 0
+    while at < len(lines):
+        end = at + 1
+        if not levels[at]:
+            while end < len(lines) and not levels[end] and end not in starts:
+                end += 1
+            is_tagged = at > 0 and levels[at - 1] == TAG_LEVEL
+            cutting = _cutting(lines[at:end], at in starts, is_tagged, end in starts, after_gap)
+            if cutting:
+                yield cutting
+                at += len(cutting.cite) + len(cutting.body)
+        for index in range(at, end):
+            yield Line(lines[index].words, levels[index] or _typed(lines[index], index + 1 in starts))
+        at = end
+
+
+def _typed(line: Paragraph, above_cite: bool) -> int:
+    if above_cite:
+        return TAG_LEVEL if len(line.words) <= clues.LONGEST_TAG or clues.is_bold(line) else 0
+    return clues.typed_level(line) or (TAG_LEVEL if clues.looks_like_tag(line) else 0)
+
+
+def _levels(lines: list[Paragraph]) -> list[int]:
+    """Each line's level, less those of cites and of an article's own subheadings in a heading's style."""
+    levels = [clues.level(line) for line in lines]
+    for at, line in enumerate(lines[1:-1], 1):
+        if not levels[at] or levels[at + 1]:
+            continue
+        below = lines[at + 1]
+        if levels[at - 1] == TAG_LEVEL and clues.is_short_cite(line) and levels[at] == TAG_LEVEL:
+            is_cite = not clues.opens_as_cite(below)
+        else:
+            is_cite = clues.cite_signs(line) >= 4 and clues.cite_signs(below) < 4
+        is_inside_card = not levels[at - 1] and clues.is_cut(below) and clues.cite_signs(below) < 2
+        if is_cite or (is_inside_card and levels[at] < TAG_LEVEL and clues.is_cut(lines[at - 1])):
+            levels[at] = 0
+    return levels
+
+
+def _cite_starts(lines: list[Paragraph], levels: list[int]) -> set[int]:
+    """Where cites begin. The less that the line above looks like a tag, the more proof a cite needs."""
+    starts = set()
+    in_card = False
+    at = 0
+    while at < len(lines):
+        line = lines[at]
+        if levels[at]:
+            in_card = False
+        elif _starts_cite(line, lines[at - 1] if at else None, at > 0 and levels[at - 1] > 0, in_card):
+            following = lines[at + 1 : at + 2] if at + 1 < len(lines) and not levels[at + 1] else []
+            if not _is_tag_of(line, following):
+                starts.add(at)
+                in_card = True
+                end = at + 1
+                while end < min(len(lines), at + _MOST_CITE_LINES + 1) and not levels[end]:
+                    end += 1
+                at += _cite_length(lines[at:end]) - 1
+        at += 1
+    return starts
+
+
+def _starts_cite(line: Paragraph, above: Paragraph | None, under_heading: bool, in_card: bool) -> bool:
+    if under_heading:
+        return clues.could_be_cite(line)
+    signs = clues.cite_signs(line)
+    if signs < 2:
+        return False
+    under_tag = above is not None and clues.looks_like_tag(above)
+    if clues.opens_as_cite(line):
+        return signs >= 5 or (signs >= 3 and (under_tag or not in_card))
+    if clues.is_highlighted(line):
+        return False
+    if under_tag and above and clues.cite_at_end(above.words):
+        return True
+    return signs >= 3 and (not in_card or (under_tag and above is not None and above.size >= 11))
+
+
+def _is_tag_of(line: Paragraph, following: list[Paragraph]) -> bool:
+    """Whether a line with a few signs of a cite is rather the tag of a surer cite just below."""
+    if clues.is_short_cite(line) or clues.cite_signs(line) >= 3:
+        return False
+    return any(clues.opens_as_cite(below) and clues.cite_signs(below) >= 5 for below in following)
+
+
+def _cite_length(lines: list[Paragraph]) -> int:
+    length = 1
+    while length < min(len(lines), _MOST_CITE_LINES):
+        if not clues.continues_cite(" ".join(line.words for line in lines[:length]), lines[length]):
+            break
+        length += 1
+    return length
+
+
+def _cutting(
+    lines: list[Paragraph], is_cited: bool, is_tagged: bool, above_cite: bool, after_gap: set[int]
+) -> Cutting | None:
+    """The card that these lines begin with, if any."""
+    if is_cited:
+        length = _cite_length(lines)
+    elif is_tagged and _is_uncited_card(lines):
+        first = lines[0]
+        length = int(len(lines) > 1 and (len(first.words) < 60 or not clues.is_marked(first)))
+        length = length if len(first.words) < 400 else 0
+    else:
+        return None
+    body = lines[length:]
+    body = body[: _body_length(body, above_cite, after_gap)]
+    return Cutting(lines[:length], body) if body else None
+
+
+def _is_uncited_card(lines: list[Paragraph]) -> bool:
+    cut = (line for line in lines if clues.is_cut(line) and (clues.is_highlighted(line) or line.size <= 9))
+    return sum(len(line.words) for line in cut) >= _SHORTEST_UNCITED_BODY
+
+
+def _body_length(lines: list[Paragraph], above_cite: bool, after_gap: set[int]) -> int:
+    """How many of the lines are the card's. What a debater typed below its last marked line is not."""
+    end = len(lines)
+    if above_cite and end > 1 and _is_typed_tag(lines[-1], lines[:-1]):
+        end -= 1
+    marked = [at for at in range(end) if clues.is_marked(lines[at]) and not clues.looks_like_tag(lines[at])]
+    last = marked[-1] if marked else 0
+    has_gaps = any(id(line) in after_gap for line in lines[1 : last + 1])
+    for at in range(last + 1, end):
+        line = lines[at]
+        is_set_apart = bool(marked) and id(line) in after_gap and not has_gaps and line.size >= 10
+        is_typed = clues.looks_like_tag(line) and line.size >= 11
+        if is_set_apart or (is_typed and (marked or line.size >= 13)) or clues.typed_level(line):
+            return at
+    return end
+
+
+def _is_typed_tag(line: Paragraph, body: list[Paragraph]) -> bool:
+    if clues.looks_like_tag(line):
+        return True
+    if clues.is_bold(line) and line.size >= 13 and line.share(lambda look: look.underline) < 0.9:
+        return True
+    is_plain = not clues.is_marked(line) and line.size >= 10 and len(line.words) <= 300
+    return is_plain and any(map(clues.is_marked, body))
