@@ -1,0 +1,1 @@
+"""Formal persuasion dialogues: Prakken's protocol with its referee, and Parsons, Wooldridge and Amgoud's."""
