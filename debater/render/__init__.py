@@ -1,1 +1,55 @@
-"""Views of a round."""
+"""Views of a round: JSON, Markdown, HTML, Word, notebooks and the terminal."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from debater.render.json_shape import ballot_json, card_json, speech_json, to_json
+    from debater.render.live import LiveView
+    from debater.render.markdown import to_markdown
+    from debater.render.notebook import notebook_html, register_notebook_display
+    from debater.render.page import to_html
+    from debater.render.terminal import (
+        show_ballots,
+        show_card,
+        show_cross_examination,
+        show_flow,
+        show_speech,
+    )
+    from debater.render.word import round_document
+
+__all__ = [
+    "LiveView",
+    "ballot_json",
+    "card_json",
+    "notebook_html",
+    "register_notebook_display",
+    "round_document",
+    "show_ballots",
+    "show_card",
+    "show_cross_examination",
+    "show_flow",
+    "show_speech",
+    "speech_json",
+    "to_html",
+    "to_json",
+    "to_markdown",
+]
+
+_MODULES = {
+    "json_shape": ("ballot_json", "card_json", "speech_json", "to_json"),
+    "live": ("LiveView",),
+    "markdown": ("to_markdown",),
+    "notebook": ("notebook_html", "register_notebook_display"),
+    "page": ("to_html",),
+    "terminal": ("show_ballots", "show_card", "show_cross_examination", "show_flow", "show_speech"),
+    "word": ("round_document",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

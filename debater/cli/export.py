@@ -1,0 +1,75 @@
+"""`debater export`: a saved round as JSON, HTML, Word or Markdown."""
+
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from debater.cli.options import RoundArgument, tell
+
+
+class View(StrEnum):
+    JSON = "json"
+    HTML = "html"
+    DOCX = "docx"
+    MD = "md"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)
+
+
+def export(
+    folder: RoundArgument,
+    to: Annotated[
+        View | None,
+        typer.Option("--to", case_sensitive=False, help="The kind of file. Default: by --out, else json."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out",
+            metavar="FILE",
+            help="Where to write. Default: standard output, or for docx the round's folder.",
+        ),
+    ] = None,
+    slot: Annotated[str | None, typer.Option("--slot", metavar="SLOT", help="One speech alone.")] = None,
+) -> None:
+    """Write a saved round as JSON, one HTML page, a Word file or Markdown."""
+    from debater import render
+    from debater.core.errors import InputError
+    from debater.journal import JOURNAL_FILE, read_round, write_whole
+    from debater.journal.reading import journal_path
+
+    shown = round = read_round(folder)
+    to = to or next((view for view in View if out and out.suffix.lower() == f".{view}"), View.JSON)
+    if slot:
+        if not (speech := round.speech(slot)):
+            raise InputError(f"The {slot} has not been given in {folder}. Resume the round, or name another.")
+        slot = speech.slot
+        shown = round.but(speeches=[speech], cross_examinations=(), questioning=None, panel={})
+    name = f"{slot or 'round'}.{to}"
+    if out is None and to is View.DOCX:
+        out = journal_path(folder).parent
+    if out and (out := out.expanduser()).is_dir():
+        out = out / name
+    if out and out.name.casefold() == JOURNAL_FILE:
+        raise InputError(f"{out} is the name of a round's journal. Choose another for --out.")
+
+    content: str | bytes
+    if to is View.DOCX:
+        content = render.round_document(round, slot)
+    elif to is View.JSON:
+        content = json.dumps(render.to_json(shown), ensure_ascii=False, indent=2) + "\n"
+    else:
+        from debater.flowing.audit import audit
+
+        marks = [mark for mark in audit(round) if slot in {None, mark.slot}]
+        content = (render.to_html if to is View.HTML else render.to_markdown)(shown, marks)
+    if out:
+        tell(f"Wrote {write_whole(out, content)}")
+    else:
+        sys.stdout.write(str(content))

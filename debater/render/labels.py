@@ -1,0 +1,149 @@
+"""The words that every view uses for the same thing."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from debater.core.ballots import Ballot, majority
+from debater.core.cards import Card, Span
+from debater.core.events import Seat, Usage
+from debater.core.moves import Move
+from debater.core.sides import Side
+from debater.core.speeches import PERSON, Speech
+
+FICTION = "Fiction: the authors, sources and figures in these practice cards are invented. Do not cite them."
+OUR_HIGHLIGHT = "highlighted by Debater"
+
+_VERBS = {"extend": "extends", "concede": "concedes", "retract": "retracts", "why": "challenges"}
+
+
+class Stretch(NamedTuple):
+    """A piece of a card's body with one look."""
+
+    text: str
+    read: bool
+    underline: bool
+    emphasis: bool
+
+
+def stretches(card: Card) -> list[Stretch]:
+    """The whole body in order, cut wherever its marking changes."""
+    kinds = (card.read_spans, card.underline, card.emphasis)
+    cuts = sorted({0, len(card.text), *(edge for spans in kinds for span in spans for edge in span)})
+    return [
+        Stretch(card.text[start:end], *(_covers(spans, start) for spans in kinds))
+        for start, end in pairwise(cuts)
+    ]
+
+
+def _covers(spans: Sequence[Span], offset: int) -> bool:
+    index = bisect_right(spans, offset, key=lambda span: span[0])
+    return index > 0 and offset < spans[index - 1][1]
+
+
+def clock(seconds: float) -> str:
+    """Minutes and seconds, such as "7:51"."""
+    return "{}:{:02d}".format(*divmod(round(seconds), 60))
+
+
+def counted(number: int, noun: str) -> str:
+    """A number and its noun, such as "1 card" or "1,200 cards"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def time_used(speech: Speech) -> str:
+    """How long a speech took, and by how much it ran over."""
+    over = speech.seconds - speech.seconds_allowed
+    used = f"{clock(speech.seconds)} of {clock(speech.seconds_allowed)}"
+    return f"{used}, {clock(over)} over time" if over >= 1 else used
+
+
+def given_by(speech: Speech) -> str:
+    """The speaker, and the model or person in that seat."""
+    return f"{speech.speaker} ({'a person' if speech.by == PERSON else speech.by})"
+
+
+def usage_line(usage: Usage) -> str:
+    """Calls, tokens and cost. A cost that leaves out some calls says so."""
+    cost = f"${usage.cost:.3f}" if 0 < usage.cost < 0.1 else f"${usage.cost:.2f}"
+    if usage.unpriced:
+        cost = f"{cost} plus {counted(usage.unpriced, 'unpriced call')}" if usage.cost else "price unknown"
+    tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+    return f"{counted(usage.calls, 'call')} · {tokens} · {cost}"
+
+
+def seat_name(seat: Seat) -> str:
+    """Who is working, such as "Neg 1NC researcher (Budget DA)"."""
+    name = " ".join(filter(None, (seat.side and seat.side.title(), seat.slot, seat.role.replace("_", " "))))
+    return name[:1].upper() + name[1:] + (f" ({seat.chat})" if seat.chat else "")
+
+
+def kind_of(move: Move) -> str:
+    """A move's job in a word or two, such as "link turn"."""
+    return move.attack or move.part
+
+
+def pointers(move: Move) -> list[tuple[str, tuple[str, ...]]]:
+    """What a move does to which ids, such as ("extends", ("2AC.3",)) and ("answers", ("2NC.1",))."""
+    verb = _VERBS.get(move.act, "answers")
+    if move.act in {"extend", "retract"}:
+        found = [(verb, (move.target,) if move.target else ()), ("answers", move.also)]
+    else:
+        found = [(verb, move.targets)]
+    return [(verb, ids) for verb, ids in (*found, ("uses", (move.cx,) if move.cx else ())) if ids]
+
+
+def is_plain_analytic(move: Move) -> bool:
+    """Whether it argues with no card. An extension or a concession rests on an earlier move instead."""
+    return move.is_analytic and move.act in {"claim", "argue", "why"}
+
+
+def notes_on(move: Move) -> list[str]:
+    """What a reader is told about a move, none of it spoken."""
+    notes = [kind_of(move), "analytic" if is_plain_analytic(move) else ""]
+    notes += [f"{verb} {', '.join(ids)}" for verb, ids in pointers(move)]
+    return list(filter(None, (*notes, move.premise and f"premise: {move.premise}")))
+
+
+def vote(ballot: Ballot, panel: Sequence[Ballot] = ()) -> str:
+    """One judge's vote, and whether it is provisional or a dissent."""
+    if ballot.winner is None:
+        return "Abstains"
+    dissent = majority(panel) is ballot.winner.opponent
+    notes = [note for note, holds in (("dissenting", dissent), ("provisional", ballot.provisional)) if holds]
+    return f"Votes {ballot.winner.full_name}" + (f" ({', '.join(notes)})" if notes else "")
+
+
+def paradigm(ballot: Ballot) -> str:
+    """A ballot's paradigm, with its settings as the judge read them."""
+    settings = "; ".join(f"{label}: {value}" for label, value in ballot.settings.items())
+    return f"Paradigm: {ballot.paradigm}" + (f" ({settings})" if settings else "")
+
+
+def decision(ballots: Sequence[Ballot]) -> str:
+    """What a panel decided, such as "The negative wins, 2–1". Empty with no ballots."""
+    if not ballots:
+        return ""
+    votes = [ballot.winner for ballot in ballots]
+    aff, neg, abstained = votes.count(Side.AFF), votes.count(Side.NEG), votes.count(None)
+    if abstained == len(votes):
+        return f"No decision: {'the judge' if abstained == 1 else 'every judge'} abstained"
+    provisional = any(ballot.provisional for ballot in ballots)
+    if (winner := majority(ballots)) is None:
+        words = f"No decision: the panel split evenly, {aff}–{neg}"
+    else:
+        words = f"The {winner.full_name} {'leads' if provisional else 'wins'}"
+        if len(votes) > 1:
+            words += (
+                f"{' unanimously' if max(aff, neg) == len(votes) else ''}, {max(aff, neg)}–{min(aff, neg)}"
+            )
+    if abstained:
+        words += f", with {counted(abstained, 'abstention')}"
+    return f"{words} (provisional: the round is not finished)" if provisional else words
+
+
+def agreement(ballots: Sequence[Ballot]) -> list[str]:
+    """The moves that more than one judge found deciding."""
+    named = [move for ballot in ballots for move in dict.fromkeys(ballot.deciding)]
+    return [move for move in dict.fromkeys(named) if named.count(move) > 1]

@@ -1,0 +1,132 @@
+"""A round as Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from debater.core.ballots import Ballot
+from debater.core.cards import Card
+from debater.core.marks import Mark
+from debater.core.rounds import Round
+from debater.core.speeches import CrossExamination, Speech
+from debater.core.text import one_line
+from debater.render import labels
+from debater.render.sheets import Cell, Sheet, sheets
+
+_MARKUP = re.compile(r"[\\`*_\[\]|~$]|^[#+=-]|#$|(?<=\d)[.)](?= |$)")
+_ENTITY = re.compile(r"&(?=#?\w+;)")
+
+
+def to_markdown(round: Round, marks: Sequence[Mark] = ()) -> str:
+    """The speeches, the flow and the ballots. No text in them can become markup."""
+    return "\n\n".join(filter(None, _round(round, marks))) + "\n"
+
+
+def _plain(text: str) -> str:
+    def escaped(found: re.Match[str]) -> str:
+        # A full stop after a number starts a list only at the head of a line.
+        harmless = found[0] in ".)" and not found.string[: found.start()].isdigit()
+        return found[0] if harmless else f"\\{found[0]}"
+
+    text = _ENTITY.sub("&amp;", one_line(text)).replace("<", "&lt;").replace(">", "&gt;")
+    return _MARKUP.sub(escaped, text)
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    return (_plain(line) for line in text.split("\n"))
+
+
+def _round(round: Round, marks: Sequence[Mark]) -> Iterator[str]:
+    yield f"# {_plain(round.resolution) or 'A debate round'}"
+    if round.is_fiction:
+        yield f"> **{labels.FICTION}**"
+    yield _plain(" · ".join(filter(None, (round.format.title, labels.decision(round.ballots)))))
+    for speech in round.speeches:
+        yield from _speech(speech)
+        if cx := round.cross_examination(speech.slot):
+            yield from _cross_examination(cx)
+    if drawn := sheets(round, marks):
+        yield "## Flow"
+    for sheet in drawn:
+        yield f"### {_plain(sheet.name)} ({sheet.side}{', kicked' if sheet.kicked else ''})"
+        yield "\n".join(_table(sheet))
+    if marks:
+        yield "## Audit"
+        yield "\n".join(f"- **{_plain(mark.slot)}, {mark.check}:** {_plain(mark.message)}" for mark in marks)
+    if round.ballots:
+        yield f"## {labels.decision(round.ballots)}"
+    for ballot in round.ballots:
+        yield from _ballot(ballot, round.ballots)
+    if round.usage.calls:
+        yield f"*{_plain(labels.usage_line(round.usage))}*"
+
+
+def _speech(speech: Speech) -> Iterator[str]:
+    yield f"## {_plain(speech.slot)} ({speech.side.full_name})"
+    yield f"*{_plain(labels.given_by(speech))} · {labels.time_used(speech)}*"
+    if speech.verbatim is None:
+        yield _plain(speech.roadmap)
+    else:
+        yield from _paragraphs(speech.verbatim)
+        yield "**As flowed:**" if speech.moves else ""
+    position = None
+    for move in speech.moves:
+        if move.position != position:
+            yield f"### {_plain(position := move.position)}"
+        text = _plain(f"{move.signpost} {move.text}")
+        notes = _plain(" · ".join((move.id, *labels.notes_on(move))))
+        yield f"**{text}** *({notes})*" if move.cards and text else f"{text} *({notes})*".lstrip()
+        for card in move.cards:
+            yield _card(card, move.text)
+
+
+def _card(card: Card, tag: str) -> str:
+    notes = [
+        _plain(card.cite),
+        f"Original tag, not spoken: {_plain(card.tag)}" if card.tag and card.tag != tag else "",
+        labels.OUR_HIGHLIGHT if card.origin.our_highlight else "",
+        "fiction" if card.origin.fiction else "",
+    ]
+    quoted = f"> **{_plain(card.spoken_cite)}:** {_plain(card.read)}"
+    return f"{quoted}\n>\n> *{' · '.join(filter(None, notes))}*" if any(notes) else quoted
+
+
+def _cross_examination(cx: CrossExamination) -> Iterator[str]:
+    yield f"## Cross-examination of the {_plain(cx.of)}"
+    for said in cx.exchanges:
+        yield f"**Q ({_plain(said.asker or cx.asker)}):** {_plain(said.question)}"
+        yield f"**A ({_plain(said.answerer or cx.answerer)}):** {_plain(said.answer)}"
+
+
+def _table(sheet: Sheet) -> Iterator[str]:
+    width = len(sheet.columns)
+    yield f"| {' | '.join(_plain(speech.slot) for speech in sheet.columns)} |"
+    yield "|" + " --- |" * width
+    for row in sheet.rows:
+        yield f"| {' | '.join(_cell(row.cells.get(column)) for column in range(width))} |"
+
+
+def _cell(cell: Cell | None) -> str:
+    if cell is None:
+        return ""
+    flags = ["dropped"] * cell.dropped + ["conceded"] * cell.conceded + [mark.check for mark in cell.marks]
+    cites = "".join(f" ({card.spoken_cite})" for card in cell.move.cards)
+    return _plain(f"{cell.move.id} {cell.move.text}{cites}") + (f" **{', '.join(flags)}**" if flags else "")
+
+
+def _ballot(ballot: Ballot, panel: Sequence[Ballot]) -> Iterator[str]:
+    yield f"### Judge {_plain(ballot.judge)}: {labels.vote(ballot, panel).lower()}"
+    yield _plain(labels.paradigm(ballot)) if ballot.paradigm else ""
+    yield from _paragraphs(ballot.rfd)
+    yield f"Deciding moves: {_plain(', '.join(ballot.deciding))}" if ballot.deciding else ""
+    yield "\n".join(
+        f"- **{_plain(finding.issue)} ({finding.winner or 'neither'}):** {_plain(finding.reason)}"
+        + (f" ({_plain(', '.join(finding.moves))})" if finding.moves else "")
+        for finding in ballot.findings
+    )
+    yield f"What the losing side needed: {_plain(ballot.loser_needed)}" if ballot.loser_needed else ""
+    if ballot.points:
+        rows = (
+            f"| {_plain(p.speaker)} | {p.points:.1f} | {p.rank} | {_plain(p.fix)} |" for p in ballot.points
+        )
+        yield "\n".join(("| Speaker | Points | Rank | To fix |", "| --- | --- | --- | --- |", *rows))
+    yield from (f"*Caveat: {_plain(caveat)}*" for caveat in ballot.caveats if caveat.strip())
