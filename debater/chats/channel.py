@@ -1,0 +1,113 @@
+"""A speaking order as an AG2 workflow channel."""
+
+from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+from ag2 import Agent
+from ag2.knowledge import MemoryKnowledgeStore
+from ag2.network import (
+    EV_CHANNEL_INVITE,
+    EV_TEXT,
+    WORKFLOW_TYPE,
+    AgentClient,
+    AgentTarget,
+    ChannelState,
+    Envelope,
+    Hub,
+    TerminateTarget,
+    Transition,
+    TransitionGraph,
+    WorkflowAdapter,
+    WorkflowState,
+    default_handler,
+    register_condition,
+)
+
+from debater.chats.order import END, Order
+
+
+@dataclass
+class _Spoke:
+    """Fires when a member ends a turn with this outcome, or with any if it is None."""
+
+    agent_id: str
+    outcome: str | None
+    name: ClassVar[str] = "debater_spoke"
+
+    def evaluate(self, state: WorkflowState, envelope: Envelope) -> bool:
+        return envelope.sender_id == self.agent_id and self.outcome in (None, envelope.event_data["text"])
+
+
+register_condition(_Spoke)
+
+
+@dataclass
+class Channel:
+    hub: Hub
+    id: str
+    clients: Mapping[str, AgentClient]
+
+    async def next_speaker(self) -> str | None:
+        """The member whom the hub expects, or None once it has closed the channel."""
+        if (await self.hub.get_channel(self.id)).state is not ChannelState.ACTIVE:
+            return None
+        state = self.hub.adapter_state(self.id)
+        assert isinstance(state, WorkflowState)
+        return {client.agent_id: name for name, client in self.clients.items()}[
+            str(state.expected_next_speaker)
+        ]
+
+    async def post(self, member: str, outcome: str) -> None:
+        client = self.clients[member]
+        await client.send_envelope(
+            Envelope(
+                channel_id=self.id,
+                sender_id=client.agent_id,
+                audience=None,
+                event_type=EV_TEXT,
+                event_data={"text": str(outcome)},
+            )
+        )
+
+
+@asynccontextmanager
+async def open_channel(order: Order, members: Collection[str], turns: int) -> AsyncIterator[Channel]:
+    # The hub's sweepers are never started, so no turn or chat runs out of time.
+    hub = Hub(MemoryKnowledgeStore(), invite_ack_timeout=24 * 3600)
+    hub.register_adapter(WorkflowAdapter())
+    try:
+        # A channel needs two agents, and a chat may have one member.
+        chair = await _join(hub, "debater-chair")
+        clients = {member: await _join(hub, member) for member in members}
+        ids = {member: client.agent_id for member, client in clients.items()}
+        graph = TransitionGraph(
+            initial_speaker=ids[order.first],
+            transitions=[
+                Transition(
+                    _Spoke(ids[rule.after], rule.when),
+                    TerminateTarget() if rule.to == END else AgentTarget(ids[rule.to]),
+                )
+                for rule in order.next
+            ],
+            max_turns=turns,
+        )
+        opened = await chair.open(
+            type=WORKFLOW_TYPE, target=list(ids.values()), knobs={"graph": graph.to_dict()}
+        )
+        yield Channel(hub, opened.channel_id, clients)
+    finally:
+        await hub.close()
+
+
+async def _join(hub: Hub, name: str) -> AgentClient:
+    client = await hub.register(Agent(name), attach_plugin=False)
+    client.on_envelope(partial(_accept_invitation, client))
+    return client
+
+
+async def _accept_invitation(client: AgentClient, envelope: Envelope) -> None:
+    if envelope.event_type == EV_CHANNEL_INVITE:
+        await default_handler(envelope, client)

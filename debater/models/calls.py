@@ -1,0 +1,257 @@
+"""Asking a model for a typed reply: with retries, within a budget, and never twice for one answer."""
+
+import asyncio
+import hashlib
+import json
+import random
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol, Self
+
+from pydantic import BaseModel
+
+from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
+from debater.core.events import Called, Seat, Usage
+from debater.models.gate import Gate
+from debater.models.names import Model, parse_model, redact
+from debater.models.prices import Tokens, usage_of
+from debater.models.prompts import Prompt
+from debater.models.requests import Request, Response, Setback
+from debater.models.schemas import Reply, Unusable, full_schema, read_reply, wire_schema
+from debater.models.tasks import Slots
+
+if TYPE_CHECKING:
+    from debater.models.providers import Providers
+
+# With one reply in five spoiled at random, eight in a row happens in one round of 2,500.
+MOST_REPLIES = 8
+# A model that fails a check has understood and disagreed, which asking again seldom changes.
+MOST_COMPLAINTS = 3
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 120.0
+
+
+class Answerer(Protocol):
+    """Stands in for every provider in a test or a benchmark, and returns JSON text."""
+
+    async def __call__(self, model: Model, prompt: Prompt, schema: type[BaseModel], seat: Seat, /) -> str: ...
+
+
+@dataclass
+class _Visit:
+    """What lasts from the outermost `async with` on one event loop to its end."""
+
+    depth: int = 0
+    in_flight: int = 0
+    providers: "Providers | None" = None
+    answered: list[tuple[str, str]] = field(default_factory=list)
+
+
+class Calls:
+    """Every model call of one round or job.
+
+    `record` is given each reply, usable or not. An accepted one among `remembered` answers the
+    same question again without a request. `cap` is in dollars, and counts the remembered calls.
+    Inside `async with`, calls share connections; if the block fails, its answers are remembered.
+    """
+
+    def __init__(
+        self,
+        record: Callable[[Called], object] | None = None,
+        remembered: Iterable[Called] = (),
+        cap: float | None = None,
+        at_once: int = 8,
+        seed: int | None = None,
+        notify: Callable[[str], object] | None = None,
+        answerer: Answerer | None = None,
+        gate: Gate | None = None,
+    ) -> None:
+        if at_once < 1:
+            raise InputError(f"Calls at once cannot be {at_once}. Give 1 or more.")
+        self._record = record or (lambda _: None)
+        self._notify = notify or (lambda _: None)
+        self._answerer = answerer
+        self._seed = random.getrandbits(32) if seed is None else seed
+        self._slots = Slots(at_once)
+        self._own = Gate(cap)
+        self._shared = gate or Gate()
+        self._visits: dict[asyncio.AbstractEventLoop, _Visit] = {}
+        self._memory: defaultdict[str, deque[str]] = defaultdict(deque)
+        for call in remembered:
+            self._own.count(call.usage)
+            if call.accepted:
+                self._memory[call.key].append(call.reply)
+
+    @property
+    def usage(self) -> Usage:
+        """The tokens and cost so far, with those of the remembered calls."""
+        return self._own.usage
+
+    @property
+    def _visit(self) -> _Visit:
+        return self._visits.setdefault(asyncio.get_running_loop(), _Visit())
+
+    async def __aenter__(self) -> Self:
+        self._visit.depth += 1
+        return self
+
+    async def __aexit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        visit = self._visit
+        visit.depth -= 1
+        if visit.depth:
+            return
+        del self._visits[asyncio.get_running_loop()]
+        if failure:
+            for key, text in reversed(visit.answered):
+                self._memory[key].appendleft(text)
+        if visit.providers:
+            await visit.providers.close()
+
+    async def ask(
+        self,
+        model: Model | str,
+        prompt: Prompt,
+        schema: type[Reply],
+        seat: Seat,
+        check: Callable[[Reply], str | None] | None = None,
+    ) -> Reply:
+        """The model's reply. It is asked again when `check` returns a complaint, or the reply is unusable.
+
+        Raises ReplyError when asking again does not help, ProviderError when the provider cannot be
+        used, and CapReached in place of a request that the cap does not allow.
+        """
+        model = parse_model(model) if isinstance(model, str) else model
+        key = _key(model, prompt, schema, seat)
+        async with self:
+            try:
+                text, reply = self._recall(key, schema, check) or await self._insist(
+                    key, model, prompt, schema, seat, check
+                )
+            except CapReached:
+                # The error will cancel the other calls, so let those already paid for be recorded.
+                while self._visit.in_flight:
+                    await asyncio.sleep(0.02)
+                raise
+            self._visit.answered.append((key, text))
+            return reply
+
+    def _recall(
+        self, key: str, schema: type[Reply], check: Callable[[Reply], str | None] | None
+    ) -> tuple[str, Reply] | None:
+        while self._memory.get(key):
+            text = self._memory[key].popleft()
+            try:
+                reply = read_reply(text, schema)
+            except Unusable:
+                continue
+            if not (check and check(reply)):
+                return text, reply
+        return None
+
+    async def _insist(
+        self,
+        key: str,
+        model: Model,
+        prompt: Prompt,
+        schema: type[Reply],
+        seat: Seat,
+        check: Callable[[Reply], str | None] | None,
+    ) -> tuple[str, Reply]:
+        asked, complaints = prompt, 0
+        for attempt in range(MOST_REPLIES):
+            seed = random.Random(f"{self._seed} {key} {attempt}").getrandbits(31)
+            response, usage = await self._send(Request(model, asked, schema, seed), seat)
+            reply, problem = _read(response, schema)
+            if reply is not None and check:
+                problem = check(reply) or ""
+            text = redact(response.text) if problem else response.text
+            self._record(
+                Called(
+                    key=key,
+                    seat=seat,
+                    model=model.name,
+                    reply=text.encode(errors="replace").decode(),
+                    usage=usage,
+                    prompt_chars=len(asked.system) + len(asked.user),
+                    accepted=not problem,
+                )
+            )
+            if reply is not None and not problem:
+                return text, reply
+            complaints += reply is not None or model.provider == "local"
+            if complaints == MOST_COMPLAINTS:
+                break
+            asked = _again(model, prompt, schema, problem, readable=reply is not None)
+        raise ReplyError(
+            f"{model.name} gave the {seat.role} no usable reply in {attempt + 1} tries. "
+            f"The last: {redact(problem)} Try again, or use another model."
+        )
+
+    async def _send(self, request: Request, seat: Seat) -> tuple[Response, Usage]:
+        """One reply, counted against the caps, after as many requests as it takes to get any."""
+        name, failures = request.model.name, 0
+        # A call keeps its place while it backs off, so that a throttled provider gets fewer requests.
+        async with self._slots:
+            while True:
+                try:
+                    return await self._request(request, seat)
+                except Setback as setback:
+                    failures += 1
+                    wait = setback.wait or FIRST_WAIT * 2 ** (failures - 1) * random.uniform(0.6, 1)
+                    if wait > LONGEST_WAIT:
+                        raise ProviderError(f"{name} {setback}. Try again in {wait:.0f} seconds.") from None
+                    if failures >= setback.tries:
+                        raise ProviderError(
+                            f"{name} {setback}, {failures} times. Check the connection and the server, "
+                            "then try again."
+                        ) from None
+                    self._notify(f"{name} {setback}. Trying again in {wait:.1f} s.")
+                await asyncio.sleep(wait)
+
+    async def _request(self, request: Request, seat: Seat) -> tuple[Response, Usage]:
+        model, prompt, visit = request.model, request.prompt, self._visit
+        async with self._shared.admit(model.provider):
+            if model.provider != "local":
+                self._own.check()
+                self._shared.check()
+            visit.in_flight += 1
+            try:
+                if self._answerer:
+                    response = Response(await self._answerer(model, prompt, request.schema, seat))
+                else:
+                    from debater.models.providers import Providers
+
+                    visit.providers = visit.providers or Providers(self._notify)
+                    response = await visit.providers.send(request, seat.role)
+            finally:
+                visit.in_flight -= 1
+            estimate = Tokens(len(prompt.system + prompt.user) // 4, len(response.text) // 4)
+            usage = usage_of(model, response.tokens or estimate)
+            self._own.count(usage)
+            self._shared.count(usage)
+            return response, usage
+
+
+def _key(model: Model, prompt: Prompt, schema: type[BaseModel], seat: Seat) -> str:
+    parts = [model.name, seat.model_dump(mode="json"), prompt.system, prompt.user, full_schema(schema)]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def _read(response: Response, schema: type[Reply]) -> tuple[Reply | None, str]:
+    if response.flaw:
+        return None, response.flaw
+    try:
+        return read_reply(response.text, schema), ""
+    except Unusable as unusable:
+        return None, str(unusable)
+
+
+def _again(model: Model, prompt: Prompt, schema: type[BaseModel], problem: str, *, readable: bool) -> Prompt:
+    if model.provider == "local":
+        # It would copy a complaint into its answer. A new seed does better, and the prompt is cached.
+        return prompt
+    note = f"Your last reply could not be used. {problem} Answer again."
+    if not readable:
+        note += f" Give one JSON object and nothing else, in this schema: {json.dumps(wire_schema(full_schema(schema)))}"
+    return Prompt(prompt.system, f"{prompt.user}\n\n{note}")

@@ -1,0 +1,190 @@
+"""What a model's name means, which keys it needs, and which models are the defaults."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from debater.core.errors import InputError, ProviderError
+from debater.journal.files import Playbook
+
+COMPAT_KEY = "DEBATER_COMPAT_API_KEY"
+
+_FORMS = "openai:NAME, anthropic:NAME, google:NAME, local, local:REPO_OR_FILE or compat:NAME@URL"
+_COMPAT = re.compile(r"(.+?)@(https?://.+)", re.IGNORECASE)
+_REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*(/[\w./-]+\.gguf)?")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """How much a model is asked to do in one call."""
+
+    context_tokens: int
+    candidates: int
+    small: bool
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model, under the name that users give it. Make one with `parse_model`."""
+
+    name: str
+    family: str
+    profile: Profile
+
+    @property
+    def provider(self) -> str:
+        """One of openai, anthropic, google, compat and local."""
+        return self.name.partition(":")[0]
+
+    @property
+    def id(self) -> str:
+        """What its provider calls it; for a local model, its repository or file."""
+        rest = self.name.partition(":")[2]
+        if self.provider == "local":
+            return rest or str(catalogue()["local"]["default"])
+        return rest.removesuffix(f"@{self.url}")
+
+    @property
+    def url(self) -> str:
+        """The address of a compat model's server, and empty for any other model."""
+        found = _COMPAT.fullmatch(self.name) if self.provider == "compat" else None
+        return found[2] if found else ""
+
+    @property
+    def file(self) -> Path | None:
+        """The file of a local model that is named by a path."""
+        if self.provider != "local":
+            return None
+        path = Path(self.id).expanduser()
+        return path if path.is_file() or not _REPOSITORY.fullmatch(self.id) or _is_path(path) else None
+
+
+def _is_path(path: Path) -> bool:
+    return len(path.parts) == 2 and path.suffix.lower() == ".gguf"
+
+
+@cache
+def catalogue() -> dict[str, Any]:
+    """The contents of workflows/models.toml."""
+    return Playbook().toml("workflows/models.toml")
+
+
+def parse_model(name: str) -> Model:
+    """The model that `name` stands for. Nothing is contacted or downloaded."""
+    provider, _, rest = (part.strip() for part in name.partition(":"))
+    provider = provider.lower()
+    profiles = {kind: Profile(**fields) for kind, fields in catalogue()["profiles"].items()}
+    name = f"{provider}:{rest}" if rest else provider
+    if provider == "local":
+        return Model(name, _family(Path(rest or catalogue()["local"]["default"]).name), profiles["small"])
+    if provider == "compat":
+        served = _served_name(rest).lower()
+        small = re.search(catalogue()["compat"]["small"], served)
+        return Model(name, _family(served), profiles["small" if small else "compat"])
+    if provider in catalogue()["providers"] and re.fullmatch(r"[\w./:@-]+", rest):
+        return Model(name, provider, profiles["hosted"])
+    raise InputError(f'"{redact(name)}" is not a model\'s name. Use {_FORMS}.')
+
+
+def _served_name(rest: str) -> str:
+    example = "compat:NAME@URL, as in compat:qwen3@http://localhost:11434/v1"
+    found = _COMPAT.fullmatch(rest)
+    if not found:
+        raise InputError(f"A compat model needs its name and its server's address. Write {example}.")
+    try:
+        address = urlsplit(found[2])
+        usable = bool(address.hostname) and address.port != 0 and not re.search(r"\s", found[2])
+    except ValueError:
+        usable = False
+    if not usable:
+        raise InputError(f"The address of compat:{found[1]} is not a URL. Write {example}.")
+    if "@" in address.netloc or address.query:
+        raise InputError(
+            f"The address of compat:{found[1]} holds a password or a query, which would be saved with "
+            f"the round. Remove it, and put the server's key in {COMPAT_KEY}."
+        )
+    return found[1]
+
+
+def _family(name: str) -> str:
+    name = name.lower()
+    for family, pattern in catalogue()["families"].items():
+        if re.search(pattern, name):
+            return str(family)
+    first_word = re.search(r"[a-z]+", name.rpartition("/")[2])
+    return first_word[0] if first_word else name
+
+
+def key_names(provider: str) -> list[str]:
+    """The environment variables that may hold a provider's key."""
+    if provider == "compat":
+        return [COMPAT_KEY]
+    return list(catalogue()["providers"].get(provider, {}).get("keys", []))
+
+
+def key_name(provider: str) -> str | None:
+    """The variable that holds the provider's key now, if one does."""
+    return next((name for name in key_names(provider) if os.environ.get(name, "").strip()), None)
+
+
+def key_of(provider: str) -> str:
+    name = key_name(provider)
+    return os.environ[name].strip() if name else ""
+
+
+def redact(text: str) -> str:
+    """`text` without any key that is set, or anything shaped like one."""
+    for provider in (*catalogue()["providers"], "compat"):
+        for name in key_names(provider):
+            # A placeholder such as "x" is no secret, and hiding it would garble the message.
+            if len(key := os.environ.get(name, "").strip()) >= 8:
+                text = text.replace(key, "[key]")
+    return re.sub(r"\b(?:sk-|AIza)[\w*-]{8,}", "[key]", text)
+
+
+def check_ready(model: Model | str) -> None:
+    """Raise, naming the fix, if `model` plainly cannot be called. Nothing is contacted."""
+    model = parse_model(model) if isinstance(model, str) else model
+    if model.file and not model.file.is_file():
+        raise InputError(
+            f"There is no model file at {model.file}. Name a .gguf file, or a repository as local:OWNER/NAME."
+        )
+    key = key_of(model.provider)
+    if model.provider in catalogue()["providers"] and not key:
+        raise ProviderError(
+            f"{model.name} needs a key. Set {key_names(model.provider)[0]}, "
+            'or use the model "local", which needs none.'
+        )
+    if not re.fullmatch(r"[!-~]*", key):
+        raise ProviderError(
+            f"{key_name(model.provider)} has a space or an odd character. Copy the key again."
+        )
+
+
+def _offered(role: str) -> list[str]:
+    providers = catalogue()["providers"]
+    return [f"{provider}:{providers[provider][role]}" for provider in providers if key_of(provider)]
+
+
+def default_debater() -> str:
+    """The first hosted model whose key is set, or else the embedded one."""
+    return next(iter(_offered("debater")), "local")
+
+
+def default_judge(debaters: Sequence[str]) -> str:
+    """A judge of another family than the debaters, where the keys that are set allow it.
+
+    Debaters who all run on the user's own machine or server are judged there too, so that a key
+    which happens to be set neither spends money nor sends their round anywhere.
+    """
+    models = [parse_model(name) for name in debaters]
+    if models and all(model.provider in ("local", "compat") for model in models):
+        return min(models, key=lambda model: model.profile.small).name
+    families = {model.family for model in models}
+    judges = sorted(_offered("judge"), key=lambda name: parse_model(name).family in families)
+    return next(iter([*judges, *debaters]), "local")

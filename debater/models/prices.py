@@ -1,0 +1,53 @@
+"""What a call cost, and what it counts for against a spending cap."""
+
+from dataclasses import dataclass
+
+from debater.core.events import Usage
+from debater.models.names import Model, catalogue
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A call's tokens. `read` includes those that came from, or went into, the provider's cache."""
+
+    read: int
+    written: int
+    from_cache: int = 0
+    into_cache: int = 0
+
+
+def usage_of(model: Model, tokens: Tokens) -> Usage:
+    cost = 0.0 if model.provider == "local" else _cost(model, tokens)
+    return Usage(
+        calls=1,
+        input_tokens=tokens.read,
+        output_tokens=tokens.written,
+        cached_tokens=tokens.from_cache,
+        cost=cost or 0.0,
+        unpriced=int(cost is None),
+    )
+
+
+def _cost(model: Model, tokens: Tokens) -> float | None:
+    import genai_prices
+
+    usage = genai_prices.Usage(
+        input_tokens=tokens.read,
+        output_tokens=tokens.written,
+        cache_read_tokens=tokens.from_cache,
+        cache_write_tokens=tokens.into_cache,
+    )
+    try:
+        if model.url:
+            return float(genai_prices.calc_price(usage, model.id, provider_api_url=model.url).total_price)
+        return float(genai_prices.calc_price(usage, model.id, provider_id=model.provider).total_price)
+    except (LookupError, ValueError):
+        return None
+
+
+def charge(call: Usage) -> float:
+    """The dollars that one call counts for: its cost, or an assumed one if its price is unknown."""
+    if not call.unpriced:
+        return call.cost
+    rates = catalogue()["unpriced"]
+    return float(call.input_tokens * rates["input"] + call.output_tokens * rates["output"]) / 1e6

@@ -1,0 +1,313 @@
+"""One loopback server that speaks OpenAI Responses, Anthropic, Gemini and chat completions.
+
+    with MockProviders(answer=lambda request: {"tag": "..."}) as mock:
+        mock.use(monkeypatch)        # or pass mock.environment to a subprocess
+        mock.faults = ["throttle"]   # the next requests fail like this; or set fault_rate
+        ...                          # call "openai:gpt-6.2-sol", or mock.compat()
+        mock.requests                # everything that it was sent
+
+It rejects what the providers' documentation says that they reject.
+"""
+
+import json
+import re
+import threading
+import time
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from random import Random
+
+from debater.lab.random_answers import random_answer
+
+KEYS = {"openai": "mock-openai-key", "anthropic": "mock-anthropic-key", "google": "mock-google-key"}
+FAULTS = ("throttle", "error", "cut_off", "small_talk", "refusal", "drop")
+"""What `fault_rate` draws from. `faults` also takes "fence", "hang", "garbage" and "no_credit"."""
+
+_UNSUPPORTED = {
+    "openai": {"oneOf", "allOf", "default", "prefixItems"},
+    "anthropic": {"oneOf", "minimum", "maximum", "minLength", "maxLength", "maxItems", "prefixItems"},
+    "google": {"const", "pattern", "default", "minLength", "maxLength"},
+    "compat": set(),
+}
+
+
+@dataclass
+class Request:
+    provider: str
+    model: str
+    system: str
+    user: str
+    schema: dict
+    name: str
+    """The schema's name, which only OpenAI and chat completions carry."""
+    headers: dict
+    body: dict
+    fault: str | None = None
+
+
+class MockProviders:
+    """`answer(request)` returns a JSON value or its text; by default, a random one that fits."""
+
+    def __init__(self, answer=None, *, faults=(), fault_rate=0.0, seed=0, delay=0.0):
+        self.answer = answer or self._random
+        self.faults = list(faults)
+        self.fault_rate = fault_rate
+        self.delay = delay
+        self.retry_after = 0.01
+        self.requests = []
+        self.most_at_once = 0
+        self._seed = seed
+        self._rng = Random(seed)
+        self._busy = 0
+        self._lock = threading.Lock()
+        self._closing = threading.Event()
+        self._server = _Server(("127.0.0.1", 0), _Connection)
+        self._server.mock = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    @property
+    def environment(self):
+        return {
+            "OPENAI_API_KEY": KEYS["openai"],
+            "OPENAI_BASE_URL": f"{self.url}/v1",
+            "ANTHROPIC_API_KEY": KEYS["anthropic"],
+            "ANTHROPIC_BASE_URL": self.url,
+            "GEMINI_API_KEY": KEYS["google"],
+            "GOOGLE_GEMINI_BASE_URL": self.url,
+        }
+
+    def use(self, monkeypatch):
+        for name, value in self.environment.items():
+            monkeypatch.setenv(name, value)
+
+    def compat(self, name="mock"):
+        return f"compat:{name}@{self.url}/v1"
+
+    def _random(self, request):
+        return random_answer(request.schema, Random(f"{self._seed} {request.system} {request.user}"))
+
+    def respond(self, request):
+        """A status, a body and headers; or None to drop the connection."""
+        with self._lock:
+            self.requests.append(request)
+            if rejection := _rejection(request):
+                return rejection
+            if self.faults:
+                request.fault = self.faults.pop(0)
+            elif self._rng.random() < self.fault_rate:
+                request.fault = self._rng.choice(FAULTS)
+            self._busy += 1
+            self.most_at_once = max(self.most_at_once, self._busy)
+        try:
+            self._closing.wait(60 if request.fault == "hang" else self.delay)
+            return self._serve(request)
+        finally:
+            with self._lock:
+                self._busy -= 1
+
+    def _serve(self, request):
+        match request.fault:
+            case "drop" | "hang":
+                return None
+            case "garbage":
+                return 200, "<html>Please sign in to this network.</html>", {}
+            case "throttle":
+                status, body, _ = _error(request, 429, "rate_limit_error", "Slow down.")
+                if request.provider != "google":
+                    return status, body, {"Retry-After": str(self.retry_after)}
+                body["error"]["details"] = [{"retryDelay": f"{self.retry_after}s"}]
+                return status, body, {}
+            case "error":
+                return _error(request, 529 if request.provider == "anthropic" else 503, "overloaded", "Busy.")
+            case "no_credit":
+                return _error(request, 429, "insufficient_quota", "You exceeded your current quota.")
+            case "small_talk":
+                return 200, _reply(request, "Happy to help! What shall we debate?"), {}
+            case "refusal":
+                return 200, _reply(request, ""), {}
+        answer = self.answer(request)
+        text = answer if isinstance(answer, str) else json.dumps(answer)
+        spoiled = {"cut_off": text[: len(text) // 2], "fence": f"Here it is:\n```json\n{text}\n```"}
+        return 200, _reply(request, spoiled.get(request.fault, text)), {}
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
+class _Connection(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        try:
+            super().handle()
+        except ConnectionError:
+            self.close_connection = True
+
+    def do_POST(self):
+        sent = self.rfile.read(int(self.headers["content-length"]))
+        if len(sent) < int(self.headers["content-length"]):
+            raise ConnectionError
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        request = _parse(self.path, headers, json.loads(sent))
+        response = self.server.mock.respond(request) if request else (404, "404 page not found", {})
+        if response is None:
+            raise ConnectionError
+        status, body, extra = response
+        data = (body if isinstance(body, str) else json.dumps(body)).encode()
+        kind = "text/html" if isinstance(body, str) else "application/json"
+        self.send_response(status)
+        for name, value in {"Content-Type": kind, "Content-Length": str(len(data)), **extra}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+def _text(content):
+    if isinstance(content, list):
+        return "\n".join(map(_text, content))
+    if isinstance(content, dict):
+        return _text(content.get("text") or content.get("content") or content.get("parts"))
+    return content or ""
+
+
+def _parse(path, headers, body):
+    if path == "/v1/responses":
+        provider, form = "openai", body["text"]["format"]
+        system, user = body.get("instructions"), body["input"]
+    elif path == "/v1/messages":
+        provider, form = "anthropic", body["output_config"]["format"]
+        system, user = body.get("system"), body["messages"]
+    elif path == "/v1/chat/completions":
+        provider, form = "compat", body["response_format"]["json_schema"]
+        system, user = ([m for m in body["messages"] if m["role"] == role] for role in ("system", "user"))
+    elif named := re.fullmatch(r"/v1beta/models/(.+):generateContent", path):
+        provider, form = "google", {"schema": body["generationConfig"]["responseJsonSchema"]}
+        system, user, body = body.get("systemInstruction"), body["contents"], body | {"model": named[1]}
+    else:
+        return None
+    name = form.get("name", "")
+    return Request(provider, body["model"], _text(system), _text(user), form["schema"], name, headers, body)
+
+
+def _rejection(request):
+    provider, headers, body = request.provider, request.headers, request.body
+    key = headers.get("x-api-key") or headers.get("x-goog-api-key") or headers.get("authorization", "")[7:]
+    if provider == "google" and key != KEYS[provider]:
+        return _error(request, 400, "INVALID_ARGUMENT", "API key not valid. Please pass a valid API key.")
+    if provider in KEYS and key != KEYS[provider]:
+        return _error(request, 401, "invalid_api_key", f"Incorrect API key provided: {key}.")
+    if "no-such" in request.model:
+        return _error(request, 404, "model_not_found", f"The model {request.model} does not exist.")
+    problems = list(_schema_problems(provider, request.schema))
+    if request.schema.get("type") != "object":
+        problems.append("The schema's root must be an object.")
+    if provider in ("openai", "anthropic") and body.keys() & {"temperature", "top_p"}:
+        problems.append("This model does not take temperature or top_p.")
+    if provider == "openai" and not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", request.name):
+        problems.append("Invalid text.format.name.")
+    if provider == "anthropic" and not (request.user and "max_tokens" in body):
+        problems.append("A message and max_tokens are required.")
+    if provider == "anthropic" and isinstance(body.get("system"), list) and not request.system:
+        problems.append("Text blocks must not be empty.")
+    return _error(request, 400, "invalid_request_error", problems[0]) if problems else None
+
+
+def _schema_problems(provider, node):
+    for word in node:
+        if word in _UNSUPPORTED[provider] or word.startswith("x-"):
+            yield f"The schema keyword {word} is not supported."
+    if not node.keys() & {"type", "anyOf", "$ref"} or node.get("enum") == []:
+        yield "Each schema needs a type, and an enum needs a value."
+    if "$ref" in node and len(node) > 1:
+        yield "$ref cannot have other keywords."
+    if node.get("type") == "object" and provider in ("openai", "anthropic"):
+        if node.get("additionalProperties") is not False:
+            yield "additionalProperties must be false."
+        if provider == "openai" and set(node.get("required", ())) != set(node.get("properties", ())):
+            yield "Every property must be required."
+    inside = [*node.get("properties", {}).values(), *node.get("$defs", {}).values(), *node.get("anyOf", ())]
+    for part in inside + ([node["items"]] if "items" in node else []):
+        yield from _schema_problems(provider, part)
+
+
+def _error(request, status, code, message):
+    if request.provider == "google":
+        return status, {"error": {"code": status, "status": code, "message": message}}, {}
+    return status, {"type": "error", "error": {"type": code, "code": code, "message": message}}, {}
+
+
+def _reply(request, text):
+    """Every reply reports its prompt's characters over four, of which the system prompt's were cached."""
+    cached, written = len(request.system) // 4, len(text) // 4 + 1
+    read = cached + len(request.user) // 4 + 1
+    ending = {"cut_off": 1, "refusal": 2}.get(request.fault, 0)
+    common = {"id": "mock-1", "model": request.model}
+    if request.provider == "openai":
+        part = {"type": "output_text", "text": text, "annotations": []}
+        content = [{"type": "refusal", "refusal": "I can't help with that."} if ending == 2 else part]
+        return common | {
+            "object": "response",
+            "created_at": time.time(),
+            "status": ("completed", "incomplete", "completed")[ending],
+            "output": [{"type": "message", "id": "m", "role": "assistant", "content": content}],
+            "usage": {
+                "input_tokens": read,
+                "output_tokens": written,
+                "total_tokens": read + written,
+                "input_tokens_details": {"cached_tokens": cached},
+                "output_tokens_details": {"reasoning_tokens": 0},
+            },
+        }
+    if request.provider == "anthropic":
+        return common | {
+            "type": "message",
+            "role": "assistant",
+            "content": [{"type": "text", "text": text}] if text else [],
+            "stop_reason": ("end_turn", "max_tokens", "refusal")[ending],
+            "usage": {
+                "input_tokens": read - cached,
+                "output_tokens": written,
+                "cache_read_input_tokens": cached,
+            },
+        }
+    if request.provider == "google":
+        content = {"role": "model", "parts": [{"text": text}]}
+        return {
+            "candidates": [
+                {"content": content, "finishReason": ("STOP", "MAX_TOKENS", "RECITATION")[ending]}
+            ],
+            "usageMetadata": {
+                "promptTokenCount": read,
+                "cachedContentTokenCount": cached,
+                "candidatesTokenCount": written - 1,
+                "thoughtsTokenCount": 1,
+            },
+        }
+    message = {"role": "assistant", "content": text or None}
+    return common | {
+        "object": "chat.completion",
+        "created": 0,
+        "choices": [
+            {"index": 0, "message": message, "finish_reason": ("stop", "length", "content_filter")[ending]}
+        ],
+        "usage": {
+            "prompt_tokens": read,
+            "completion_tokens": written,
+            "total_tokens": read + written,
+            "prompt_tokens_details": {"cached_tokens": cached},
+        },
+    }
