@@ -1,6 +1,6 @@
 """Whether two cards are the same evidence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from debater.core.cards import Card
@@ -20,6 +20,19 @@ def same_evidence(one: Card, other: Card) -> bool:
 def is_among(card: Card, cards: Iterable[Card]) -> bool:
     """Whether the card, or a duplicate of it, is one of `cards`."""
     return any(same_evidence(card, other) for other in cards)
+
+
+def distinct(cards: Iterable[Card]) -> Iterator[Card]:
+    """The cards in order, without those that are the same evidence as an earlier one."""
+    kept: list[Card] = []
+    seen: set[int | str] = set()
+    for card in cards:
+        signs: set[int | str] = {card.id, card.origin.group or card.id, *_runs(card.text), *_runs(card.read)}
+        # A card that shares nothing with any earlier one needs no comparing, and most share nothing.
+        if seen.isdisjoint(signs) or not is_among(card, kept):
+            kept.append(card)
+            seen |= signs
+            yield card
 
 
 def overlap(one: str, other: str) -> float:

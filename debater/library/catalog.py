@@ -1,0 +1,151 @@
+"""A few numbers about every cut, held in memory, so that filtering and ranking touch no text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+from numpy.typing import NDArray
+
+from debater.core.cards import Card
+from debater.core.sides import Side
+from debater.library.cuts import CUTS, body_key, fetch, one_value
+from debater.library.index import score
+from debater.library.postings import Floats, Integers, best
+from debater.library.terms import query_terms
+
+_SIDE_CODES = {None: 0, Side.AFF: 1, Side.NEG: 2}
+_OWN_BOOST = 1.15
+_HIGHLIGHT_BOOST = 1.02
+_BOOST_PER_DOUBLING = 0.025
+_MOST_READS = 256
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Which cuts a search may return. None lets all through."""
+
+    side: Side | None = None
+    since: int | None = None
+    until: int | None = None
+    event: str | None = None
+    source: str | None = None
+
+
+class Catalog:
+    """One revision of a library. Each array has an entry for every cut number."""
+
+    def __init__(self, db: DuckDBPyConnection) -> None:
+        self.revision: str = one_value(db, "SELECT revision FROM about")
+        self.size: int = one_value(db, "SELECT next_number FROM about")
+        table = db.sql(f"""
+            SELECT bm25id, body, coalesce(year, 0)::SMALLINT AS year, coalesce(season, 0)::SMALLINT AS season,
+                (CASE side WHEN 'aff' THEN 1 WHEN 'neg' THEN 2 ELSE 0 END)::TINYINT AS side,
+                event, source, reads, own, fiction, len(highlight) > 0 AS highlighted
+            FROM {CUTS} ORDER BY bm25id
+        """).to_arrow_table()
+        self.numbers: Integers = table["bm25id"].to_numpy()
+        self.is_fiction = bool(table["fiction"].to_numpy().any())
+        self.bodies, self._years, self._seasons, self._sides = (
+            self._spread(table[name].to_numpy()) for name in ("body", "year", "season", "side")
+        )
+        self._event_names, self._events = self._coded(table["event"])
+        self._source_names, self._sources = self._coded(table["source"])
+        _, body, cuts = np.unique(table["body"].to_numpy(), return_inverse=True, return_counts=True)
+        self.cards = len(cuts)
+        reads = np.clip(np.maximum(table["reads"].to_numpy(), cuts[body]), 1, _MOST_READS)
+        boosts = 1 + _BOOST_PER_DOUBLING * np.log2(reads, dtype=np.float32)
+        boosts[table["own"].to_numpy()] *= _OWN_BOOST
+        boosts[table["highlighted"].to_numpy()] *= _HIGHLIGHT_BOOST
+        self.boosts: Floats = self._spread(boosts)
+
+    @cached_property
+    def latest_year(self) -> int | None:
+        """The newest cite year, ignoring those after a card's own season and lone ones far past the rest."""
+        plausible = (self._years > 0) & ((self._seasons == 0) | (self._years <= self._seasons + 1))
+        years = np.unique(self.bodies[plausible], return_index=True)[1]
+        years = np.sort(self._years[plausible][years])
+        if not len(years):
+            return int(self._seasons.max(initial=0)) or None
+        # Up to 1% of the cites, and never more than 20, may be mistyped or misread.
+        solid = years[-1 - min(20, (len(years) + 90) // 100)]
+        return int(years[years <= solid + 1][-1])
+
+    def cuts_of(self, card_id: str) -> list[int]:
+        """The numbers of a body's cuts, the most favoured first."""
+        numbers = np.flatnonzero(self.bodies == body_key(card_id))
+        return list(numbers[np.argsort(-self.boosts[numbers], kind="stable")].tolist())
+
+    def ranked(
+        self, db: DuckDBPyConnection, query: str, filters: Filters, batch: int
+    ) -> Iterator[tuple[Card, float]]:
+        """The best cut of each matching body and its score, best first, fetched `batch` at a time."""
+        scores = score(db, query_terms(query), len(self.numbers), self.size)
+        scores *= self.boosts
+        allowed = self._allowed(filters)
+        if allowed is not None:
+            scores *= allowed
+        seen: set[int] = set()
+        depth = max(128, 4 * batch)
+        while len(numbers := best(scores, depth)):
+            leaders = []
+            for number, body in zip(numbers.tolist(), self.bodies[numbers].tolist(), strict=True):
+                if body not in seen:
+                    seen.add(body)
+                    leaders.append(number)
+            for start in range(0, len(leaders), batch):
+                chosen = leaders[start : start + batch]
+                shown = self._for_side(chosen, filters.side, allowed, scores)
+                for cut, number in zip(fetch(db, shown), chosen, strict=True):
+                    yield cut.card, float(scores[number])
+            scores[numbers] = 0
+            depth *= 4
+
+    def _for_side(self, numbers: list[int], side: Side | None, allowed: Any, scores: Floats) -> list[int]:
+        """The same cuts, with the side's own in place of one of unknown side."""
+        unknown = [number for number in numbers if side and not self._sides[number]]
+        if not unknown:
+            return numbers
+        theirs = self._shared_bodies[allowed[self._shared_bodies]]
+        theirs = theirs[self._sides[theirs] > 0]
+        theirs = theirs[np.isin(self.bodies[theirs], self.bodies[unknown])]
+        swaps = {self.bodies[number]: int(number) for number in sorted(theirs, key=lambda n: (scores[n], -n))}
+        return [swaps.get(self.bodies[number], number) if number in unknown else number for number in numbers]
+
+    @cached_property
+    def _shared_bodies(self) -> Integers:
+        """The numbers of the cuts whose body also has a cut of unknown side."""
+        sided = self._sides[self.numbers] > 0
+        return self.numbers[sided][
+            np.isin(self.bodies[self.numbers[sided]], self.bodies[self.numbers[~sided]])
+        ]
+
+    def _allowed(self, filters: Filters) -> NDArray[np.bool_] | None:
+        tests = []
+        if filters.side:
+            tests.append(self._sides != _SIDE_CODES[filters.side.opponent])
+        if filters.since is not None:
+            tests.append(self._years >= max(filters.since, 1))
+        if filters.until is not None:
+            tests.append((self._years <= filters.until) & (self._years > 0))
+        for wanted, names, codes in (
+            (filters.event, self._event_names, self._events),
+            (filters.source, self._source_names, self._sources),
+        ):
+            if wanted is not None:
+                tests.append(
+                    np.array([name.casefold() == wanted.casefold() for name in names] + [False])[codes]
+                )
+        return np.logical_and.reduce(tests) if tests else None
+
+    def _spread(self, values: NDArray[Any]) -> NDArray[Any]:
+        spread = np.zeros(self.size, values.dtype)
+        spread[self.numbers] = values
+        return spread
+
+    def _coded(self, column: pa.ChunkedArray) -> tuple[list[str], Integers]:
+        coded = column.combine_chunks().dictionary_encode()
+        return coded.dictionary.to_pylist(), self._spread(coded.indices.to_numpy())
