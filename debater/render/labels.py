@@ -95,8 +95,8 @@ def pointers(move: Move) -> list[tuple[str, tuple[str, ...]]]:
 
 
 def is_plain_analytic(move: Move) -> bool:
-    """Whether it argues with no card. An extension or a concession rests on an earlier move instead."""
-    return move.is_analytic and move.act in {"claim", "argue", "why"}
+    """Whether it argues with no card. A plan's text, an extension and a concession do not."""
+    return move.is_analytic and move.act in {"claim", "argue", "why"} and move.part not in {"plan", "text"}
 
 
 def notes_on(move: Move) -> list[str]:

@@ -82,9 +82,9 @@ def _sheet(flow: Flow, name: str, dropped: set[str], marks: Sequence[Mark]) -> S
             move,
             flow.side_of(move),
             column_of[move.id],
-            dropped=move.id in dropped,
+            dropped=move.id in dropped or any(mark.check == "dropped" for mark in pinned),
             conceded=flow.first_form(move) is move and flow.is_conceded(move),
-            marks=[mark for mark in pinned if mark.check != "dropped" or move.id not in dropped],
+            marks=[mark for mark in pinned if mark.check != "dropped"],
         )
         parent = _beside(flow, cell, cells)
         (parent.replies if parent else threads).append(cell)
@@ -103,7 +103,7 @@ def _sheet(flow: Flow, name: str, dropped: set[str], marks: Sequence[Mark]) -> S
         columns=columns,
         rows=rows,
         threads=threads,
-        marks=[mark for mark in marks if mark.position == name and cells.keys().isdisjoint(mark.moves)],
+        marks=[mark for mark in marks if mark.position == name and not mark.moves],
     )
 
 
