@@ -75,22 +75,3 @@ def majority(ballots: Iterable[Ballot]) -> Side | None:
     votes = [ballot.winner for ballot in ballots]
     lead = votes.count(Side.AFF) - votes.count(Side.NEG)
     return None if lead == 0 else Side.AFF if lead > 0 else Side.NEG
-
-
-def dissent(ballots: Iterable[Ballot]) -> list[Ballot]:
-    """The ballots cast against the majority. An even split has none."""
-    ballots = list(ballots)
-    winner = majority(ballots)
-    return [ballot for ballot in ballots if winner and ballot.winner is winner.opponent]
-
-
-def split(ballots: Iterable[Ballot]) -> str:
-    """The count in words, such as "2-1 for the affirmative" or "an even split, 1-1"."""
-    ballots = list(ballots)
-    votes = [ballot.winner for ballot in ballots]
-    fewer, more = sorted(votes.count(side) for side in Side)
-    if winner := majority(ballots):
-        count = f"{more}-{fewer} for the {winner.full_name}"
-    else:
-        count = f"an even split, {more}-{fewer}" if more else "no decision"
-    return f"{count}, with {votes.count(None)} abstaining" if None in votes else count

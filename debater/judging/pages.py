@@ -1,0 +1,93 @@
+"""The round as a judge hears it: the words spoken, under their ids, and nothing else."""
+
+from dataclasses import dataclass
+
+from debater.core.moves import Move
+from debater.core.rounds import Round
+from debater.core.speeches import CrossExamination, Speech
+from debater.core.text import one_line, plain_words
+
+_VERBS = {"extend": "extends", "concede": "concedes", "retract": "retracts", "why": "challenges"}
+
+
+@dataclass(frozen=True)
+class Line:
+    """Some words. The label holds only ids and our own terms, so it is safe to leave unquoted."""
+
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Page:
+    """One speech or cross-examination."""
+
+    heading: str
+    lines: tuple[Line, ...]
+
+    @property
+    def characters(self) -> int:
+        return len(self.heading) + sum(len(line.label) + len(line.text) + 4 for line in self.lines)
+
+
+def pages_of(round: Round) -> list[Page]:
+    """Every speech and cross-examination, in order."""
+    pages = []
+    for speech in round.speeches:
+        heading = f"{speech.slot}, for the {speech.side.full_name}, by {speech.speaker}"
+        pages.append(Page(one_line(heading), tuple(_speech_lines(speech, sheets=is_flowed(round)))))
+        if (cx := round.cross_examination(speech.slot)) and cx.exchanges:
+            pages.append(_questions(cx))
+    return pages
+
+
+def is_flowed(round: Round) -> bool:
+    """Whether it is known what each move answers, as in a round that agents debated."""
+    return all(speech.verbatim is None for speech in round.speeches) or any(
+        move.targets for move in round.flow.moves.values()
+    )
+
+
+def words_by_id(round: Round) -> dict[str, str]:
+    """The words spoken in each move and each exchange of cross-examination."""
+    spoken = {move.id: move.spoken for move in round.flow.moves.values()}
+    for cx in round.cross_examinations:
+        spoken |= {id: f"{exchange.question}\n{exchange.answer}" for id, exchange in cx.by_id.items()}
+    return spoken
+
+
+def _speech_lines(speech: Speech, sheets: bool) -> list[Line]:
+    lines = []
+    if speech.verbatim is None:
+        if speech.roadmap:
+            lines.append(Line("(roadmap)", one_line(speech.roadmap)))
+    elif plain_words(speech.verbatim) != plain_words(" ".join(move.spoken for move in speech.moves)):
+        lines.append(
+            Line("(the exact words; the lines after are only a flow of them)", one_line(speech.text))
+        )
+    sheet = ""
+    for move in speech.moves:
+        if sheets and move.position != sheet:
+            sheet = move.position
+            lines.append(Line("(on the sheet)", one_line(sheet)))
+        lines.append(Line(_label(move), one_line(move.spoken)))
+    return lines
+
+
+def _label(move: Move) -> str:
+    arrows = [f"{_VERBS.get(move.act, 'answers')} {move.target}"] if move.target else []
+    if move.premise and arrows:
+        arrows[0] += " in part"
+    if move.also:
+        arrows.append(f"answers {', '.join(move.also)}")
+    if move.cx:
+        arrows.append(f"uses {move.cx}")
+    return one_line(f"[{move.id}] ({'; '.join(arrows)})" if arrows else f"[{move.id}]")
+
+
+def _questions(cx: CrossExamination) -> Page:
+    lines = []
+    for id, exchange in cx.by_id.items():
+        lines.append(Line(one_line(f"[{id}] {exchange.asker or cx.asker} asks"), one_line(exchange.question)))
+        lines.append(Line(one_line(f"{exchange.answerer or cx.answerer} answers"), one_line(exchange.answer)))
+    return Page(one_line(f"Cross-examination after the {cx.of}"), tuple(lines))
