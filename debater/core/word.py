@@ -18,6 +18,6 @@ def says_fiction(cite: str) -> bool:
     return re.search(r"\[fiction(?::[^\]]{0,80})?\]", cite, re.IGNORECASE) is not None
 
 
-def cite_variable(printed: str) -> str:
-    """The name of the document variable that describes a printed cite. An edited cite has none."""
+def cite_property(printed: str) -> str:
+    """The name of the document property that describes a printed cite. An edited cite has none."""
     return f"Debater1_{hashlib.sha256(printed.encode()).hexdigest()[:24]}"

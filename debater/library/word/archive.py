@@ -39,9 +39,13 @@ class Archive:
         if self._main not in self._members:
             raise self._not_word()
 
-    def part(self, kind: str) -> Element | None:
-        """A part that the body relies on, such as "styles", if the file has it."""
-        return self._parse(self._related(self._main, kind) or f"word/{kind}.xml")
+    def styles(self) -> Element | None:
+        return self._parse(self._related(self._main, "styles") or "word/styles.xml")
+
+    def properties(self) -> dict[str, str]:
+        """The file's custom properties, by name."""
+        root = self._parse(self._related("", "custom-properties") or "")
+        return {} if root is None else {each.get("name", ""): each.findtext("*", "") for each in root}
 
     def paragraphs(self) -> Iterator[Element]:
         """The outermost paragraphs in order. Each is emptied when the next is asked for, to save memory."""

@@ -8,19 +8,27 @@ from debater.library.word.styles import TAG_LEVEL
 LONGEST_CITE = 2500
 LONGEST_TAG = 700
 
-_NAME = r"(?:[A-ZÀ-ÞĀ-ž][\w.'’&/-]*,?|et\.?|al\.?,?|and|&|of|for|the|de|van|von|der|la|in)"
+_NAME = r"(?:[A-ZÀ-ÞĀ-ž](?:[^\W\d]|[.'’&/-]){0,30},?|et\.?|al\.?,?|and|&|of|for|the|de|van|von|der|la|in)"
 _WHEN = r"(?:['‘’`]?\s?\d{1,4}(?:[-/.]\d{1,4}){0,2}|2[kK]\d{0,2}|[Nn]\.?[Dd]\.?|[Nn]o [Dd]ate)(?![\w%])"
-_SHORT = rf"(?=[A-ZÀ-ÞĀ-ž]|(?:de|van|von) )(?:{_NAME}\s+){{0,8}}?{_NAME}[\s,-]*?{_WHEN}"
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
+_NOT_A_NAME = (
+    r"(?!(?:In|By|On|At|As|Of|Since|From|After|Before|Until|Between|Over|About|Nearly|Only|The|Fig\.|Figure"
+    r"|Table|Section|Article|Chapter|Part|Step|Phase|Scenario|Contention|Advantage|Argument)\s+\d)"
+)
+_SHORT = rf"(?=[A-ZÀ-ÞĀ-ž]|(?:de|van|von) ){_NOT_A_NAME}(?:{_NAME}\s+){{0,8}}?{_NAME}[\s,-]*?{_WHEN}"
 _OPENS_SHORT = re.compile(_SHORT)
 _OPENS_BRACKETED = re.compile(rf"{_SHORT}[\s,.:;–—-]*(?:[a-z]+:?\s*)?[\[(]")
 _ENDS_SHORT = re.compile(rf"(?<=[.!?:,—–]\s)\s*{_SHORT}[\s.:]*$")
-_INNER_BRACKETED = re.compile(rf"(?<=[.!?:—–]\s)\s*{_SHORT}[\s,]*[\[(]")
+_SURNAME = r"[A-Z][^\W\d]{1,30}(?:-[^\W\d]{1,30})?"
+_INNER_CITE = re.compile(
+    rf"(?<=\s){_NOT_A_NAME}{_SURNAME}(?: (?:and|&) {_SURNAME}| et\.? al\.?)? {_WHEN}(?=\s?[,\[(])"
+)
 _URL = re.compile(r"(?:https?:|www\.|doi[.:])\S+|\b\w+\.(?:com|org|gov|edu|net)/\S*", re.IGNORECASE)
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DATE = re.compile(rf"\b[\dx]{{1,2}}[-/.][\dx]{{1,2}}[-/.][\dx]{{2,4}}\b|{_MONTH} (?:\d\d?\w*,? )?\d{{4}}")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 _TITLE = re.compile(r"[“\"][A-Z\d‘'][^“”\"]{8,250}[”\"]")
 _RECORD = re.compile(r"\b(?:[Aa]ccessed|DOA|doa|[Vv]ol\. ?\d|pp?g?\. ?\d|Lexis|JSTOR)|(?<![:/])//\s?\w{2,}")
+_ADDRESS_LINE = re.compile(r"\s*https?:\S+(?:[\s,.]+(?i:accessed|doa):? [\d/-]+)?[\])]?(?:\s*//\s?\w+)?")
 _QUALIFIED = re.compile(
     r"\b(?:professor|prof\.|ph\.?d|j\.d|fellow|director|reporter|journalist|writer|editor|analyst|lecturer"
     r"|correspondent|researcher|university|institute)",
@@ -65,10 +73,18 @@ def level(line: Paragraph) -> int:
 
 def looks_like_tag(line: Paragraph) -> bool:
     """Whether it is bold as a typed tag is, and not as a card's most important sentence is."""
-    if not is_bold(line) or line.size < 10:
+    if line.size < 10 or line.in_table or line.words.startswith("<"):
         return False
-    plain = not is_highlighted(line) and line.share(lambda look: look.underline or look.boxed) < 0.9
-    return plain or (line.size >= 13 and not is_highlighted(line) and len(line.words) < 200)
+    if is_highlighted(line):
+        return False
+    if line.share(lambda look: look.bold and look.size >= 13) > 0.5 and len(line.words) < 200:
+        return True
+    is_led_as_tag = (
+        line.cut(0, 2).share(lambda look: look.bold and look.size >= 13 and not look.underline) == 1
+    )
+    if is_led_as_tag and line.share(lambda look: look.size >= 13) > 0.95 and not opens_as_cite(line):
+        return True
+    return is_bold(line) and line.share(lambda look: look.underline or look.boxed) < 0.9
 
 
 def typed_level(line: Paragraph) -> int:
@@ -83,7 +99,11 @@ def cite_signs(line: Paragraph) -> int:
     head = line.words[:LONGEST_CITE]
     if _reads_as_body(line):
         return 0
-    return _source_signs(head) + bool(_OPENS_SHORT.match(head[:120])) + 2 * opens_as_cite(line)
+    if opens_as_cite(line):
+        return _source_signs(head) + 2 + bool(_OPENS_SHORT.match(head[:120]))
+    # Any long passage has a year, a quotation and a professor in it somewhere.
+    signs = _source_signs(head if _URL.search(head) and head == line.words else head[:400])
+    return signs + bool(_OPENS_SHORT.match(head[:120]))
 
 
 def opens_as_cite(line: Paragraph) -> bool:
@@ -99,16 +119,40 @@ def opens_as_cite(line: Paragraph) -> bool:
     said = " ".join(lead.text[start:end] for start, end in spans).split()
     if not said or spans[0][0] > 60 or len(said) > 9:
         return False
-    is_styled = lead.share(lambda look: look.cite_style) > 0 and len(said) <= 5
-    return bool(_OPENS_SHORT.match(" ".join(said))) or (is_styled and not is_highlighted(line))
+    return bool(_OPENS_SHORT.match(" ".join(said)))
 
 
 def could_be_cite(line: Paragraph) -> bool:
     """Whether it can be the cite of a tag just above it, where little proof is needed."""
     signs = cite_signs(line)
+    if looks_like_tag(line) and signs < 3 and not is_short_cite(line):
+        return False
+    if 0 < line.cut(0, 200).share(lambda look: look.cite_style) < 0.5 and not _reads_as_body(line):
+        return True
     if len(line.words) > 400 or is_highlighted(line):
         return signs >= 2 + is_highlighted(line) or (signs > 0 and is_short_cite(line))
     return signs >= 2 or (signs > 0 and (bool(_URL.search(line.words)) or not is_marked(line)))
+
+
+def starts_cite(line: Paragraph, above: Paragraph | None, in_card: bool) -> bool:
+    """Whether it starts a cite where no styled tag is above it. Inside a card this takes most proof."""
+    signs = cite_signs(line)
+    tag = above if above and looks_like_tag(above) else None
+    is_named = _has_bold_name(line) and not is_highlighted(line.cut(60))
+    if tag and tag.size >= 12 and could_be_cite(line) and (signs >= 3 or is_named):
+        return True
+    if signs < 2:
+        return False
+    if opens_as_cite(line):
+        return signs >= 5 or (signs >= 3 and (tag is not None or not in_card))
+    if is_highlighted(line.cut(60)) and signs < 4:
+        return False
+    if tag and cite_at_end(tag.words):
+        return True
+    is_flagged = is_highlighted(line) or _has_bold_name(line)
+    return (signs >= 3 and (not in_card or (tag is not None and tag.size >= 11))) or (
+        signs >= 4 and is_flagged
+    )
 
 
 def is_short_cite(line: Paragraph) -> bool:
@@ -126,6 +170,8 @@ def continues_cite(cite: str, line: Paragraph) -> bool:
     if is_highlighted(line):
         return len(cite) < 60 and signs >= 3
     if _URL.search(words) and len(_URL.sub("", words)) < 80:
+        return True
+    if not _URL.search(cite) and len(words) < 400 and _URL.search(words[-200:]) and not is_marked(line):
         return True
     if _unclosed(cite) > 0 and _unclosed(words) < 0:
         return True
@@ -151,21 +197,41 @@ def cite_at_end(tag: str) -> str:
 def pieces(line: Paragraph) -> list[Paragraph]:
     """The paragraph, divided where a tag runs on into its cite or a cite into its body."""
     cuts = [0]
-    if line.style.level == TAG_LEVEL or is_bold(line.cut(0, 20)):
-        inner = None if _OPENS_SHORT.match(line.words[:120]) else _INNER_BRACKETED.search(line.text, 0, 500)
-        if (
-            inner
-            and looks_like_tag(line.cut(0, inner.start()))
-            and _source_signs(line.text[inner.end() :]) > 1
-        ):
-            cuts.append(inner.start())
-    rest = line.cut(cuts[-1]) if cuts[-1] else line
-    if _reads_as_body(rest) and opens_as_cite(rest) and (end := _end_of_cite(rest)):
-        cuts.append(cuts[-1] + end)
+    if start := _start_of_inner_cite(line):
+        cuts.append(start)
+    rest = line.cut(start) if start else line
+    if _reads_as_body(rest) and (start or opens_as_cite(rest)) and (end := _end_of_cite(rest)):
+        cuts.append(start + end)
     if len(cuts) == 1:
         return [line]
     parts = [line.cut(start, end) for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
-    return [parts[0], *(part.unstyled() for part in parts[1:])]
+    return [parts[0] if start else parts[0].unstyled(), *(part.unstyled() for part in parts[1:])]
+
+
+def cite_ends_in(cite: str, line: Paragraph) -> int:
+    """How many characters at the start of a body's first line are still the cite's."""
+    if not cite and opens_as_cite(line) and (short := _OPENS_SHORT.match(line.text[:120])):
+        return _end_of_cite(line) or short.end()
+    address = None if _URL.search(cite) else _ADDRESS_LINE.match(line.text)
+    return address.end() if address else 0
+
+
+def _has_bold_name(line: Paragraph) -> bool:
+    """Whether a few of its first words are bold and the rest are not, as in a cite."""
+    return 0 < line.cut(0, 120).share(lambda look: look.bold) < 0.4
+
+
+def _start_of_inner_cite(line: Paragraph) -> int:
+    inner = _INNER_CITE.search(line.text, 0, 500)
+    if not inner or opens_as_cite(line) or _OPENS_SHORT.match(line.words[:120]):
+        return 0
+    tag, rest = line.cut(0, inner.start()), line.text[inner.end() : inner.end() + 1000]
+    if is_highlighted(tag) or _unclosed(tag.text) or _URL.search(tag.text):
+        return 0
+    if looks_like_tag(tag) and _source_signs(rest) >= 2:
+        return inner.start()
+    is_set_apart = is_bold(line.cut(*inner.span())) and not is_marked(tag)
+    return inner.start() if is_set_apart and _URL.search(rest) and _source_signs(rest) >= 3 else 0
 
 
 def _end_of_cite(line: Paragraph) -> int:

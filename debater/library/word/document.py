@@ -11,7 +11,7 @@ from debater.core.cards import Card, Origin, Span, merge_spans
 from debater.core.frozen import Frozen
 from debater.core.text import one_line
 from debater.library.cites import author_and_year
-from debater.library.word.archive import Archive, W, opened
+from debater.library.word.archive import opened
 from debater.library.word.clues import cite_at_end
 from debater.library.word.layout import Cutting, Line, lay_out
 from debater.library.word.paragraphs import Paragraph, read_paragraphs
@@ -58,9 +58,9 @@ def read_document(source: str | Path | bytes, name: str = "") -> Document:
     """A .docx file, from its path or its bytes. `name` is the cards' source, by default the file's name."""
     name = name or ("" if isinstance(source, bytes) else Path(source).name)
     with opened(source, name or "The file") as archive:
-        variables = _variables(archive)
+        properties = archive.properties()
         parts = list(lay_out(read_paragraphs(archive)))
-    return Document(name, tuple(_entries(parts, name, variables)))
+    return Document(name, tuple(_entries(parts, name, properties)))
 
 
 def read_cards(source: str | Path | bytes, name: str = "") -> list[Card]:
@@ -77,19 +77,13 @@ class _Printed(Frozen):
     year: int | None
 
 
-def _variables(archive: Archive) -> dict[str, str]:
-    settings = archive.part("settings")
-    found = () if settings is None else settings.iter(W + "docVar")
-    return {each.get(W + "name", ""): each.get(W + "val", "") for each in found}
-
-
-def _entries(parts: Sequence[Line | Cutting], name: str, variables: dict[str, str]) -> Iterator[Entry]:
+def _entries(parts: Sequence[Line | Cutting], name: str, properties: dict[str, str]) -> Iterator[Entry]:
     above: dict[int, str] = {}
     origin = Origin(source=name, side=side_shown(name, ()), own=True)
     tag = ""
     for part, following in zip(parts, [*parts[1:], None], strict=False):
         if isinstance(part, Cutting):
-            yield _card(tag, part, origin, variables)
+            yield _card(tag, part, origin, properties)
         elif 0 < part.level < TAG_LEVEL:
             tag = one_line(part.text)
             above = {level: text for level, text in above.items() if level < part.level} | {part.level: tag}
@@ -104,11 +98,11 @@ def _entries(parts: Sequence[Line | Cutting], name: str, variables: dict[str, st
             yield Analytic(part.text, origin.headings, bool(part.level), part.is_note)
 
 
-def _card(tag: str, cutting: Cutting, origin: Origin, variables: dict[str, str]) -> Card:
+def _card(tag: str, cutting: Cutting, origin: Origin, properties: dict[str, str]) -> Card:
     body = cutting.body if cutting.exact else [_trimmed(line) for line in cutting.body]
     cite = " ".join(line.text if cutting.exact else one_line(line.words) for line in cutting.cite)
     origin = origin.but(fiction=word.says_fiction(cite), our_highlight=word.OUR_HIGHLIGHT_MARK in cite)
-    if printed := _printed(variables.get(word.cite_variable(cite))):
+    if printed := _printed(properties.get(word.cite_property(cite))):
         cite, author, year = cite[printed.start : printed.end], printed.author, printed.year
     else:
         cite = cite or cite_at_end(tag)
@@ -126,9 +120,9 @@ def _card(tag: str, cutting: Cutting, origin: Origin, variables: dict[str, str])
     )
 
 
-def _printed(variable: str | None) -> _Printed | None:
+def _printed(described: str | None) -> _Printed | None:
     try:
-        return _Printed.model_validate_json(variable) if variable else None
+        return _Printed.model_validate_json(described) if described else None
     except ValidationError:
         return None
 

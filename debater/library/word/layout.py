@@ -12,6 +12,7 @@ from debater.library.word.styles import TAG_LEVEL
 _OUR_STYLES = {
     style.lower(): style for style in (word.CITE_STYLE, word.BODY_STYLE, word.TEXT_STYLE, word.NOTE_STYLE)
 }
+_UNDERTAG = -1
 _MOST_CITE_LINES = 5
 _SHORTEST_UNCITED_BODY = 300
 
@@ -41,22 +42,29 @@ def lay_out(paragraphs: Iterable[Paragraph]) -> Iterator[Line | Cutting]:
     ours: Cutting | None = None
     for paragraph in paragraphs:
         style = next((_OUR_STYLES[name] for name in paragraph.style.names if name in _OUR_STYLES), None)
-        if ours and style == word.BODY_STYLE:
+        # A cite with no body yet takes the next paragraph, whatever an editor has done to its style.
+        if ours and (style == word.BODY_STYLE or not (style or ours.body or paragraph.style.level)):
             ours.body.append(paragraph)
             continue
         if ours:
-            yield ours
+            yield _finished(ours)
             ours = None
         if style in (None, word.BODY_STYLE):
-            stretch += _divided(paragraph)
+            stretch.append(paragraph)
             continue
-        yield from _guessed(stretch)
+        is_tagged = style == word.CITE_STYLE and bool(stretch) and stretch[-1].style.level == TAG_LEVEL
+        tag = [Line(stretch.pop().text, TAG_LEVEL)] if is_tagged else []
+        yield from (*_guessed(stretch), *tag)
         stretch = []
         if style == word.CITE_STYLE:
             ours = Cutting([paragraph], exact=True)
         elif paragraph.words:
-            yield Line(paragraph.words, paragraph.style.level, is_note=style == word.NOTE_STYLE)
-    yield from [ours] if ours else _guessed(stretch)
+            yield Line(paragraph.words, is_note=style == word.NOTE_STYLE)
+    yield from [_finished(ours)] if ours else _guessed(stretch)
+
+
+def _finished(ours: Cutting) -> Line | Cutting:
+    return ours if ours.body else Line(ours.cite[0].words)
 
 
 def _divided(paragraph: Paragraph) -> list[Paragraph]:
@@ -70,10 +78,12 @@ def _divided(paragraph: Paragraph) -> list[Paragraph]:
 
 
 def _guessed(paragraphs: list[Paragraph]) -> Iterator[Line | Cutting]:
+    paragraphs = [line for paragraph in paragraphs for line in _divided(paragraph)]
     lines = [line for line in paragraphs if line.words]
     after_gap = {id(line) for above, line in pairwise(paragraphs) if not above.words}
     levels = _levels(lines)
     starts = _cite_starts(lines, levels)
+    _lower_tags(lines, levels, starts)
     at = 0
     while at < len(lines):
         end = at + 1
@@ -83,11 +93,22 @@ def _guessed(paragraphs: list[Paragraph]) -> Iterator[Line | Cutting]:
             is_tagged = at > 0 and levels[at - 1] == TAG_LEVEL
             cutting = _cutting(lines[at:end], at in starts, is_tagged, end in starts, after_gap)
             if cutting:
-                yield cutting
+                yield _with_whole_cite(cutting)
                 at += len(cutting.cite) + len(cutting.body)
         for index in range(at, end):
-            yield Line(lines[index].words, levels[index] or _typed(lines[index], index + 1 in starts))
+            level = levels[index] or _typed(lines[index], index + 1 in starts)
+            yield Line(lines[index].words, max(level, 0))
         at = end
+
+
+def _lower_tags(lines: list[Paragraph], levels: list[int], starts: set[int]) -> None:
+    """Where a plain undertag parts a styled tag from its cite, put the tag next to the cite."""
+    for at in starts:
+        if at >= 2 and levels[at - 2 : at] == [TAG_LEVEL, 0] and at - 1 not in starts:
+            tag, under = lines[at - 2 : at]
+            is_undertag = under.words[0] in "-–—" or not clues.looks_like_tag(under)
+            if is_undertag and len(tag.words.split()) > 2 and not clues.is_cut(under):
+                lines[at - 2 : at], levels[at - 2 : at] = [under, tag], [_UNDERTAG, TAG_LEVEL]
 
 
 def _typed(line: Paragraph, above_cite: bool) -> int:
@@ -122,7 +143,7 @@ def _cite_starts(lines: list[Paragraph], levels: list[int]) -> set[int]:
         line = lines[at]
         if levels[at]:
             in_card = False
-        elif _starts_cite(line, lines[at - 1] if at else None, at > 0 and levels[at - 1] > 0, in_card):
+        elif _starts_cite(lines, levels, at, in_card):
             following = lines[at + 1 : at + 2] if at + 1 < len(lines) and not levels[at + 1] else []
             if not _is_tag_of(line, following):
                 starts.add(at)
@@ -135,20 +156,13 @@ def _cite_starts(lines: list[Paragraph], levels: list[int]) -> set[int]:
     return starts
 
 
-def _starts_cite(line: Paragraph, above: Paragraph | None, under_heading: bool, in_card: bool) -> bool:
-    if under_heading:
-        return clues.could_be_cite(line)
-    signs = clues.cite_signs(line)
-    if signs < 2:
-        return False
-    under_tag = above is not None and clues.looks_like_tag(above)
-    if clues.opens_as_cite(line):
-        return signs >= 5 or (signs >= 3 and (under_tag or not in_card))
-    if clues.is_highlighted(line):
-        return False
-    if under_tag and above and clues.cite_at_end(above.words):
-        return True
-    return signs >= 3 and (not in_card or (under_tag and above is not None and above.size >= 11))
+def _starts_cite(lines: list[Paragraph], levels: list[int], at: int, in_card: bool) -> bool:
+    if at and levels[at - 1]:
+        return clues.could_be_cite(lines[at])
+    below = lines[at + 1 : at + 2]
+    if clues.is_short_cite(lines[at]) and any(clues.cite_signs(line) >= 3 for line in below):
+        return clues.opens_as_cite(lines[at])
+    return clues.starts_cite(lines[at], lines[at - 1] if at else None, in_card)
 
 
 def _is_tag_of(line: Paragraph, following: list[Paragraph]) -> bool:
@@ -171,17 +185,28 @@ def _cutting(
     lines: list[Paragraph], is_cited: bool, is_tagged: bool, above_cite: bool, after_gap: set[int]
 ) -> Cutting | None:
     """The card that these lines begin with, if any."""
+    first = lines[0]
     if is_cited:
         length = _cite_length(lines)
+        if not is_tagged and clues.cite_signs(first) < 4 and not any(map(clues.is_marked, lines[length:])):
+            return None
     elif is_tagged and _is_uncited_card(lines):
-        first = lines[0]
-        length = int(len(lines) > 1 and (len(first.words) < 60 or not clues.is_marked(first)))
-        length = length if len(first.words) < 400 else 0
+        length = int(len(first.words) < (60 if clues.is_marked(first) else 400))
     else:
         return None
+    if len(lines) == length == 1 and clues.is_highlighted(first.cut(60)) and clues.cite_ends_in("", first):
+        length = 0
     body = lines[length:]
     body = body[: _body_length(body, above_cite, after_gap)]
     return Cutting(lines[:length], body) if body else None
+
+
+def _with_whole_cite(cutting: Cutting) -> Cutting:
+    first, *others = cutting.body
+    end = clues.cite_ends_in(" ".join(line.words for line in cutting.cite), first)
+    if not end or not (rest := first.cut(end)).words:
+        return cutting
+    return Cutting([*cutting.cite, first.cut(0, end)], [rest, *others])
 
 
 def _is_uncited_card(lines: list[Paragraph]) -> bool:
@@ -197,8 +222,12 @@ def _body_length(lines: list[Paragraph], above_cite: bool, after_gap: set[int]) 
     marked = [at for at in range(end) if clues.is_marked(lines[at]) and not clues.looks_like_tag(lines[at])]
     last = marked[-1] if marked else 0
     has_gaps = any(id(line) in after_gap for line in lines[1 : last + 1])
+    # Where the unread words are in small type, unmarked words at full size are the debater's own.
+    is_shrunk = bool(marked) and lines[last].share(lambda look: look.size <= 9) > 0.2
     for at in range(last + 1, end):
         line = lines[at]
+        if is_shrunk and all(each.size >= 11 and len(each.words) < 400 for each in lines[at:end]):
+            return at
         is_set_apart = bool(marked) and id(line) in after_gap and not has_gaps and line.size >= 10
         is_typed = clues.looks_like_tag(line) and line.size >= 11
         if is_set_apart or (is_typed and (marked or line.size >= 13)) or clues.typed_level(line):
@@ -210,6 +239,8 @@ def _is_typed_tag(line: Paragraph, body: list[Paragraph]) -> bool:
     if clues.looks_like_tag(line):
         return True
     if clues.is_bold(line) and line.size >= 13 and line.share(lambda look: look.underline) < 0.9:
+        return True
+    if len(line.words) < 80 and clues.is_bold(line) and not clues.is_highlighted(line):
         return True
     is_plain = not clues.is_marked(line) and line.size >= 10 and len(line.words) <= 300
     return is_plain and any(map(clues.is_marked, body))

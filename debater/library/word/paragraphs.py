@@ -1,7 +1,8 @@
 """A document's paragraphs, as a reader sees them with every tracked change accepted."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from debater.core.cards import Span, merge_spans
@@ -31,6 +32,7 @@ class Paragraph:
     style: Style
     mark: Look = Look()  # noqa: RUF009
     """The look of the paragraph mark at its end."""
+    in_table: bool = False
 
     @cached_property
     def text(self) -> str:
@@ -48,8 +50,16 @@ class Paragraph:
 
     def share(self, has: Callable[[Look], bool]) -> float:
         """The part of its text, from 0 to 1, that has a look."""
-        lengths = [(len(text.strip()), look) for text, look in self.runs]
-        return sum(length for length, look in lengths if has(look)) / (sum(n for n, _ in lengths) or 1)
+        return sum(length for look, length in self._lengths.items() if has(look)) / (
+            self._lengths.total() or 1
+        )
+
+    @cached_property
+    def _lengths(self) -> Counter[Look]:
+        lengths: Counter[Look] = Counter()
+        for text, look in self.runs:
+            lengths[look] += len(text.strip())
+        return lengths
 
     def spans(self, has: Callable[[Look], bool]) -> tuple[Span, ...]:
         """The stretches of its text that have a look."""
@@ -70,7 +80,9 @@ class Paragraph:
             if piece := text[max(0, start - at) : max(0, end - at)]:
                 runs.append((piece, look))
             at += len(text)
-        return Paragraph(tuple(runs), self.style, self.mark)
+            if at >= end:
+                break
+        return replace(self, runs=tuple(runs))
 
     def lines(self) -> list["Paragraph"]:
         """It divided at its line breaks."""
@@ -79,16 +91,16 @@ class Paragraph:
             first, *others = text.split("\n")
             lines[-1].append((first, look))
             lines += [[(other, look)] for other in others]
-        return [Paragraph(tuple(runs), self.style) for runs in lines]
+        return [replace(self, runs=tuple(runs)) for runs in lines]
 
     def unstyled(self) -> "Paragraph":
         """It with the same look, but no longer a heading or a tag."""
-        return Paragraph(self.runs, Style(frozenset(), 0, {}), self.mark)
+        return replace(self, style=Style(frozenset(), 0, {}))
 
 
 def read_paragraphs(archive: Archive) -> Iterator[Paragraph]:
     """The paragraphs in order, with those in tables, and a text box's after the one that holds it."""
-    styles = Styles(archive.part("styles"))
+    styles = Styles(archive.styles())
     carried: tuple[Run, ...] = ()
     for outermost in archive.paragraphs():
         waiting = [] if _is_removed(outermost) else [outermost]
@@ -100,7 +112,8 @@ def read_paragraphs(archive: Archive) -> Iterator[Paragraph]:
             joins_next = mark is not None and mark.find(W + "del") is not None
             carried = runs if joins_next else ()
             if not joins_next:
-                yield Paragraph(runs, style, styles.look(style, mark))
+                in_table = next(element.iterancestors(W + "tc"), None) is not None
+                yield Paragraph(runs, style, styles.look(style, mark), in_table)
     if carried:
         yield Paragraph(carried, styles.of_paragraph(None))
 
@@ -111,13 +124,14 @@ def _is_removed(paragraph: Element) -> bool:
 
 def _runs(parent: Element, style: Style, styles: Styles, boxed: list[Element]) -> Iterator[Run]:
     """The runs under `parent`. The paragraphs of its text boxes are added to `boxed`."""
-    look = styles.look(style, parent.find(W + "rPr")) if parent.tag == W + "r" else None
+    properties = None
     for child in parent:
-        if child.tag in _UNSEEN:
-            continue
-        if child.tag == W + "p":
+        tag = str(child.tag)
+        if tag == W + "rPr":
+            properties = child
+        elif text := printable(child.text or "") if tag == W + "t" else _CHARACTERS.get(tag):
+            yield text, styles.look(style, properties)
+        elif tag == W + "p":
             boxed.append(child)
-        elif look is None or len(child):
+        elif tag not in _UNSEEN:
             yield from _runs(child, style, styles, boxed)
-        elif text := printable(child.text or "") if child.tag == W + "t" else _CHARACTERS.get(str(child.tag)):
-            yield text, look

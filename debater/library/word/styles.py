@@ -9,6 +9,8 @@ from debater.library.word.archive import Element, W
 TAG_LEVEL = 4
 
 _OFF = {"0", "false", "off", "none", "nil"}
+_MATTERS = {W + name for name in ("rStyle", "b", "u", "bdr", "highlight", "shd", "sz")}
+_DEEPEST_INHERITANCE = 20
 _LEVELS = {"pocket": 1, "hat": 2, "block": 3, "tag": 4, "tags": 4, "analytic": 4, "analytics": 4} | {
     f"heading{level}": level for level in range(1, TAG_LEVEL + 1)
 }
@@ -63,6 +65,7 @@ class Styles:
         defined = [] if root is None else root.findall(W + "style")
         self._defined = {style.get(W + "styleId", ""): style for style in defined}
         self._resolved: dict[str, Style] = {}
+        self._looks: dict[tuple[object, ...], Look] = {}
         usual = (each for each in defined if each.get(W + "type") == "paragraph" and each.get(W + "default"))
         self._usual = next((each.get(W + "styleId", "") for each in usual), "")
         defaults = None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
@@ -75,6 +78,15 @@ class Styles:
 
     def look(self, paragraph: Style, properties: Element | None) -> Look:
         """How a run with these properties looks in this paragraph."""
+        settings = (
+            () if properties is None else [(c.tag, *c.items()) for c in properties if c.tag in _MATTERS]
+        )
+        key = (paragraph.names, *settings)
+        if key not in self._looks:
+            self._looks[key] = self._look(paragraph, properties)
+        return self._looks[key]
+
+    def _look(self, paragraph: Style, properties: Element | None) -> Look:
         look = self._defaults | paragraph.look
         if name := value(properties, "rStyle"):
             style = self._style(name)
@@ -90,9 +102,9 @@ class Styles:
         if name not in self._resolved:
             chain: list[Element] = []
             parent = name
-            while (element := self._defined.get(parent)) is not None and element not in chain[:20]:
-                chain.append(element)
-                parent = value(element, "basedOn") if len(chain) < 20 else "\0"
+            while parent in self._defined and len(chain) < _DEEPEST_INHERITANCE:
+                chain.append(self._defined[parent])
+                parent = value(chain[-1], "basedOn")
             level, look = _LEVELS.get(_plain(name), 0), {} if chain else _UNDEFINED.get(_plain(name), {})
             for element in reversed(chain):
                 look = look | _formatting(element.find(W + "rPr"))

@@ -1,0 +1,120 @@
+"""A speech, a round, its ballots or a block of cards as a Word file."""
+
+from collections.abc import Iterable
+
+from debater.core.ballots import Ballot
+from debater.core.cards import Card
+from debater.core.errors import InputError
+from debater.core.rounds import Round
+from debater.core.speeches import CrossExamination, Speech
+from debater.core.text import one_line
+from debater.render import labels
+from debater.render.word.writer import Writer
+
+
+def round_document(round: Round, slot: str | None = None) -> bytes:
+    """One speech, or every speech so far with the cross-examinations and the ballots."""
+    speeches = round.speeches
+    if slot:
+        if not (given := round.speech(slot)):
+            raise InputError(f"The {slot} has not been given. Resume the round, or name another speech.")
+        speeches = (given,)
+    writer = _writer(round.is_fiction)
+    if not speeches:
+        _introduce(writer, round)
+    for speech in speeches:
+        writer.heading(1, speech.slot)
+        if speech is speeches[0]:
+            _introduce(writer, round)
+        _speech(writer, speech)
+        if not slot and (cx := round.cross_examination(speech.slot)):
+            _cross_examination(writer, cx)
+    if not slot and round.ballots:
+        writer.heading(1, "Ballots")
+        _ballots(writer, round)
+    return writer.finish()
+
+
+def ballots_document(round: Round) -> bytes:
+    """The ballots alone."""
+    writer = _writer(round.is_fiction)
+    writer.heading(1, "Ballots")
+    _introduce(writer, round)
+    _ballots(writer, round)
+    return writer.finish()
+
+
+def cards_document(title: str, entries: Iterable[Card | str]) -> bytes:
+    """A block of cards under their own tags. A string among them is an analytic."""
+    entries = list(entries)
+    is_fiction = any(isinstance(entry, Card) and entry.origin.fiction for entry in entries)
+    writer = _writer(is_fiction)
+    if title.strip():
+        writer.heading(3, one_line(title))
+    writer.note(labels.FICTION if is_fiction else "")
+    for entry in entries:
+        if isinstance(entry, Card):
+            writer.heading(4, entry.tag)
+            writer.card(entry)
+        else:
+            writer.analytic(entry)
+    return writer.finish()
+
+
+def _writer(is_fiction: bool) -> Writer:
+    return Writer(labels.FICTION if is_fiction else "")
+
+
+def _introduce(writer: Writer, round: Round) -> None:
+    if resolution := one_line(round.resolution):
+        writer.note(resolution if resolution.lower().startswith("resolved") else f"Resolution: {resolution}")
+    writer.note(labels.FICTION if round.is_fiction else "")
+
+
+def _speech(writer: Writer, speech: Speech) -> None:
+    writer.note(f"{speech.side.full_name.title()}, {speech.speaker} · {labels.time_used(speech)}")
+    if speech.verbatim is not None and not speech.cards:
+        writer.text(speech.verbatim)
+        return
+    writer.text(speech.roadmap)
+    position = None
+    for move in speech.moves:
+        if move.position != position:
+            writer.heading(2, one_line(position := move.position))
+        if not move.cards:
+            writer.analytic(" ".join(filter(None, (move.signpost, move.text))))
+            continue
+        # The signpost stands apart, so that the card can be filed under its tag alone.
+        writer.analytic(move.signpost)
+        writer.heading(4, move.text)
+        for card in move.cards:
+            writer.card(card)
+
+
+def _cross_examination(writer: Writer, cx: CrossExamination) -> None:
+    writer.heading(1, f"Cross-examination of the {cx.of}")
+    for said in cx.exchanges:
+        writer.text(said.question, f"{said.asker or cx.asker}:")
+        writer.text(said.answer, f"{said.answerer or cx.answerer}:")
+
+
+def _ballots(writer: Writer, round: Round) -> None:
+    writer.text(labels.decision(round.ballots) or "No ballot has been cast.")
+    for ballot in round.ballots:
+        _ballot(writer, ballot, round)
+
+
+def _ballot(writer: Writer, ballot: Ballot, round: Round) -> None:
+    writer.heading(3, f"Judge {one_line(ballot.judge)}: {labels.vote(ballot, round.ballots).lower()}")
+    writer.note(labels.paradigm(ballot) if ballot.paradigm else "")
+    writer.text(ballot.rfd, "Reason for decision:")
+    moves = {move.id: move for speech in round.speeches for move in speech.moves}
+    for name in ballot.deciding:
+        writer.text(moves[name].text if name in moves else name, f"Deciding move {name}:")
+    for finding in ballot.findings:
+        writer.text(finding.reason, f"{finding.issue} ({finding.winner or 'neither'}):")
+    writer.text(ballot.loser_needed, "What the losing side needed:")
+    for each in ballot.points:
+        writer.text(f"{each.points:.1f} points, rank {each.rank}. {each.fix}", f"{each.speaker}:")
+    for caveat in ballot.caveats:
+        writer.note(caveat)
