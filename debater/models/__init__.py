@@ -6,6 +6,7 @@ from debater.models.fields import Odds, Phrase, Sentence, sentence_starting
 from debater.models.gate import Gate
 from debater.models.names import Model, Profile, check_ready, default_debater, default_judge, parse_model
 from debater.models.prompts import Prompt, render_prompt
+from debater.models.sync import run_sync
 from debater.models.tasks import together
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "load_entailment",
     "parse_model",
     "render_prompt",
+    "run_sync",
     "sentence_starting",
     "together",
 ]

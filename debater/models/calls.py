@@ -253,5 +253,5 @@ def _again(model: Model, prompt: Prompt, schema: type[BaseModel], problem: str, 
         return prompt
     note = f"Your last reply could not be used. {problem} Answer again."
     if not readable:
-        note += f" Give one JSON object and nothing else, in this schema: {json.dumps(wire_schema(full_schema(schema)))}"
+        note += " Give one JSON object alone, in this schema: " + json.dumps(wire_schema(full_schema(schema)))
     return Prompt(prompt.system, f"{prompt.user}\n\n{note}")

@@ -11,29 +11,36 @@ from typing import Any, Protocol
 from debater.models.fields import OPENING, SHAPE
 from debater.models.schemas import Schema
 
-_MOST_ITEMS = 4
+MOST_ITEMS = 4
+PHRASE_WORDS = 8
+PHRASE_TOKENS = 16
+SENTENCE_TOKENS = 56
 
-# A full stop ends a sentence unless it is in a number, "U.S." or a title. Only the count of words
-# is bounded, as a bound on characters would stop in mid-word.
+# A full stop ends a sentence unless it is in a number, "U.S." or a title. The grammar sets no
+# length: at a limit on words a model runs them together, and at one on letters it stops in mid-word.
 _WORDS = r"""
 char ::= [^\x00-\x20.!?"`*#<>{}\[\]\\|]
-word ::= char+ ("." [0-9] char*)? | [A-Z] "." ([A-Z] ".")+ ","? | ("Dr" | "Mr" | "Ms" | "St" | "vs") "."
-first ::= [A-Za-z0-9$] char* | [A-Z] "." ([A-Z] ".")+
-sentence ::= first (" " word){2,44} [.!?]
+dotted ::= char* [0-9] "." [0-9] char* | [A-Z] "." ([A-Z] ".")+ ","? | ("Dr" | "Mr" | "Ms" | "St" | "vs") "."
+word ::= char+ | dotted
+first ::= [A-Za-z0-9$] char* | dotted
+sentence ::= first (" " word){2,} [.!?\n]?
 """
 _SHAPES = {
-    "sentence": "sentence",
-    "rest": 'word (" " word){1,40} [.!?]',
-    "phrase": 'first (" " word){0,7} [.\\n]?',
-    "text": 'sentence (" " sentence){0,2}',
+    "sentence": ("sentence", SENTENCE_TOKENS),
+    "rest": ('word (" " word)+ [.!?\\n]?', SENTENCE_TOKENS),
+    "phrase": ('first (" " word)* [.?\\n]?', PHRASE_TOKENS),
+    "text": ('first (" " word)* ([.!?] " " first (" " word)*){0,2} [.!?\\n]?', 2 * SENTENCE_TOKENS),
 }
+_DANGLING = re.compile(
+    r"(\W+(a|an|the|and|or|but|of|to|in|on|for|with|by|as|at|from|that|which|is|are))*\W*$", re.IGNORECASE
+)
 
 
 class Writer(Protocol):
     """A model part-way through a reply, of which `page` is the text so far."""
 
-    def write(self, page: str, grammar: str, *, likeliest: bool) -> str:
-        """What comes next, within a GBNF grammar."""
+    def write(self, page: str, grammar: str, most_tokens: int, *, likeliest: bool) -> tuple[str, bool]:
+        """What comes next within a GBNF grammar, and whether it ended before the limit."""
         ...
 
     def next_words(self, page: str) -> dict[str, float]:
@@ -69,61 +76,72 @@ class _Dictation:
                 return self._items(node)
             case "boolean":
                 return self._choice([True, False])
-            case "integer" | "number":
-                decimals = '("." [0-9])?' if node["type"] == "number" else ""
-                return json.loads(
-                    self._write(f'("0" | [1-9] [0-9]{{0,3}}) {decimals} "\\n"?', likeliest=True)
-                )
+            case "integer":
+                return int(self._number(""))
+            case "number":
+                return float(self._number('("." [0-9]{1,2})?'))
             case "null":
                 return None
-        return self._text(node)
+        return self._text(node.get(SHAPE, "text"), node.get(OPENING, ""))
 
     def _fields(self, parts: dict[str, Schema]) -> dict[str, Any]:
         values = {}
         for name, part in parts.items():
-            # An opening says what the sentence is for better than a field's name does.
             label = "Answer" if part.get(SHAPE) == "odds" else name.replace("_", " ").capitalize()
+            # An opening says what the sentence is for better than a field's name does.
             self._new_line("" if part.get(OPENING) else f"{label}:")
             values[name] = self.value(part)
         return values
 
     def _items(self, node: Schema) -> list[Any]:
-        least = node.get("minItems", 1)
+        least = max(node.get("minItems", 1), 1)
         items: list[Any] = []
-        while len(items) < node.get("maxItems", max(least, _MOST_ITEMS)):
-            if len(items) >= max(least, 1) and not self._goes_on():
+        while len(items) < node.get("maxItems", max(least, MOST_ITEMS)):
+            if len(items) >= least and not self._goes_on():
                 break
             self._new_line(f"{len(items) + 1}.")
             items.append(self.value(node.get("items", {})))
         return items
 
     def _goes_on(self) -> bool:
-        return bool(self._writer.write(self._page, 'root ::= "\\n"?', likeliest=True))
+        return bool(self._writer.write(self._page, 'root ::= "\\n"?', 1, likeliest=True)[0])
 
     def _odds(self) -> float:
         chances = self._writer.next_words(self._page)
         first, second = chances.get("A", 0.0), chances.get("B", 0.0)
-        self._page += self._space() + ("A" if first >= second else "B")
+        self._add("A" if first >= second else "B")
         return round(first / (first + second), 4) if first + second else 0.5
 
     def _choice(self, options: list[Any]) -> Any:
-        if len(options) == 1:
-            self._page += f" {_word(options[0])}"
-            return options[0]
-        spellings = {
-            spelling: option for option in options for spelling in (_word(option).capitalize(), _word(option))
-        }
-        grammar = " | ".join(json.dumps(spelling, ensure_ascii=False) for spelling in spellings)
-        return spellings.get(
-            self._write(f"({grammar}) [.\\n]?", likeliest=True).removesuffix("."), options[0]
-        )
+        chosen = options[0]
+        if len(options) > 1:
+            spellings = {_word(option).capitalize(): option for option in options}
+            spellings |= {_word(option): option for option in options}
+            rule = " | ".join(json.dumps(spelling, ensure_ascii=False) for spelling in spellings)
+            written, _ = self._write(f"({rule}) [.\\n]?", max(map(len, spellings)) + 2, likeliest=True)
+            chosen = spellings.get(written, spellings.get(written.removesuffix("."), chosen))
+        self._add(_word(chosen))
+        return chosen
 
-    def _text(self, node: Schema) -> str:
-        if opening := node.get(OPENING):
-            self._page += self._space() + opening
-            return f"{opening} {self._write(_SHAPES['rest'])}"
-        written = self._write(_SHAPES[node.get(SHAPE, "text")])
-        return re.sub(r"[.,:;]$", "", written) if node.get(SHAPE) == "phrase" else written
+    def _number(self, decimals: str) -> str:
+        return self._add(self._write(f'[0-9]{{1,4}} {decimals} "\\n"?', 10, likeliest=True)[0])
+
+    def _text(self, shape: str, opening: str) -> str:
+        if opening:
+            self._add(opening)
+        written, ended = self._write(*_SHAPES["rest" if opening else shape])
+        tidy = _phrase(written, ended) if shape == "phrase" else _sentence(written, ended)
+        return f"{opening} {self._add(tidy)}".strip()
+
+    def _write(self, rule: str, most_tokens: int, *, likeliest: bool = False) -> tuple[str, bool]:
+        # The model writes the space itself, because its tokens begin with one.
+        grammar = f'root ::= "{self._space()}" {rule}{_WORDS}'
+        written, ended = self._writer.write(self._page, grammar, most_tokens, likeliest=likeliest)
+        return written.strip(), ended
+
+    def _add(self, text: str) -> str:
+        self._page += self._space() + text
+        return text
 
     def _new_line(self, label: str) -> None:
         self._page += ("\n" if self._page else "") + label
@@ -131,12 +149,19 @@ class _Dictation:
     def _space(self) -> str:
         return " " if self._page and not self._page.endswith("\n") else ""
 
-    def _write(self, rule: str, *, likeliest: bool = False) -> str:
-        # The model writes the space itself, because its tokens begin with one.
-        grammar = f'root ::= "{self._space()}" {rule}{_WORDS}'
-        written = self._writer.write(self._page, grammar, likeliest=likeliest).strip()
-        self._page += self._space() + written
-        return written
+
+def _phrase(written: str, ended: bool) -> str:
+    words = written.split() if ended else written.split()[:-1]
+    phrase = " ".join(words[:PHRASE_WORDS])
+    return phrase.rstrip(".,:;?") if ended and len(words) <= PHRASE_WORDS else _DANGLING.sub("", phrase)
+
+
+def _sentence(written: str, ended: bool) -> str:
+    """The text with a full stop. One that ran too long ends at its last whole sentence or clause."""
+    if not ended:
+        whole = re.match(r".{30,}[a-z](?=[.!?] )|.{30,}(?=[,;:] )|.*(?= )|.*", written)
+        written = _DANGLING.sub("", whole[0] if whole else written)
+    return written if written.endswith((".", "!", "?")) else written.rstrip(",;:") + "."
 
 
 def _word(option: object) -> str:

@@ -27,8 +27,6 @@ from debater.models.names import Model
 from debater.models.schemas import Schema
 from debater.models.tasks import Slots, in_background
 
-MOST_TOKENS_PER_VALUE = 200
-
 _ENVIRONMENT = {
     # Spinning threads starve the rest of a small machine.
     "OMP_WAIT_POLICY": "PASSIVE",
@@ -155,13 +153,11 @@ class _Draft:
     def __init__(self, worker: _Worker, chat: list[dict[str, str]], seed: int) -> None:
         self._worker, self._chat, self._seed = worker, chat, seed
         self._timings: list[dict[str, int]] = []
-        self._cut_off = False
 
-    def write(self, page: str, grammar: str, *, likeliest: bool) -> str:
+    def write(self, page: str, grammar: str, most_tokens: int, *, likeliest: bool) -> tuple[str, bool]:
         sampling = {"temperature": 0.0} if likeliest else {"temperature": 0.5, "repeat_penalty": 1.08}
-        choice = self._complete(page, grammar=grammar, max_tokens=MOST_TOKENS_PER_VALUE, **sampling)
-        self._cut_off |= choice["finish_reason"] == "length"
-        return str(choice["message"]["content"]).removeprefix(page)
+        choice = self._complete(page, grammar=grammar, max_tokens=most_tokens, **sampling)
+        return str(choice["message"]["content"]).removeprefix(page), choice["finish_reason"] != "length"
 
     def next_words(self, page: str) -> dict[str, float]:
         choice = self._complete(page, max_tokens=1, temperature=0.0, logprobs=True, top_logprobs=100)
@@ -191,5 +187,5 @@ class _Draft:
                 cache_read_input_tokens=cached,
             ),
             provider="local",
-            finish_reason="length" if self._cut_off else "stop",
+            finish_reason="stop",
         )
