@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from debater.core.cards import Card
 from debater.core.sides import Side
 from debater.library.cuts import CUTS, body_key, fetch, one_value
-from debater.library.index import score
+from debater.library.index import IndexReader
 from debater.library.postings import Floats, Integers, best
 from debater.library.terms import query_terms
 
@@ -48,6 +48,7 @@ class Catalog:
             FROM {CUTS} ORDER BY bm25id
         """).to_arrow_table()
         self.numbers: Integers = table["bm25id"].to_numpy()
+        self._index = IndexReader(db, len(self.numbers), self.size)
         self.is_fiction = bool(table["fiction"].to_numpy().any())
         self.bodies, self._years, self._seasons, self._sides = (
             self._spread(table[name].to_numpy()) for name in ("body", "year", "season", "side")
@@ -83,7 +84,7 @@ class Catalog:
         self, db: DuckDBPyConnection, query: str, filters: Filters, batch: int
     ) -> Iterator[tuple[Card, float]]:
         """The best cut of each matching body and its score, best first, fetched `batch` at a time."""
-        scores = score(db, query_terms(query), len(self.numbers), self.size)
+        scores = self._index.scores(db, query_terms(query))
         scores *= self.boosts
         allowed = self._allowed(filters)
         if allowed is not None:

@@ -66,7 +66,7 @@ def author_and_year(
     author, rest = _author(short)
     if not author or (not any(map(str.isdigit, rest)) and full.startswith(short)):
         author, rest = _author(full)
-    return author, _year(_NOISE.sub(" ", rest), full, season)
+    return author, _year(rest, full, season)
 
 
 def _author(cite: str) -> tuple[str, str]:
@@ -116,7 +116,7 @@ def _surname(words: list[str]) -> str:
 def _year(rest: str, full: str, season: int | None) -> int | None:
     """The year beside the name if there is one, else the first in the cite, else the season's."""
     bracket = _BRACKET.search(rest)
-    head = rest[: bracket.start()] if bracket else rest[:160]
+    head = _NOISE.sub(" ", rest[: bracket.start() if bracket else None])[:160]
     found = [match for form in (_DATE, _YEAR, _DAY, _SHORT_YEAR) if (match := form.search(head))]
     first = min(found, key=lambda match: match.start(), default=None)
     if first and first.re is _SHORT_YEAR:

@@ -49,12 +49,14 @@ class Filed(NamedTuple):
 
 def create_tables(db: DuckDBPyConnection) -> None:
     """Make an empty library."""
+    # DuckDB would compress long texts together, and unpack thousands of cards to fetch one.
     db.execute(f"""
         CREATE TABLE about AS SELECT {VERSION} AS debater_version, '' AS revision, 0 AS next_number;
         CREATE SCHEMA bm25_tables;
         CREATE TABLE {CUTS} (
             bm25id INTEGER PRIMARY KEY, fingerprint BIGINT, body BIGINT, place BIGINT,
-            id VARCHAR, tag VARCHAR, cite VARCHAR, author VARCHAR, year INTEGER, text VARCHAR,
+            id VARCHAR, tag VARCHAR, cite VARCHAR, author VARCHAR, year INTEGER,
+            text VARCHAR USING COMPRESSION uncompressed,
             underline INTEGER[], emphasis INTEGER[], highlight INTEGER[],
             source VARCHAR, side VARCHAR, event VARCHAR, season INTEGER, headings VARCHAR[], "group" VARCHAR,
             reads INTEGER, own BOOLEAN, fiction BOOLEAN, our_highlight BOOLEAN

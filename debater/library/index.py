@@ -4,6 +4,7 @@ It is a row of segments, each over a range of document numbers, so a write touch
 A row's scores include the term's rarity when it was written. Our reader swaps in today's.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -27,6 +28,8 @@ SEGMENT_POSTINGS = 40_000_000
 """A segment is closed at this size, which bounds a build's memory."""
 _MERGE_POSTINGS = 4_000_000
 _ALWAYS_MERGE = 500_000
+_RESIDENT_POSTINGS = 25_000_000
+_POSTINGS_PER_READ = 100_000
 _ROW_POSTINGS = 30_000
 """ducksearch reads no more than this of a row, so a longer list takes several."""
 
@@ -36,14 +39,16 @@ def create_index(db: DuckDBPyConnection, weighting: Weighting = CARD_WEIGHTING) 
     db.execute(f"""
         CREATE SCHEMA bm25_documents;
         CREATE TABLE bm25_documents.scores (
-            term VARCHAR, list_docids INTEGER[], list_scores FLOAT[], segment INTEGER, size INTEGER, rarity FLOAT
+            term VARCHAR, list_docids INTEGER[], list_scores FLOAT[] USING COMPRESSION uncompressed,
+            segment INTEGER, size INTEGER, rarity FLOAT
         );
         CREATE INDEX scores_by_term ON bm25_documents.scores (term);
         CREATE TABLE bm25_documents.segments (first INTEGER, last INTEGER, postings BIGINT);
         CREATE TABLE bm25_documents.stopwords AS SELECT unnest({sorted(STOPWORDS)}) AS sw;
         CREATE TABLE bm25_documents.settings AS SELECT
             {weighting.k1}::FLOAT AS k1, {weighting.fields[-1].b}::FLOAT AS b, '{STEMMER}' AS stemmer,
-            'bm25_documents.stopwords' AS stopwords, '[^\\pL\\pN]+' AS "ignore", 1 AS strip_accents, 1 AS lower;
+            'bm25_documents.stopwords' AS stopwords,
+            '[^\\pL\\pN]+' AS "ignore", 1 AS strip_accents, 1 AS lower;
     """)
 
 
@@ -141,7 +146,8 @@ class IndexWriter:
     def _counts_elsewhere(self, names: pa.Array) -> Integers:
         self._db.register("wanted", pa.table({"term": names, "place": np.arange(len(names))}))
         found = self._db.execute(
-            "SELECT place, sum(size)::BIGINT AS size FROM bm25_documents.scores JOIN wanted USING (term) GROUP BY 1"
+            "SELECT place, sum(size)::BIGINT AS size "
+            "FROM bm25_documents.scores JOIN wanted USING (term) GROUP BY 1"
         ).fetchnumpy()
         self._db.unregister("wanted")
         counts = np.zeros(len(names), np.int64)
@@ -149,26 +155,62 @@ class IndexWriter:
         return counts
 
 
-def score(db: DuckDBPyConnection, terms: Sequence[str], total: int, size: int) -> Floats:
-    """The BM25 score of each of `size` document numbers, of which `total` are in use."""
-    scores = np.zeros(size, np.float32)
-    if not terms:
+class IndexReader:
+    """Scores queries against one revision of the index, of `size` numbers with `total` in use.
+
+    It reads each query's terms from the file. Once that has cost as much as reading them all would,
+    it keeps them all in memory, if they fit.
+    """
+
+    def __init__(self, db: DuckDBPyConnection, total: int, size: int) -> None:
+        self._total, self._size = total, size
+        postings = db.execute("SELECT sum(postings) FROM bm25_documents.segments").fetchall()[0][0] or 0
+        self._reads_left = 5 + postings / _POSTINGS_PER_READ if postings <= _RESIDENT_POSTINGS else math.inf
+        self._resident: _Rows | None = None
+
+    @property
+    def is_resident(self) -> bool:
+        return self._resident is not None
+
+    def scores(self, db: DuckDBPyConnection, terms: Sequence[str]) -> Floats:
+        """The BM25 score of each document number."""
+        scores = np.zeros(self._size, np.float32)
+        if not terms:
+            return scores
+        self._reads_left -= 1
+        if self._resident is None and self._reads_left < 0:
+            self._resident = _Rows(db, "", self._total)
+        rows = self._resident or _Rows(db, f"WHERE term IN ({', '.join(map(literal, terms))})", self._total)
+        # Terms are summed in a fixed order, because rounding could otherwise reorder near ties.
+        for term in sorted(terms):
+            rows.add(term, scores)
         return scores
-    rows = db.sql(
-        "SELECT term, rarity, size, list_docids, list_scores FROM bm25_documents.scores "
-        f"WHERE term IN ({', '.join(map(literal, terms))})"
-    ).to_arrow_table()
-    names, thens, sizes = (rows[column].to_pylist() for column in ("term", "rarity", "size"))
-    counts = dict.fromkeys(terms, 0)
-    for name, count in zip(names, sizes, strict=True):
-        counts[name] += count
-    now = dict(zip(counts, rarity(np.array(list(counts.values())), total).tolist(), strict=True))
-    numbers, weights = rows["list_docids"], rows["list_scores"]
-    # Terms are summed in a fixed order, because rounding could otherwise reorder near ties.
-    for row in sorted(range(len(names)), key=names.__getitem__):
-        scale = np.float32(now[names[row]] / thens[row])
-        np.add.at(scores, numbers[row].values.to_numpy(), weights[row].values.to_numpy() * scale)
-    return scores
+
+
+class _Rows:
+    """Some rows of the index, by term."""
+
+    def __init__(self, db: DuckDBPyConnection, where: str, total: int) -> None:
+        table = db.sql(
+            f"SELECT term, rarity, size, list_docids, list_scores FROM bm25_documents.scores {where}"
+        ).to_arrow_table()
+        self._terms: dict[str, int] = {}
+        names = table["term"].to_pylist()
+        term = np.array([self._terms.setdefault(name, len(self._terms)) for name in names], np.int64)
+        sizes = table["size"].to_numpy()
+        self._rows = np.argsort(term, kind="stable")
+        self._first_rows = np.append(0, np.bincount(term).cumsum())
+        self._starts = np.append(0, sizes.cumsum())
+        self._scales = (
+            rarity(np.bincount(term, sizes).astype(np.int64), total)[term] / table["rarity"].to_numpy()
+        )
+        self._numbers, self._scores = _flat(table["list_docids"]), _flat(table["list_scores"])
+
+    def add(self, term: str, scores: Floats) -> None:
+        if (place := self._terms.get(term)) is not None:
+            for row in self._rows[self._first_rows[place] : self._first_rows[place + 1]].tolist():
+                run = slice(self._starts[row], self._starts[row + 1])
+                np.add.at(scores, self._numbers[run], self._scores[run] * self._scales[row])
 
 
 def literal(text: str) -> str:
@@ -177,4 +219,4 @@ def literal(text: str) -> str:
 
 
 def _flat(lists: pa.ChunkedArray) -> np.ndarray:
-    return np.asarray(lists.combine_chunks().flatten())
+    return np.asarray((lists.chunk(0) if lists.num_chunks == 1 else lists.combine_chunks()).flatten())
