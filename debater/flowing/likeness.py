@@ -1,0 +1,40 @@
+"""Which of some texts another is most about, by the rare words that they share."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+
+import Stemmer
+
+from debater.core.text import plain_words
+
+_COMMON = frozenset(
+    """a about all an and any are as at be because been but by can could do does for from has have he if in
+    into is it its more no not of on or our s say says she should so t than that the their them there these
+    they this to us was we were what when which who will with would you your""".split()  # noqa: SIM905
+)
+
+
+@lru_cache(maxsize=2048)
+def stems(text: str) -> frozenset[str]:
+    """The stems of the words that carry meaning."""
+    words = [word for word in plain_words(text) if word not in _COMMON]
+    return frozenset(Stemmer.Stemmer("english").stemWords(words))
+
+
+def closest(text: str, candidates: Mapping[str, str], at_least: float = 0.0) -> str | None:
+    """The key of the candidate most like the text (the first, on a tie), if its cosine is `at_least`."""
+    known = {key: stems(each) for key, each in candidates.items()}
+    counts = Counter(stem for each in known.values() for stem in each)
+    wanted = stems(text)
+
+    def weight(words: frozenset[str]) -> float:
+        return math.fsum(math.log(1 + len(known) / max(counts[word], 1)) ** 2 for word in words)
+
+    own = weight(wanted)
+    scores = {
+        key: weight(wanted & each) / (math.sqrt(own * weight(each)) or 1) for key, each in known.items()
+    }
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best is not None and scores[best] >= at_least else None

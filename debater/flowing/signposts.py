@@ -1,0 +1,132 @@
+"""What a heading or a signpost says about the sheet that follows it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from debater.core.positions import PositionKind
+from debater.core.text import count_words, one_line
+
+_SLOT = re.compile(r"\b[12][AN][CR]\b(?: ?\d+(?:-\d+)?\b)?", re.I)
+_CLOCK = re.compile(r"\(\d+(?::\d\d)?\)")
+_DASHES = re.compile(r"\s*(?:-{2,}|[–—]+|\s-\s?|-\s)\s*")
+_ANSWERS = re.compile(
+    r"(?:(?:now|next|and|so|specifically),? )*(?:at\b|a/?2\b|answers? to\b|on(?:to)?\b|go(?:ing)? to\b"
+    r"|(?:turn|mov)ing (?:on )?to\b|re:|xt\b|ext\b)[: ]*(?:(?:the|their|our|my|his|her)\b)?",
+    re.I,
+)
+_OPENS = re.compile(
+    r"(?:(?:now|next|first|second|third|fourth|last|finally|thus|and|the|our|my|sole|off|is|to|a|an|point"
+    r"|argument|contention|advantage|adv|observation|subpoint|ct|c|one|two|three|four|five)(?![a-z'’-])"
+    r"|\d+(?!\w)|[\s:,.)#])*",
+    re.I,
+)
+_NUMBERED = re.compile(r"\b(?:c|ct|contention|argument|advantage|adv)\.? ?#?(\d|one|two|three|four)\b", re.I)
+_ORDINAL = re.compile(r"\b(first|second|third|fourth) (?:contention|argument|advantage|adv)\b", re.I)
+_COUNTS = {word: count % 4 + 1 for count, word in enumerate("one two three four first second third fourth".split())}  # fmt: skip  # noqa: E501, SIM905
+_CONTAINER = re.compile(
+    r"(?:(?:off|on|the|our|their|case|offcase|oncase|disads|das|advantages|contentions|ev|evidence|cards"
+    r"|rebutt?all?|constructive|nc|ac|\d+\b)\W*){0,4}"
+    r"|.*\b(?:vs|v\d|version|round|rd|r\d)\b.*|(?:\w+ )?(?:aff|neg)\b.*",
+    re.I,
+)
+_PART = re.compile(
+    r"(?:top|overview|o[ /]?v|underview|extra|scenario|subpoint|links?|impacts?|uniqueness|uq|internal|brink"
+    r"|defen[sc]e|turns?|weighing|alt|alternative|perm|voters?|standards)\b",
+    re.I,
+)
+_MORE_NAMES = {"pic": "counterplan", "fw": "framework", "framing": "framework", "condo": "theory"}
+_LEAD = re.compile(r"(.{1,70}?)(?:[.:!;](?:\s|$)|\s?[–—]|\s-\s|-{2,}|$)")
+
+
+@dataclass(frozen=True)
+class Signpost:
+    """A heading, understood."""
+
+    name: str
+    """What to call a sheet that it opens."""
+    kind: str = ""
+    number: int | None = None
+    """As in "Advantage 2"."""
+    answers: bool = False
+    """It points at something already said, as "AT: Budget DA" does."""
+    container: bool = False
+    """It only holds other headings, as "Off-case" does."""
+    blank: bool = False
+    """It says only that something begins, as "1NC", "Off" and "3" do."""
+    part: bool = False
+    """It names a step of an argument, as "Link" does."""
+
+
+def without_slots(heading: str) -> str:
+    """A heading without speech codes and timings, which nobody says aloud."""
+    bare = _CLOCK.sub("", _SLOT.sub("", heading.replace("**", "")))
+    return one_line(" – ".join(filter(None, (piece.strip(" :") for piece in _DASHES.split(bare)))))
+
+
+def read_heading(heading: str, kinds: Mapping[str, PositionKind]) -> Signpost:
+    """What a heading says."""
+    text = without_slots(heading)
+    answers = _ANSWERS.match(text)
+    subject = text[answers.end() :].strip(" –") if answers else text
+    numbered = _NUMBERED.search(subject) or _ORDINAL.search(subject)
+    number = (_COUNTS.get(numbered[1].lower()) or int(numbered[1])) if numbered else None
+    kind = _kind(subject, kinds)
+    if numbered and not (kind and kinds[kind].off_case):
+        kind = "advantage" if "adv" in numbered[0].lower() else "contention"
+    opening = _OPENS.match(subject.replace("–", " "))
+    name = subject[opening.end() :] if opening and not re.match(r"adv\w* CP", subject, re.I) else subject
+    name = " ".join(name.replace(" – ", " ").split()[:7]).strip(" .:,;!–*_") or subject.strip(" .:")
+    name = re.sub(r"^(DA|CP|K) (.+)", r"\2 \1", name)
+    if numbered and _kind(name, kinds) == "case":
+        kind = "case"
+    return Signpost(
+        name=name[:1].upper() + name[1:],
+        kind=kind if kind in kinds else "",
+        number=number,
+        answers=bool(answers),
+        container=bool(_CONTAINER.fullmatch(subject)) and not numbered,
+        blank=bool(re.fullmatch(r"(?:off|\d|\W)*", subject, re.I)),
+        part=bool(_PART.match(subject)),
+    )
+
+
+def read_lead(text: str, kinds: Mapping[str, PositionKind]) -> tuple[Signpost, bool] | None:
+    """The signpost that a passage of prose begins with, and whether the passage is nothing more."""
+    text = text.replace("**", "").lstrip("-•* ")
+    lead = _LEAD.match(text)
+    phrase = lead[1] if lead else text[:70]
+    if pointer := _ANSWERS.match(phrase):
+        phrase = phrase[: pointer.end()] + phrase[pointer.end() :].partition(",")[0]
+    post = read_heading(phrase, kinds)
+    # "Advantage one: Ambulances." names itself after the colon.
+    title = _LEAD.match(text, lead.end()) if lead and post.number and _OPENS.fullmatch(phrase) else None
+    if title and count_words(title[1]) <= 5:
+        phrase = text[: title.end(1)]
+        post = read_heading(phrase, kinds)
+    alone = not text[len(phrase) :].strip(" .:") and count_words(phrase) <= 8
+    # In Public Forum a bare "T." is a turn.
+    if not phrase.strip() or count_words(phrase) > 9 or re.match(r"\W*\d*\W*T[.:]", text):
+        return None
+    if post.answers or post.number:
+        return post, alone and count_words(post.name) <= 4
+    # "The counterplan fails." names a kind too, but a signpost ends or begins with it.
+    words = post.name.split()
+    ends = post.kind and len(words) <= 4 and _kind(words[-1], kinds)
+    begins = post.kind and _kind(words[0], kinds) and (alone and not text.endswith("."))
+    announced = re.match(r"(?:first|second|third|next|last|\d\w*) off\b|off \d", phrase, re.I)
+    verb = re.search(
+        r"\b(?:no|not|extend|kick|concede|drop\w*|outweighs?|turns?|solves?|vote|perm)\b", phrase, re.I
+    )
+    return (post, alone) if (ends or begins or announced) and not verb else None
+
+
+def _kind(text: str, kinds: Mapping[str, PositionKind]) -> str:
+    """The kind that the text names. In "Adv CP" and "Framework K" the off-case kind is the one meant."""
+    names = {alias.casefold(): kind.name for kind in kinds.values() for alias in (kind.name, *kind.aliases)}
+    names = {alias: kind for alias, kind in (_MORE_NAMES | names).items() if kind in kinds}
+    words = re.findall(r"(?<![\w'’/])[^\W\d]+(?![\w/])", text.casefold())
+    # These are also everyday words, so they count only at the start.
+    everyday = {"argument", "value", "plan", "harms", "case", "solvency"}
+    found = [names[word] for at, word in enumerate(words) if word in names and not (at and word in everyday)]
+    return max(reversed(found), key=lambda kind: kinds[kind].off_case, default="")
