@@ -29,9 +29,8 @@ class Chair:
     def prompt(self, task: str, **values: Any) -> Prompt:
         """The prompt in agents/judge/TASK.md."""
         example = f"{self.round.speeches[-1].slot}.1" if self.round.speeches else ""
-        return render_prompt(
-            self.playbook, f"judge/{task}", resolution=self.round.resolution, example=example, **values
-        )
+        about = {"resolution": self.round.resolution, "format": self.round.format, "example": example}
+        return render_prompt(self.playbook, f"judge/{task}", **about, **values)
 
     async def ask(self, prompt: Prompt, schema: type[Reply]) -> Reply:
         seat = Seat(side=None, role="judge", chat=f"chair {self.number + 1}")
@@ -41,11 +40,9 @@ class Chair:
         """The paradigm with settings that follow its statement. A small model leaves it unread."""
         if paradigm.read or self.model.profile.small:
             return paradigm
-        format = self.round.format
         prompt = self.prompt(
             "paradigm",
             text=paradigm.text,
-            event=format.title or format.name,
             usual=paradigm.settings.model_dump(),
         )
         return paradigm.but(settings=await self.ask(prompt, Preferences), read=True)

@@ -1,0 +1,213 @@
+"""Judging any round: one of ours, a transcript, speech documents, captions or a recording."""
+
+import contextlib
+import html
+import json
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from debater import render
+from debater.chats import run_sync
+from debater.core.ballots import Ballot
+from debater.core.errors import InputError, ProviderError
+from debater.core.marks import Mark
+from debater.core.rounds import Round
+from debater.core.sides import Side
+from debater.core.speeches import PERSON
+from debater.flowing.audit import audit
+from debater.flowing.transcripts import Transcript, read_transcript
+from debater.journal import Playbook, write_whole
+from debater.judging import load_paradigm, panel
+from debater.judging.pages import is_flowed
+from debater.models import Answerer, Calls, Model, check_ready, default_judge, parse_model
+from debater.render.labels import decision
+
+DEFAULT_CAP = 5.0
+SAVED_AS = (".html", ".docx", ".json", ".md")
+
+PathLike = str | os.PathLike[str]
+
+
+class HasRound(Protocol):
+    """Anything that holds a round, as a Debate does."""
+
+    @property
+    def round(self) -> Round: ...
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """A round as it was read, with a panel's ballots."""
+
+    round: Round
+    notes: tuple[str, ...] = ()
+    """What was guessed or left out in reading it."""
+    marks: tuple[Mark, ...] = field(default=(), compare=False)
+    """The audit's marks, where it is known what each move answers."""
+
+    @property
+    def ballots(self) -> list[Ballot]:
+        return self.round.ballots
+
+    @property
+    def winner(self) -> Side | None:
+        """The side with more ballots; None on an even split, or if every judge abstained."""
+        return self.round.winner
+
+    def to_json(self) -> dict[str, Any]:
+        """The ballots, the speeches as they were read, and the notes, as plain data."""
+        return render.to_json(self.round) | {"notes": list(self.notes)}
+
+    def save(self, path: PathLike) -> Path:
+        """Write the round and its ballots to an .html, .docx, .json or .md file."""
+        path = savable(path)
+        content: str | bytes
+        match path.suffix.lower():
+            case ".docx":
+                content = render.round_document(self.round)
+            case ".json":
+                content = json.dumps(self.to_json(), ensure_ascii=False, indent=2) + "\n"
+            case ".md":
+                content = render.to_markdown(self.round, self.marks)
+            case _:
+                content = render.to_html(self.round, self.marks)
+        return write_whole(path, content)
+
+    def __repr__(self) -> str:
+        return f"<Verdict: {decision(self.ballots)}>"
+
+    def _repr_html_(self) -> str:
+        lines = [f"<p><b>{html.escape(decision(self.ballots))}.</b></p>"]
+        lines += [f"<p>{html.escape(note)}</p>" for note in self.notes]
+        return "".join([*lines, *map(render.notebook_html, self.ballots)])
+
+
+def savable(path: PathLike) -> Path:
+    """The path, if a verdict can be saved under it."""
+    path = Path(path).expanduser()
+    if path.suffix.lower() not in SAVED_AS or path.is_dir():
+        raise InputError(f"Cannot save as {path}. Name a file that ends in {', '.join(SAVED_AS)}.")
+    return path
+
+
+async def ajudge(
+    source: PathLike | Round | HasRound,
+    judges: str | Sequence[str] | None = None,
+    paradigm: PathLike | None = None,
+    *,
+    resolution: str = "",
+    format: str | None = None,
+    documents: PathLike | Sequence[PathLike] | None = None,
+    playbook: PathLike | None = None,
+    cap: float | None = DEFAULT_CAP,
+    seed: int | None = None,
+    notify: Callable[[str], object] | None = None,
+    answerer: Answerer | None = None,
+) -> Verdict:
+    """The same as `judge`, for code that runs in an event loop."""
+    book = Playbook(Path(playbook) if playbook else None)
+    style = load_paradigm(paradigm, book)
+    models = [parse_model(name) for name in ([judges] if isinstance(judges, str) else judges or ())]
+    for model in models if answerer is None else ():
+        check_ready(model)
+    given = _path_or_text(source) if isinstance(source, str | os.PathLike) else source
+    if isinstance(given, str | Path):
+        papers = [documents] if isinstance(documents, str | os.PathLike) else documents or ()
+        read = read_transcript(given, resolution, format, [Path(each) for each in papers], book)
+    else:
+        read = Transcript(_round_in(given))
+    round, debaters = read.round, _debaters(read.round)
+    if not models:
+        # A file that someone sent must not choose the server that the round is sent to.
+        hosted = [each.name for each in debaters if each.provider not in {"compat", "local"}]
+        chosen = default_judge(hosted)
+        models = [parse_model("local" if chosen in hosted and not _is_ready(chosen) else chosen)]
+    style = style or round.settings.paradigm
+    render.register_notebook_display()
+    if notify:
+        notify(f"Judging {len(round.speeches)} speeches with {', '.join(model.name for model in models)}.")
+    async with Calls(cap=cap, seed=seed, notify=notify, answerer=answerer) as calls:
+        ballots = await panel(round, models, calls, book, style, debaters, read.notes)
+    settings = round.settings.but(judges=[model.name for model in models], paradigm=style)
+    judged = round.but(settings=settings, panel=dict(enumerate(ballots)), usage=calls.usage)
+    return Verdict(judged, read.notes, tuple(audit(round, book)) if is_flowed(round) else ())
+
+
+def judge(
+    source: PathLike | Round | HasRound,
+    judges: str | Sequence[str] | None = None,
+    paradigm: PathLike | None = None,
+    *,
+    resolution: str = "",
+    format: str | None = None,
+    documents: PathLike | Sequence[PathLike] | None = None,
+    playbook: PathLike | None = None,
+    cap: float | None = DEFAULT_CAP,
+    seed: int | None = None,
+    notify: Callable[[str], object] | None = None,
+    answerer: Answerer | None = None,
+) -> Verdict:
+    """A ballot from each judge on a file, a folder, a transcript's text, a Round or a Debate.
+
+    `judges` are model names, and `paradigm` is a name, a file or a judge's own words. `documents`
+    are speech documents to match captions or a recording to. The source is never changed.
+    """
+    return run_sync(
+        ajudge(
+            source,
+            judges,
+            paradigm,
+            resolution=resolution,
+            format=format,
+            documents=documents,
+            playbook=playbook,
+            cap=cap,
+            seed=seed,
+            notify=notify,
+            answerer=answerer,
+        )
+    )
+
+
+def _path_or_text(source: PathLike) -> Path | str:
+    if isinstance(source, str) and not _names_a_file(source):
+        return source
+    path = Path(source).expanduser()
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+        raise InputError(f"There is no file or folder {path}. Check the path.")
+    return path
+
+
+def _names_a_file(text: str) -> bool:
+    if "\n" in text or not text.strip():
+        return False
+    return os.path.exists(text) or bool(re.fullmatch(r"\S{1,300}|.{1,300}\.\w{2,5}", text))  # noqa: PTH110
+
+
+def _round_in(source: object) -> Round:
+    round = getattr(source, "round", source)
+    if not isinstance(round, Round):
+        raise InputError(
+            f"A {type(source).__name__} cannot be judged. Give a path, a transcript or a Debate."
+        )
+    return round
+
+
+def _debaters(round: Round) -> list[Model]:
+    models = []
+    for name in dict.fromkeys(speech.by for speech in round.speeches if speech.by != PERSON):
+        with contextlib.suppress(InputError):
+            models.append(parse_model(name))
+    return models
+
+
+def _is_ready(name: str) -> bool:
+    try:
+        check_ready(name)
+    except ProviderError:
+        return False
+    return True
