@@ -99,7 +99,7 @@ def _lines_of_word(path: Path) -> list[Line]:
         elif isinstance(entry, Heading):
             lines.append(Line(entry.text, entry.level, silent=is_ours))
         elif entry.is_note:
-            lines += [Line(entry.text)] * (not has_words(lines) and entry.text.startswith("Resol"))
+            lines[:0] = [Line(entry.text)] * (not has_words(lines) and entry.text.startswith("Resol"))
         elif entry.is_tag:
             lines.append(Line(one_line(entry.text), TAG))
         else:

@@ -41,10 +41,18 @@ def labels_of(lines: Sequence[Line], format: Format | None) -> dict[int, Label]:
     found = {}
     for at, line in enumerate(lines):
         label = None if line.card else read_label(line.text, format, line.is_heading)
-        wrapped = line.runs_on and len(lines[at - 1].text) > 40 and lines[at - 1].text[-1].islower()
-        if label and not (wrapped and line.text.endswith((".", ","))):
+        if label and not _is_mid_sentence(lines, at):
             found[at] = label
     return found
+
+
+def _is_mid_sentence(lines: Sequence[Line], at: int) -> bool:
+    """Wrapped text and captions can leave "the 2AC" or "results" alone on a line."""
+    text, before = lines[at].text, lines[at - 1].text
+    if not (at and lines[at].runs_on and re.search(r"[a-z,]$", before)) or re.search(r"[:*(\[]", text):
+        return False
+    goes_on = at + 1 < len(lines) and lines[at + 1].runs_on and lines[at + 1].text[:1].islower()
+    return text[0].islower() or text.endswith((".", ",")) or (goes_on and not before.islower())
 
 
 def split_by_names(lines: Sequence[Line], formats: Sequence[Format]) -> Split | None:
