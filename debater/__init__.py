@@ -1,3 +1,76 @@
 """A policy-debate simulator: agents research real cards, argue a timed round and get a ballot."""
 
+from typing import TYPE_CHECKING
+
+from debater.core.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from debater.api.counter import BlockWriter
+    from debater.api.debate import Debate, write_case
+    from debater.api.dialogue import Persuasion, play_beliefs
+    from debater.api.drill import Drill
+    from debater.api.judge import ajudge, judge
+    from debater.core.ballots import Ballot
+    from debater.core.cards import Card
+    from debater.core.errors import CapReached, DebaterError, InputError, ProviderError, ReplyError
+    from debater.core.moves import Move
+    from debater.core.rounds import Round
+    from debater.core.settings import Team
+    from debater.core.sides import Side
+    from debater.core.speeches import Speech
+    from debater.journal import read_round
+    from debater.library import Library
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "Ballot",
+    "BlockWriter",
+    "CapReached",
+    "Card",
+    "Debate",
+    "DebaterError",
+    "Drill",
+    "InputError",
+    "Library",
+    "Move",
+    "Persuasion",
+    "ProviderError",
+    "ReplyError",
+    "Round",
+    "Side",
+    "Speech",
+    "Team",
+    "ajudge",
+    "judge",
+    "play_beliefs",
+    "read_round",
+    "write_case",
+]
+
+_NAMES_IN = {
+    ".api.counter": "BlockWriter",
+    ".api.debate": "Debate write_case",
+    ".api.dialogue": "Persuasion play_beliefs",
+    ".api.drill": "Drill",
+    ".api.judge": "ajudge judge",
+    ".core.ballots": "Ballot",
+    ".core.cards": "Card",
+    ".core.errors": "CapReached DebaterError InputError ProviderError ReplyError",
+    ".core.moves": "Move",
+    ".core.rounds": "Round",
+    ".core.settings": "Team",
+    ".core.sides": "Side",
+    ".core.speeches": "Speech",
+    ".journal": "read_round",
+    ".library": "Library",
+}
+
+if not TYPE_CHECKING:
+    __getattr__ = lazy_names(
+        __name__, {name: home for home, names in _NAMES_IN.items() for name in names.split()}
+    )
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,1 +1,1 @@
-"""What programs call: it wires the other layers together."""
+"""What programs call: it wires the other layers together. Its public names are in `debater` itself."""

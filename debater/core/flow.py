@@ -112,7 +112,10 @@ class Flow:
         ]
 
     def is_alive(self, move: Move) -> bool:
-        """Whether its side has kept it up, by making or extending it in its last finished chance or since."""
+        """Whether its side has kept it up, by making or extending it in its last finished chance or since.
+
+        The plan needs no extending.
+        """
         finished = [
             count
             for count, slots in enumerate(self._chances)
@@ -124,7 +127,8 @@ class Flow:
         ]
         forms = (self.first_form(move), *self.extensions_of(move))
         latest = max(self.chance_of(form.slot) for form in forms)
-        return not self.is_retracted(move) and latest >= max(finished, default=0)
+        stands_alone = self.first_form(move).part == "plan"
+        return not self.is_retracted(move) and (stands_alone or latest >= max(finished, default=0))
 
     def _was_attacked_before(self, chance: int) -> bool:
         side = self._chances[chance][0].side

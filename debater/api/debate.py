@@ -1,0 +1,350 @@
+"""A round, from Python."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from debater.api import edits, setup
+from debater.api.runner import Hooks, Runner
+from debater.chats import run_sync
+from debater.core.ballots import Ballot
+from debater.core.cards import Card
+from debater.core.errors import InputError
+from debater.core.events import Changed, Directed, Event, Questioned, Rewound
+from debater.core.rounds import Round
+from debater.core.settings import Settings, Team
+from debater.core.sides import Side
+from debater.core.speeches import PERSON, Speech
+from debater.core.text import count_words, one_line
+from debater.core.turns import OpenQuestioning, Waiting, is_finished, open_questioning, waiting
+from debater.flowing.audit import Audit, audit, report
+from debater.journal import Journal, Playbook, fork, write_whole
+from debater.journal.journal import CASES, refuse_used
+from debater.judging import load_paradigm
+from debater.library import Library, practice_packet
+from debater.models import Answerer, Gate, default_debater, default_judge
+from debater.render import notebook_html, register_notebook_display
+
+MAX_REMARK_WORDS = 400
+"""For a question, an answer, a plan or directions."""
+
+Names = Sequence[str] | str
+
+
+class Debate:
+    """One round. It is saved in `folder` as it goes, and `Debate.resume(folder)` picks it up again.
+
+    With no resolution it is a practice round. `humans` are seats: a speech, a speaker or a side.
+    `cases` seats documents as speeches. `cap` is in US dollars, and None lifts it.
+    `answerer` takes the place of every model, for tests and benchmarks.
+    """
+
+    def __init__(
+        self,
+        resolution: str | None = None,
+        *,
+        model: str | None = None,
+        library: Library | str | Path | None = None,
+        aff_model: str | None = None,
+        neg_model: str | None = None,
+        judges: Names | None = None,
+        paradigm: str | Path | None = None,
+        format: str = "hs-policy",
+        wpm: int | None = None,
+        seed: int | None = None,
+        today: int | None = None,
+        aff: Team | None = None,
+        neg: Team | None = None,
+        humans: Names = (),
+        cases: Mapping[str, str | Path] | None = None,
+        case_only: bool = False,
+        out: str | Path | None = None,
+        cap: float | None = setup.DEFAULT_CAP,
+        at_once: int = 8,
+        playbook: str | Path | None = None,
+        on_event: Callable[[Event], None] | None = None,
+        notify: Callable[[str], None] | None = None,
+        gate: Gate | None = None,
+        answerer: Answerer | None = None,
+    ) -> None:
+        if out:
+            refuse_used(Path(out).expanduser())
+        book = Playbook(playbook)
+        rules = book.format(format)
+        resolution, cards = setup.topic_and_library(resolution, library)
+        documents = setup.documents_of(rules, cases or {})
+        aff, neg = aff or Team(), neg or Team()
+        settings = Settings(
+            resolution=resolution,
+            format=rules,
+            wpm=rules.wpm if wpm is None else wpm,
+            today=today or (practice_packet().year if cards.is_practice else cards.latest_year),
+            seed=seed,
+            aff=aff.but(model=aff_model or aff.model or model or default_debater()),
+            neg=neg.but(model=neg_model or neg.model or model or default_debater()),
+            paradigm=load_paradigm(paradigm, book) if paradigm else "",
+            library="" if cards.is_practice else str(cards.path.resolve()),
+            practice=cards.is_practice,
+            humans=setup.slots_of(rules, humans),
+            cases={slot: f"{CASES}/{slot}{path.suffix.lower()}" for slot, path in documents.items()},
+            case_only=case_only,
+            cap=cap,
+            at_once=at_once,
+            playbook=str(book.folder or ""),
+            prompts=book.digest(),
+        )
+        if not case_only:
+            settings = settings.but(judges=_listed(judges) or [default_judge(setup.debaters(settings))])
+        setup.check(settings, book)
+        journal = Journal.create(out or setup.new_folder(resolution), settings)
+        for slot, path in documents.items():
+            write_whole(journal.folder / settings.cases[slot], path.read_bytes())
+        self._runner = Runner(journal, Hooks(on_event, notify, gate, answerer), cards)
+        register_notebook_display()
+
+    @classmethod
+    def resume(
+        cls,
+        folder: str | Path,
+        *,
+        cap: float | None = None,
+        library: Library | str | Path | None = None,
+        model: str | None = None,
+        judges: Names | None = None,
+        on_event: Callable[[Event], None] | None = None,
+        notify: Callable[[str], None] | None = None,
+        gate: Gate | None = None,
+        answerer: Answerer | None = None,
+    ) -> Self:
+        """A saved round, ready to go on. A cap, library, model or judges given here replace its own."""
+        debate = cls._of(Runner(Journal(folder), Hooks(on_event, notify, gate, answerer)))
+        settings = debate.round.settings
+        changes: dict[str, Any] = {} if cap is None else {"cap": cap}
+        if library is not None and not settings.practice:
+            changes["library"] = str(setup.topic_and_library(settings.resolution, library)[1].path.resolve())
+        if model:
+            changes |= {"aff": settings.aff.but(model=model), "neg": settings.neg.but(model=model)}
+        if judges:
+            changes["judges"] = _listed(judges)
+        if (changed := settings.but(**changes)) != settings:
+            setup.check(changed, debate._runner.playbook)
+            debate._runner.record(Changed(settings=changed))
+        return debate
+
+    @classmethod
+    def _of(cls, runner: Runner) -> Self:
+        debate = cls.__new__(cls)
+        debate._runner = runner
+        register_notebook_display()
+        return debate
+
+    @property
+    def round(self) -> Round:
+        """The round as far as it has got."""
+        return self._runner.round
+
+    @property
+    def folder(self) -> Path:
+        return self._runner.journal.folder
+
+    @property
+    def speeches(self) -> list[Speech]:
+        return list(self.round.speeches)
+
+    @property
+    def ballots(self) -> list[Ballot]:
+        return self.round.ballots
+
+    @property
+    def finished(self) -> bool:
+        return is_finished(self.round)
+
+    @property
+    def waiting(self) -> Waiting | None:
+        """What a person must do before the round can go on, if anything."""
+        return waiting(self.round)
+
+    def step(self) -> Speech | None:
+        """Play up to and including the next speech. After the last, cast the ballots and return None.
+
+        Also None when it is a person's turn: see `waiting`.
+        """
+        return run_sync(self.astep())
+
+    async def astep(self) -> Speech | None:
+        """The async twin of `step`."""
+        async with self._runner.working() as calls:
+            return await self._runner.step(calls)
+
+    def run(self) -> Round:
+        """Play the rest and cast the ballots, or stop at a person's turn."""
+        return run_sync(self.arun())
+
+    async def arun(self) -> Round:
+        """The async twin of `run`."""
+        async with self._runner.working() as calls:
+            while await self._runner.step(calls):
+                pass
+        return self.round
+
+    def audit(self) -> Audit:
+        """The round's figures and faults."""
+        return report(self.round, self._runner.playbook)
+
+    def draft(self, source: str | Path) -> Speech:
+        """A person's speech, flowed but not yet given. A str is its words, and a Path is a file."""
+        slot = self.round.format.slot(self._expect("speech").slot)
+
+        async def flowed() -> Speech:
+            async with self._runner.working() as calls:
+                return await self._runner.flow(source, slot, calls)
+
+        return run_sync(flowed())
+
+    def give(self, speech: Speech | str | Path) -> Speech:
+        """Give a person's speech: a draft, perhaps with its flow corrected, or what `draft` takes."""
+        given = speech.but(by=PERSON) if isinstance(speech, Speech) else self.draft(speech)
+        with self._runner.journal.writing():
+            self._expect("speech")
+            self._runner.give(given)
+        return given
+
+    def ask(self, question: str) -> str:
+        """Put a question in cross-examination. Returns the answer, or "" if a person is to give it."""
+
+        async def answered() -> str:
+            async with self._runner.working() as calls:
+                cx = self._questioning("question").cx
+                self._runner.record(
+                    Questioned(cross_examination=cx, finished=False, pending=_remark(question))
+                )
+                if self.waiting or not (due := open_questioning(self.round)):
+                    return ""
+                await self._runner.question(due, calls)
+            now = (
+                self.round.questioning.cross_examination
+                if self.round.questioning
+                else self.round.cross_examinations[-1]
+            )
+            return now.exchanges[-1].answer
+
+        return run_sync(answered())
+
+    def answer(self, text: str) -> None:
+        """Answer the question in `waiting.question`."""
+        with self._runner.journal.writing():
+            self._runner.answer(self._questioning("answer"), _remark(text))
+
+    def end_cross_examination(self) -> None:
+        """Ask, or take, no more questions."""
+        with self._runner.journal.writing():
+            if (due := open_questioning(self.round)) is None:
+                raise InputError("No cross-examination is under way. Go on with the round.")
+            self._runner.record(Questioned(cross_examination=due.cx))
+
+    def direct(
+        self,
+        side: Side | str,
+        instructions: str = "",
+        *,
+        plan: str = "",
+        veto: Names = (),
+        bar_cards: Names = (),
+    ) -> None:
+        """Tell a side's agents what to do from here on. `veto` names positions or kinds; `bar_cards`, ids."""
+        if str(side).lower() not in set(Side):
+            raise InputError(f'There is no side called "{side}". Choose aff or neg.')
+        instructions, plan = (_remark(text) if text else "" for text in (instructions, plan))
+        directed = Directed(
+            side=Side(side.lower()),
+            instructions=instructions,
+            plan=plan,
+            veto=_listed(veto),
+            barred_cards=_listed(bar_cards),
+        )
+        self._runner.record(directed)
+
+    def edit_plan(self, text: str) -> None:
+        """Set the plan. If it has been read, the round goes back to just after the speech that read it."""
+        if not self.round.format.plans:
+            raise InputError(f"{self.round.format.title} has no plans. Give the side instructions instead.")
+        with self._runner.journal.writing():
+            if read := next((move for move in self.round.flow.moves.values() if move.part == "plan"), None):
+                self._replace(edits.with_move(self.round, read.but(text=_remark(text))))
+            self.direct(Side.AFF, plan=_remark(text))
+
+    def swap_card(self, move_id: str, card: Card | str | None = None) -> Card:
+        """Have a move read another card, by id or else the next best. The round goes back to that speech."""
+        with self._runner.journal.writing():
+            move = edits.move_called(self.round, move_id)
+            library, side = self._runner.library, self.round.flow.side_of(move)
+            cards = (
+                library.cuts(card)
+                if isinstance(card, str)
+                else [card]
+                if card
+                else library.search(move.text, 20, side=side)
+            )
+            self._replace(edits.with_card(self.round, move, cards))
+            return self.round.flow.moves[move.id].cards[0]
+
+    def redo(self, slot: str) -> None:
+        """Go back to just before a speech, so that it is prepared or given again."""
+        with self._runner.journal.writing():
+            if (speech := self.round.speech(slot)) is None:
+                raise InputError(f"The {slot} has not been given. Choose a speech that has.")
+            self._runner.record(Rewound(slot=speech.slot))
+
+    def fork(self, slot: str, out: str | Path | None = None, *, humans: Names | None = None) -> Self:
+        """A new round that is this one up to just before a speech. This one stays as it is."""
+        settings = self.round.settings
+        if humans is not None:
+            seats = setup.slots_of(settings.format, humans)
+            cases = {name: path for name, path in settings.cases.items() if name not in seats}
+            settings = settings.but(humans=seats, cases=cases)
+        judges = settings.judges or (default_judge(setup.debaters(settings)),)
+        folder = out or setup.new_folder(settings.resolution)
+        journal = fork(self.folder, folder, slot, settings.but(case_only=False, judges=judges))
+        return self._of(Runner(journal, self._runner.hooks))
+
+    def _replace(self, speech: Speech) -> None:
+        self._runner.record(Rewound(slot=speech.slot))
+        self._runner.give(speech)
+
+    def _expect(self, kind: Literal["speech", "question", "answer"]) -> Waiting:
+        turn = self.waiting
+        if turn is None or turn.kind != kind:
+            now = f"a person's {turn.kind}" if turn else "no person: run it on, or seat one with humans="
+            raise InputError(f"It is not the time for a person's {kind}. The round is waiting for {now}.")
+        return turn
+
+    def _questioning(self, kind: Literal["question", "answer"]) -> OpenQuestioning:
+        self._expect(kind)
+        due = open_questioning(self.round)
+        assert due is not None
+        return due
+
+    def __repr__(self) -> str:
+        return (
+            f"Debate({self.round.resolution!r}, {len(self.round.speeches)} speeches, in {str(self.folder)!r})"
+        )
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self.round, audit(self.round, self._runner.playbook))
+
+
+def write_case(resolution: str | None = None, **options: Any) -> Speech:
+    """The first speech alone, such as a 1AC. It takes the options of `Debate`, and is saved as a round is."""
+    return Debate(resolution, case_only=True, **options).run().speeches[0]
+
+
+def _listed(names: Iterable[str] | str | None) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names or ())
+
+
+def _remark(text: str) -> str:
+    if not (text := one_line(text)):
+        raise InputError("That is empty. Write something.")
+    if count_words(text) > MAX_REMARK_WORDS or len(text) > 20 * MAX_REMARK_WORDS:
+        raise InputError(f"That is over the limit of {MAX_REMARK_WORDS} words. Shorten it.")
+    return text

@@ -1,0 +1,93 @@
+"""Drills: give one speech of a saved round again and again, and hear from the judge each time."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+from debater.api.debate import Debate
+from debater.api.runner import Hooks, Runner
+from debater.chats import run_sync
+from debater.core.ballots import Feedback
+from debater.core.errors import InputError
+from debater.core.frozen import Frozen
+from debater.core.marks import Mark
+from debater.core.speeches import Speech
+from debater.flowing.audit import audit_speech
+from debater.journal import Journal, home, read_round, read_text, write_whole
+from debater.judging import feedback
+from debater.models import Answerer, parse_model
+
+_ATTEMPT_FILE = "attempt.json"
+
+
+class Attempt(Frozen):
+    """One try at the speech."""
+
+    version: int = 1
+    number: int
+    speech: Speech
+    feedback: Feedback
+    marks: tuple[Mark, ...]
+    folder: str
+    """A round of its own, which can be resumed to hear the reply."""
+
+
+class Drill:
+    """One speech of a saved round, to practise. Attempts are kept in the data folder, not in the round's."""
+
+    def __init__(
+        self, folder: str | Path, slot: str, *, judge: str | None = None, answerer: Answerer | None = None
+    ) -> None:
+        original = read_round(folder)
+        self.source = Path(folder).expanduser().resolve()
+        self.slot = original.format.slot(slot).name
+        self.round = original.before(self.slot)
+        """The round as it stands when the speech is due."""
+        if self.round.next_slot != original.format.slot(slot):
+            raise InputError(
+                f"{folder} has not reached the {self.slot}. Drill an earlier speech, or resume it."
+            )
+        key = f"{self.source}\0{[speech.text for speech in self.round.speeches]}"
+        self.folder = home() / "drills" / f"{hashlib.sha256(key.encode()).hexdigest()[:12]}-{self.slot}"
+        self._judge = judge
+        self._answerer = answerer
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        """Every attempt so far, oldest first."""
+        saved = (
+            Attempt.model_validate_json(read_text(path)) for path in self.folder.glob(f"*/{_ATTEMPT_FILE}")
+        )
+        return sorted(saved, key=lambda attempt: attempt.number)
+
+    def attempt(self, source: Speech | str | Path) -> Attempt:
+        """Give the speech and get the judge's feedback. A str is its words, and a Path is a file."""
+        number = 1 + max((int(path.name) for path in self.folder.glob("*") if path.name.isdigit()), default=0)
+        original = Debate.resume(self.source, answerer=self._answerer)
+        debate = original.fork(self.slot, self.folder / str(number), humans=self.slot)
+        try:
+            if debate.waiting is None or debate.waiting.kind != "speech":
+                debate.end_cross_examination()
+            speech = debate.give(source)
+        except InputError:
+            shutil.rmtree(debate.folder)
+            raise
+        runner = Runner(Journal(debate.folder), Hooks(answerer=self._answerer))
+        settings = runner.round.settings
+
+        async def heard() -> Feedback:
+            async with runner.working() as calls:
+                judge = parse_model(self._judge or settings.judges[0])
+                return await feedback(
+                    runner.round, self.slot, judge, calls, runner.playbook, settings.paradigm
+                )
+
+        attempt = Attempt(
+            number=number,
+            speech=speech,
+            feedback=run_sync(heard()),
+            marks=tuple(audit_speech(runner.round, speech, runner.playbook.position_kinds())),
+            folder=str(debate.folder),
+        )
+        write_whole(debate.folder / _ATTEMPT_FILE, attempt.model_dump_json())
+        return attempt

@@ -1,0 +1,186 @@
+"""The round loop: each turn is played, checked and journalled before the next begins."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from debater.api import setup
+from debater.core.errors import InputError
+from debater.core.events import (
+    BallotCast,
+    Called,
+    Event,
+    Noted,
+    Questioned,
+    Rejected,
+    Rewound,
+    Searched,
+    Seat,
+    SpeechGiven,
+)
+from debater.core.formats import Slot
+from debater.core.rounds import Round
+from debater.core.rules import broken_rules
+from debater.core.speeches import PERSON, CrossExamination, Exchange, Speech
+from debater.core.turns import OpenQuestioning, is_finished, is_over, is_person, open_questioning, waiting
+from debater.flowing.audit import audit_speech
+from debater.flowing.speeches import flow_speech
+from debater.journal import Journal, Playbook
+from debater.judging import decide
+from debater.library import Library
+from debater.models import Answerer, Calls, Gate, parse_model, together
+from debater.teams.cross_examination import answers, cross_examine, questions
+from debater.teams.prep import Prep, Supplies
+from debater.teams.speech_chat import prepare_speech
+
+
+@dataclass(frozen=True)
+class Hooks:
+    """How a program watches a round and shares limits with others."""
+
+    on_event: Callable[[Event], None] | None = None
+    notify: Callable[[str], None] | None = None
+    gate: Gate | None = None
+    answerer: Answerer | None = None
+
+
+class Runner:
+    """Plays the agents' turns of one round."""
+
+    def __init__(self, journal: Journal, hooks: Hooks, library: Library | None = None) -> None:
+        self.journal = journal
+        self.hooks = hooks
+        self._library = library
+        self._playbook: Playbook | None = None
+        self._seen: set[Event] = set()
+
+    @property
+    def round(self) -> Round:
+        return self.journal.round
+
+    @property
+    def library(self) -> Library:
+        if self._library is None:
+            self._library = setup.library_of(self.round.settings)
+        return self._library
+
+    @property
+    def playbook(self) -> Playbook:
+        if self._playbook is None:
+            self._playbook = Playbook(self.round.settings.playbook)
+        return self._playbook
+
+    def record(self, event: Event) -> None:
+        """Journal an event and show it. Preparation that a resume goes through again is kept once."""
+        if isinstance(event, Searched | Noted | Rejected):
+            if event in self._seen:
+                return
+            self._seen.add(event)
+        self.journal.append(event)
+        if self.hooks.on_event:
+            self.hooks.on_event(self.journal.events[-1])
+
+    @asynccontextmanager
+    async def working(self) -> AsyncIterator[Calls]:
+        """Hold the journal, with calls that replay what it already has."""
+        with self.journal.writing():
+            events, settings = self.journal.events, self.round.settings
+            fresh = max(
+                (count for count, event in enumerate(events) if isinstance(event, Rewound)), default=0
+            )
+            self._seen = {e.but(at=0) for e in events[fresh:] if isinstance(e, Searched | Noted | Rejected)}
+            # Calls from before a redo still count as spent, but replaying them would give the same speech.
+            remembered = [
+                event if count >= fresh else event.but(accepted=False)
+                for count, event in enumerate(events)
+                if isinstance(event, Called)
+            ]
+            async with Calls(
+                record=self.record,
+                remembered=remembered,
+                cap=settings.cap,
+                at_once=settings.at_once,
+                seed=(settings.seed or 0) + self.round.rewinds if self.round.rewinds else settings.seed,
+                notify=self.hooks.notify,
+                answerer=self.hooks.answerer,
+                gate=self.hooks.gate,
+            ) as calls:
+                yield calls
+
+    async def step(self, calls: Calls) -> Speech | None:
+        """The next speech, after any cross-examination that is due; None at a person's turn or the end."""
+        while (due := open_questioning(self.round)) and not waiting(self.round):
+            await self.question(due, calls)
+        slot = self.round.next_slot
+        if waiting(self.round):
+            return None
+        if slot is None:
+            await self._decide(calls)
+        if slot is None or is_finished(self.round):
+            return None
+        if document := self.round.settings.cases.get(slot.name):
+            speech = await self.flow(self.journal.folder / document, slot, calls)
+        else:
+            speech = await prepare_speech(Prep(self.round, slot, slot.speaker, self.supplies(calls)))
+        self.give(speech)
+        return speech
+
+    def supplies(self, calls: Calls) -> Supplies:
+        rejected = [event for event in self.journal.events if isinstance(event, Rejected)]
+        return Supplies(calls, self.playbook, self.library, self.record, rejected)
+
+    async def flow(self, source: Path | str, slot: Slot, calls: Calls) -> Speech:
+        """A person's words as the next speech, not yet given."""
+        model = parse_model(self.round.settings.team(slot.side).model)
+        return await flow_speech(self.round, source, calls, model, self.playbook)
+
+    def give(self, speech: Speech) -> None:
+        if broken := broken_rules(self.round, speech):
+            raise InputError(f"The {speech.slot} cannot be given. {' '.join(broken[:3])}")
+        self.record(SpeechGiven(speech=speech))
+        marks = (
+            audit_speech(self.round, speech, self.playbook.position_kinds()) if speech.by == PERSON else []
+        )
+        for mark in marks:
+            if mark.check in {"overtime", "repeated card"}:
+                seat = Seat(side=None, role="clerk", slot=speech.slot)
+                self.record(Noted(seat=seat, text=f"The {speech.slot}: {mark.message}", warning=True))
+
+    async def question(self, due: OpenQuestioning, calls: Calls) -> None:
+        """A whole cross-examination between agents, or one agent's turn in one with a person."""
+        asker, answerer = due.seats()
+        supplies = self.supplies(calls)
+        if not any(is_person(self.round, speaker, due.slot) for speaker in (asker, answerer)):
+            self.record(Questioned(cross_examination=await cross_examine(self.round, due, supplies)))
+        elif due.pending:
+            asked = [Exchange(question=due.pending, answer="")]
+            (exchange,) = await answers(Prep(self.round, due.slot, answerer, supplies), due.cx, asked)
+            self.answer(due, exchange.answer)
+        else:
+            asked = await questions(Prep(self.round, due.slot, asker, supplies), due.cx, 1)
+            pending = asked[0].question if asked else ""
+            self.record(Questioned(cross_examination=due.cx, finished=not pending, pending=pending))
+
+    def answer(self, due: OpenQuestioning, text: str) -> None:
+        asker, answerer = due.seats() if due.rules.shared else ("", "")
+        exchange = Exchange(question=due.pending, answer=text, asker=asker, answerer=answerer)
+        cx: CrossExamination = due.cx.but(exchanges=(*due.cx.exchanges, exchange))
+        self.record(Questioned(cross_examination=cx, finished=is_over(self.round, cx)))
+
+    async def _decide(self, calls: Calls) -> None:
+        round, settings = self.round, self.round.settings
+        debaters = [parse_model(name) for name in setup.debaters(settings)]
+
+        async def cast(chair: int, judge: str) -> None:
+            ballot = await decide(
+                round, parse_model(judge), calls, self.playbook, settings.paradigm, chair, debaters
+            )
+            self.record(BallotCast(ballot=ballot, chair=chair))
+
+        owed = [
+            (chair, judge)
+            for chair, judge in enumerate(settings.judges)
+            if chair not in round.panel or round.panel[chair].retry
+        ]
+        await together(*(cast(chair, judge) for chair, judge in owed))

@@ -1,0 +1,163 @@
+"""Turns what a user asks for into a round's settings, refusing early what cannot work."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from debater.core.errors import InputError
+from debater.core.formats import Format
+from debater.core.settings import Settings, Team
+from debater.core.text import one_line, plain_words
+from debater.journal import Playbook, home
+from debater.library import Library, practice_packet
+from debater.models import check_ready, parse_model
+from debater.teams.prep import kind_called
+
+DEFAULT_CAP = 10.0
+"""US dollars."""
+MAX_RESOLUTION_CHARS = 1000
+WPM_RANGE = range(80, 501)
+ROLES = ("strategist", "researcher", "writer", "reviewer", "coach", "questioner", "witness")
+
+_ADD_EVIDENCE = 'Add your files with "debater evidence add", or run "debater evidence pull".'
+
+
+def topic_and_library(resolution: str | None, library: Library | str | Path | None) -> tuple[str, Library]:
+    """The resolution and the cards to debate it with. The practice packet serves its own resolution only."""
+    packet = practice_packet()
+    resolution = one_line(resolution or "")
+    if len(resolution) > MAX_RESOLUTION_CHARS:
+        raise InputError(
+            f"The resolution is over the limit of {MAX_RESOLUTION_CHARS} characters. Shorten it."
+        )
+    is_packets = plain_words(resolution) in (
+        [],
+        plain_words(packet.resolution),
+        plain_words(packet.resolution)[1:],
+    )
+    if library is None and is_packets:
+        return packet.resolution, Library.practice()
+    cards = library if isinstance(library, Library) else Library(library)
+    if cards.is_practice and is_packets:
+        return packet.resolution, cards
+    if not plain_words(resolution):
+        raise InputError(
+            "Give the resolution to debate, or leave out the library to use the practice packet."
+        )
+    if cards.is_practice or (library is None and not len(cards)):
+        raise InputError(
+            "There are no cards for this resolution: the practice packet serves only its own. "
+            f"{_ADD_EVIDENCE} Leave the resolution out for a practice round."
+        )
+    if not cards.path.exists():
+        raise InputError(f"There is no library at {cards.path}. Check the path. {_ADD_EVIDENCE}")
+    if not cards.search(re.sub(r"(?i)^\W*resolved\b", "", resolution), 1, embeddings=False):
+        raise InputError(
+            f'No cards match "{resolution}" in {cards.path} ({len(cards):,} cards). {_ADD_EVIDENCE}'
+        )
+    return resolution, cards
+
+
+def library_of(settings: Settings) -> Library:
+    """The library that a saved round was using."""
+    if settings.practice:
+        return Library.practice()
+    if not Path(settings.library).exists():
+        raise InputError(f"This round's library is no longer at {settings.library}. Name it with --library.")
+    return Library(settings.library)
+
+
+def slots_of(format: Format, seats: Iterable[str] | str) -> tuple[str, ...]:
+    """The speeches that these seats give. A seat is a speech ("1AR"), a speaker ("2N") or a side ("aff")."""
+    chosen: set[str] = set()
+    for seat in [seats] if isinstance(seats, str) else seats:
+        wanted = seat.strip().casefold()
+        wanted = {"pro": "aff", "con": "neg"}.get(wanted, wanted)
+        found = {
+            slot.name
+            for slot in format.slots
+            if wanted
+            in {each.casefold() for each in (slot.name, slot.speaker, slot.side, slot.side.full_name)}
+        }
+        found = found or {slot.name for slot in format.slots if wanted in map(str.casefold, slot.aliases)}
+        if not found:
+            raise InputError(
+                f'There is no seat called "{seat}". '
+                f"Name a speech ({', '.join(slot.name for slot in format.slots)}), "
+                f"a speaker ({', '.join(format.speakers)}), or aff or neg."
+            )
+        chosen |= found
+    return tuple(slot.name for slot in format.slots if slot.name in chosen)
+
+
+def documents_of(format: Format, cases: Mapping[str, str | Path]) -> dict[str, Path]:
+    """The document for each slot, each checked before any model is called."""
+    from debater.flowing.speeches import check_document
+
+    documents = {format.slot(slot).name: Path(path).expanduser() for slot, path in cases.items()}
+    for slot, path in documents.items():
+        check_document(path, format, slot)
+    return documents
+
+
+def check(settings: Settings, playbook: Playbook) -> None:
+    """Raise if a round with these settings could not be played."""
+    if settings.wpm not in WPM_RANGE:
+        raise InputError(
+            f"Nobody debates at {settings.wpm} words a minute. Choose {WPM_RANGE[0]} to {WPM_RANGE[-1]}."
+        )
+    if settings.at_once < 1:
+        raise InputError("At least one call must run at a time. Raise at_once.")
+    if settings.cap is not None and not settings.cap >= 0:
+        raise InputError("The spending cap must be zero dollars or more. Raise it.")
+    if both := set(settings.humans) & set(settings.cases):
+        raise InputError(f"The {min(both)} has both a person and a document. Choose one.")
+    for team in (settings.aff, settings.neg):
+        _check_team(team, settings, playbook)
+    for name in dict.fromkeys((*debaters(settings), *settings.judges)):
+        check_ready(parse_model(name))
+
+
+def debaters(settings: Settings) -> list[str]:
+    """The models that debate."""
+    teams = (settings.aff, settings.neg)
+    return list(dict.fromkeys(name for team in teams for name in (team.model, *team.roles.values())))
+
+
+def _check_team(team: Team, settings: Settings, playbook: Playbook) -> None:
+    kinds = playbook.position_kinds().values()
+    slots = [slot for slot in settings.format.slots if settings.team(slot.side) is team]
+    opens = list(dict.fromkeys(kind for slot in slots for kind in slot.opens))
+    barred = {kind_called(each, kinds) for each in team.bar}
+    for wanted in team.require:
+        kind = kind_called(wanted.partition(":")[0], kinds)
+        if kind not in opens:
+            raise InputError(
+                f'This side cannot run "{wanted}". Require one of {", ".join(opens)}, '
+                'with a subject after a colon if you like, as in "disadvantage: spending".'
+            )
+        if kind in barred:
+            raise InputError(f'"{wanted}" is both required and barred. Choose one.')
+    seats = (*ROLES, *settings.format.speakers)
+    if unknown := set(team.roles) - set(seats):
+        raise InputError(f'There is no role called "{min(unknown)}". Choose among {", ".join(seats)}.')
+
+
+def new_folder(resolution: str) -> Path:
+    """An unused folder for a round, in the data folder."""
+    name = f"{datetime.now():%Y%m%d-%H%M%S}-{'-'.join(plain_words(resolution)[-3:])[:40]}"
+    rounds = home() / "rounds"
+    try:
+        rounds.mkdir(parents=True, exist_ok=True)
+        for count in range(1, 10_000):
+            folder = rounds / (name if count == 1 else f"{name}-{count}")
+            with suppress(FileExistsError):
+                folder.mkdir()
+                return folder
+    except OSError as error:
+        raise InputError(
+            f"Cannot write in {rounds}: {error.strerror}. Set DEBATER_HOME, or use --out."
+        ) from None
+    raise InputError(f"{rounds} has too many rounds of this name. Choose a folder with --out.")

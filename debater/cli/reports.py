@@ -1,0 +1,84 @@
+"""An audit and a drill's attempts, for the terminal."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from debater.api.drill import Attempt
+    from debater.core.rounds import Round
+    from debater.flowing.audit import Audit
+
+
+def _say(console: "Console", text: str, style: str = "") -> None:
+    from debater.core.text import printable
+
+    console.print(printable(text), style=style, markup=False, highlight=False, emoji=False)
+
+
+def _table(console: "Console", header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    from rich.table import Table
+    from rich.text import Text
+
+    from debater.core.text import printable
+
+    table = Table(*header, box=None, header_style="bold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    console.print(table)
+
+
+def show_audit(console: "Console", audit: "Audit") -> None:
+    from debater.render.labels import FICTION, clock
+
+    _say(console, audit.resolution, "bold")
+    if audit.fiction:
+        _say(console, FICTION, "yellow")
+    rows = [
+        (
+            each.slot,
+            f"{clock(each.seconds)} of {clock(each.seconds_allowed)}",
+            f"{each.time_used:.0%}",
+            each.cards,
+            each.analytics,
+            "" if each.coverage is None else f"{each.coverage:.0%}",
+        )
+        for each in audit.speeches
+    ]
+    _table(console, ("Speech", "Time", "Used", "Cards", "Analytics", "Sheets covered"), rows)
+    for check, count in audit.counts.items():
+        if count:
+            _say(console, f"\n{check.capitalize()} ({count})", "bold")
+        for mark in audit.marks:
+            if mark.check == check:
+                _say(console, f"  {mark.slot}: {mark.message}")
+    if clean := [check for check, count in audit.counts.items() if not count]:
+        _say(console, f"\nNone found: {', '.join(clean)}.", "green")
+
+
+def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attempt]") -> None:
+    """The last attempt's feedback, then all attempts side by side."""
+    from debater.render.labels import FICTION, clock
+
+    feedback = attempts[-1].feedback
+    if round.is_fiction:
+        _say(console, FICTION, "yellow")
+    _say(console, f"{feedback.judge} on attempt {attempts[-1].number} at the {feedback.slot}", "bold green")
+    _say(console, feedback.comments)
+    for move in filter(None, map(round.flow.moves.get, feedback.dropped)):
+        _say(console, f"  Dropped {move.id}, on {move.position}: {move.text[:110]}")
+    for line in (f"Fix first: {feedback.fix}" if feedback.fix else "", *feedback.caveats):
+        if line:
+            _say(console, line)
+    rows = [
+        (
+            each.number,
+            clock(each.speech.seconds),
+            each.feedback.points or "",
+            len(each.feedback.dropped),
+            each.feedback.fix,
+        )
+        for each in attempts
+    ]
+    _table(console, ("Attempt", "Time", "Points", "Dropped", "Fix first"), rows)

@@ -1,0 +1,200 @@
+"""`debater round`, `case` and `resume`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from debater.cli.options import (
+    CapOption,
+    JsonOption,
+    JudgeOption,
+    LibraryOption,
+    ModelOption,
+    ParadigmOption,
+    PlaybookOption,
+    RoundArgument,
+    SeedOption,
+)
+
+_TEAMS = "How each side debates"
+
+
+class Level(StrEnum):
+    LAY = "lay"
+    NOVICE = "novice"
+    VARSITY = "varsity"
+
+
+def _team_option(help: str, metavar: str = "TEXT") -> Any:
+    return typer.Option(help=help, metavar=metavar, rich_help_panel=_TEAMS)
+
+
+_Model = Annotated[str | None, _team_option("This side's model.", "M")]
+_Level = Annotated[Level, _team_option("lay, novice or varsity.", "LEVEL")]
+_Style = Annotated[str, _team_option("Its style, in your words.")]
+_Instructions = Annotated[str, _team_option("What its coach tells it.")]
+_Require = Annotated[
+    list[str] | None, _team_option('A position to run, as in "DA: spending". Repeatable.', "KIND")
+]
+_Bar = Annotated[list[str] | None, _team_option("A kind or name of position not to run. Repeatable.", "KIND")]
+
+
+def register(app: typer.Typer) -> None:
+    app.command("round", help="Debate a whole round. With no resolution, a practice round.")(start)
+    app.command("case", help="Write the 1AC alone. It takes the options of round.")(start)
+    app.command("resume")(resume)
+
+
+def start(
+    context: typer.Context,
+    resolution: Annotated[str | None, typer.Argument(help="The resolution, in quotes.")] = None,
+    library: LibraryOption = None,
+    model: ModelOption = None,
+    judge: JudgeOption = None,
+    paradigm: ParadigmOption = None,
+    format: Annotated[
+        str, typer.Option(metavar="NAME", help="hs-policy, college-policy, lincoln-douglas or public-forum.")
+    ] = "hs-policy",
+    wpm: Annotated[
+        int | None, typer.Option(metavar="N", help="Words a minute. Default: the format's.")
+    ] = None,
+    seed: SeedOption = None,
+    today: Annotated[
+        int | None, typer.Option(metavar="YEAR", help="The round's year. Default: the library's.")
+    ] = None,
+    case: Annotated[
+        list[str] | None, typer.Option(metavar="SLOT=FILE", help="Seat a Word or text document as a speech.")
+    ] = None,
+    human: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SEAT", help="Take a speech (1AR), a speaker (2N) or a side (aff)."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder for the round.")] = None,
+    cap: CapOption = 10.0,
+    at_once: Annotated[int, typer.Option(metavar="N", min=1, help="The most model calls at once.")] = 8,
+    playbook: PlaybookOption = None,
+    as_json: JsonOption = False,
+    aff_model: _Model = None,
+    aff_level: _Level = Level.VARSITY,
+    aff_style: _Style = "",
+    aff_instructions: _Instructions = "",
+    aff_require: _Require = None,
+    aff_bar: _Bar = None,
+    neg_model: _Model = None,
+    neg_level: _Level = Level.VARSITY,
+    neg_style: _Style = "",
+    neg_instructions: _Instructions = "",
+    neg_require: _Require = None,
+    neg_bar: _Bar = None,
+    role: Annotated[
+        list[str] | None,
+        _team_option("Another model for a role or speaker, as in reviewer=M or 2A=M.", "ROLE=M"),
+    ] = None,
+    refine: Annotated[
+        bool, typer.Option("--refine", help="Refine each speech's key analytic.", rich_help_panel=_TEAMS)
+    ] = False,
+) -> None:
+    from debater.api.debate import Debate
+    from debater.cli.watching import Watching
+    from debater.core.settings import Team
+
+    shared = Team(roles=_pairs(role, "--role", "reviewer=openai:NAME"), refine=refine)
+    watching = Watching(as_json)
+    debate = Debate(
+        resolution,
+        model=model,
+        library=library,
+        aff_model=aff_model,
+        neg_model=neg_model,
+        judges=judge,
+        paradigm=paradigm,
+        format=format,
+        wpm=wpm,
+        seed=seed,
+        today=today,
+        aff=shared.but(
+            level=aff_level.value,
+            style=aff_style,
+            instructions=aff_instructions,
+            require=aff_require or (),
+            bar=aff_bar or (),
+        ),
+        neg=shared.but(
+            level=neg_level.value,
+            style=neg_style,
+            instructions=neg_instructions,
+            require=neg_require or (),
+            bar=neg_bar or (),
+        ),
+        humans=human or (),
+        cases=_pairs(case, "--case", "1AC=case.docx"),
+        case_only=context.info_name == "case",
+        out=out,
+        cap=cap,
+        at_once=at_once,
+        playbook=playbook,
+        on_event=watching.view.on_event,
+        notify=watching.view.notify,
+    )
+    watching.play(debate)
+
+
+def resume(
+    folder: RoundArgument,
+    speech: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your speech, if it is your turn.")
+    ] = None,
+    say: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Your question or answer, if it is your turn.")
+    ] = None,
+    end_cx: Annotated[
+        bool, typer.Option("--end-cx", help="End the cross-examination that waits for you.")
+    ] = False,
+    cap: CapOption = None,
+    library: LibraryOption = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="M", help="Go on with another model on both sides.")
+    ] = None,
+    judge: JudgeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Go on with a round that was stopped, or that waits for you."""
+    from debater.api.debate import Debate
+    from debater.cli.watching import Watching
+
+    watching = Watching(as_json)
+    view = watching.view
+    debate = Debate.resume(
+        folder,
+        cap=cap,
+        library=library,
+        model=model,
+        judges=judge,
+        on_event=view.on_event,
+        notify=view.notify,
+    )
+
+    def take_turn() -> None:
+        if say is not None:
+            (debate.answer if debate.waiting and debate.waiting.kind == "answer" else debate.ask)(say)
+        if end_cx:
+            debate.end_cross_examination()
+        if speech:
+            debate.give(speech)
+
+    watching.play(debate, take_turn)
+
+
+def _pairs(given: list[str] | None, option: str, example: str) -> dict[str, str]:
+    from debater.core.errors import InputError
+
+    pairs: dict[str, str] = {}
+    for each in given or ():
+        name, _, value = each.partition("=")
+        if not (name.strip() and value):
+            raise InputError(f'{option} "{each}" needs a name, "=" and a value, as in {option} {example}.')
+        if pairs.setdefault(name.strip(), value) != value:
+            raise InputError(f"{option} is given twice for {name}. Keep one.")
+    return pairs

@@ -1,0 +1,120 @@
+"""A person's turns, taken at the terminal."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from debater.api.debate import Debate
+    from debater.core.speeches import Speech
+    from debater.core.turns import Waiting
+    from debater.render import LiveView
+
+_CORRECTION = re.compile(r"(\d+)\s+(answers|extends|concedes|on)\s+(.+)", re.IGNORECASE)
+_ACTS = {"answers": "argue", "extends": "extend", "concedes": "concede"}
+
+
+def instructions(turn: "Waiting", resume: str) -> str:
+    """How to take a turn with no terminal."""
+    if turn.kind == "speech":
+        return f"The round waits for your {turn.slot}. Give it with: {resume} --speech FILE"
+    asked = (
+        f"You are asked: {turn.question}"
+        if turn.question
+        else f"The round waits for your question on the {turn.slot}."
+    )
+    return f"{asked}\nGo on with: {resume} --say TEXT (or --end-cx)"
+
+
+def take_turn(debate: "Debate", console: "Console", view: "LiveView") -> None:
+    """Ask the person for what the round waits for. A refusal is shown, and the turn stays open."""
+    from debater.cli.options import tell
+    from debater.core.errors import InputError
+    from debater.render.labels import clock
+
+    turn = debate.waiting
+    if turn is None:
+        return
+    try:
+        with view.pause():
+            if turn.kind == "speech":
+                tell(
+                    f"Your {turn.slot}: {clock(turn.seconds)} at {debate.round.settings.wpm} words a minute."
+                )
+                debate.give(_corrected(debate, debate.draft(read_speech())))
+                return
+            if turn.question:
+                tell(f"Q: {turn.question}")
+            said = input(
+                f"Your {turn.kind} ({clock(turn.seconds)} left; a full stop alone ends it): "
+            ).strip()
+            if said == ".":
+                debate.end_cross_examination()
+            elif turn.kind == "answer":
+                debate.answer(said)
+            elif answer := debate.ask(said):
+                tell(f"A: {answer}")
+    except InputError as error:
+        tell(f"Error: {error}")
+
+
+def read_speech() -> str | Path:
+    """A speech typed at the terminal, or the file that its first line names."""
+    from debater.cli.options import tell
+
+    tell("Type or paste it and end with a full stop on a line of its own, or give the path of a file.")
+    lines: list[str] = []
+    while (line := input()).strip() != ".":
+        with suppress(OSError, RuntimeError, ValueError):
+            if not lines and (path := Path(line.strip().strip("'\"")).expanduser()).is_file():
+                return path
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _corrected(debate: "Debate", speech: "Speech") -> "Speech":
+    from debater.cli.options import tell
+    from debater.core.rules import broken_rules
+
+    while True:
+        tell("As flowed:")
+        for count, move in enumerate(speech.moves, 1):
+            verb = next((word for word, act in _ACTS.items() if act == move.act), move.act)
+            aim = f", {verb} {move.target}" if move.target else ""
+            tell(f"  {count}. on {move.position}{aim}: {move.text[:70]}")
+        tell('Enter gives it. Or correct a line: "3 answers 1NC.4", "3 extends 1AC.2", "3 on Budget DA".')
+        if not (said := input("> ").strip()):
+            return speech
+        changed = corrected(debate, speech, said)
+        broken = broken_rules(debate.round, changed) if changed else ["That names no line, move or position."]
+        if changed and not broken:
+            speech = changed
+        else:
+            tell(broken[0])
+
+
+def corrected(debate: "Debate", speech: "Speech", correction: str) -> "Speech | None":
+    """The speech with one line of its flow corrected; None if the correction cannot be understood."""
+    found = _CORRECTION.fullmatch(correction)
+    if not found or not 0 < int(found[1]) <= len(speech.moves):
+        return None
+    move, verb, name = speech.moves[int(found[1]) - 1], found[2].lower(), found[3].strip().casefold()
+    flow = debate.round.flow
+    if verb == "on":
+        sheets = [*flow.positions, *(position.name for position in speech.positions)]
+        changes = [
+            move.but(position=sheet, act="argue", target=None, also=())
+            for sheet in sheets
+            if sheet.casefold() == name
+        ]
+    else:
+        targets = [each for each in flow.moves.values() if each.id.casefold() == name]
+        changes = [
+            move.but(position=each.position, act=_ACTS[verb], target=each.id, also=()) for each in targets
+        ]
+    return (
+        speech.but(moves=[changes[0] if each is move else each for each in speech.moves]) if changes else None
+    )

@@ -1,0 +1,76 @@
+"""Plays a round in the terminal: shows it as it happens, and says where it is saved."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import typer
+
+from debater.cli.options import print_json, tell
+
+if TYPE_CHECKING:
+    from debater.api.debate import Debate
+
+PAGE = "round.html"
+
+
+class Watching:
+    """The terminal's view of one round. With `as_json` it goes to standard error."""
+
+    def __init__(self, as_json: bool) -> None:
+        from rich.console import Console
+
+        from debater.render import LiveView
+
+        self.as_json = as_json
+        self.console = Console(stderr=as_json)
+        self.view = LiveView(self.console)
+
+    def play(self, debate: "Debate", first: Callable[[], None] | None = None) -> None:
+        """Run the round as far as it can go, taking a person's turns if there is a terminal."""
+        from debater.cli.sparring import instructions, take_turn
+        from debater.core.errors import DebaterError
+        from debater.core.text import printable
+        from debater.render import show_ballots, to_json
+        from debater.render.labels import FICTION
+
+        round = debate.round
+        again = f"debater resume {shlex.quote(str(debate.folder))}"
+        sides = {round.format.slot(slot).side for slot in round.settings.humans}
+        self.view.hide = next(iter(sides)).opponent if len(sides) == 1 else None
+        self.view.follow(round)
+        self.console.print(printable(round.resolution), style="bold", markup=False, highlight=False)
+        if round.is_fiction:
+            self.console.print(FICTION, style="yellow", markup=False)
+        if debate.finished and round.ballots:
+            show_ballots(self.console, round.ballots)
+        try:
+            with self.view:
+                if first:
+                    first()
+                debate.run()
+                while debate.waiting and sys.stdin.isatty() and not self.as_json:
+                    take_turn(debate, self.console, self.view)
+                    debate.run()
+        except (KeyboardInterrupt, EOFError, typer.Abort):
+            tell(f"\nStopped. Nothing is lost. Go on with: {again}")
+            raise typer.Exit(130) from None
+        except DebaterError as error:
+            tell(f"Error: {error}\nThe round is saved. Go on with: {again}")
+            raise typer.Exit(1) from None
+        self._save_page(debate)
+        if debate.waiting:
+            tell(instructions(debate.waiting, again))
+        elif any(ballot.retry for ballot in debate.ballots):
+            tell(f"A judge could not be reached. Ask it again with: {again}")
+        if self.as_json:
+            print_json(to_json(debate.round))
+
+    def _save_page(self, debate: "Debate") -> None:
+        from debater.journal import write_whole
+        from debater.render import to_html
+        from debater.render.labels import usage_line
+
+        page = write_whole(debate.folder / PAGE, to_html(debate.round, debate.audit().marks))
+        tell(f"{usage_line(debate.round.usage)}\nSaved in {debate.folder}\nOpen {page} for the flow.")
