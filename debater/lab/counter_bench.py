@@ -28,7 +28,7 @@ from debater.models import (
     parse_model,
     together,
 )
-from debater.teams.counter import Brief, write_counter
+from debater.teams.counter import Brief, build_counter
 from debater.teams.counter.replies import Argument, Stance
 
 ARMS = ("end to end", "plan first", "ours, unrefined", "ours")
@@ -187,7 +187,7 @@ def bench_counter(
 
 async def _trial(brief: Brief, judge: Model, seed: int) -> Trial:
     async def ours() -> list[str]:
-        counter = await write_counter(brief)
+        counter = await build_counter(brief)
         return [counter.drafts[0].text, counter.argument]
 
     written = await together(_baseline(brief, plan=False), _baseline(brief, plan=True), ours())

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from debater.core.events import Usage
 from debater.core.frozen import Frozen
 from debater.core.moves import ATTACKS, Act
 
@@ -65,6 +66,7 @@ class Transcript(Frozen):
     winner: Role | None
     outcome: str
     """How it ended or where it stands, in a sentence."""
+    usage: Usage = Usage()
 
 
 def next_id(moves: tuple[DialogueMove, ...] | list[DialogueMove], role: Role) -> str:

@@ -16,7 +16,10 @@ _OPENINGS = ("That is wrong, because", "That would do harm, because", "They over
 
 async def ranked_claims(brief: Brief) -> list[Candidate]:
     """Claims against the proposition, most votes first. A tie goes to the one written first."""
-    claims = list({tuple(plain_words(claim)): claim for claim in await _claims(brief)}.values())
+    different: dict[tuple[str, ...], str] = {}
+    for claim in await _claims(brief):
+        different.setdefault(tuple(plain_words(claim)), claim)
+    claims = list(different.values())
     claims = [claim for claim in claims if not await affirms(claim, brief.proposition)] or claims
     votes: list[str] = []
     majority, voters = VOTERS // 2 + 1, min(VOTERS, len(claims))

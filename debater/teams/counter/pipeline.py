@@ -14,7 +14,7 @@ from debater.teams.counter.reasoning import reason
 from debater.teams.counter.replies import Concession
 
 
-async def write_counter(
+async def build_counter(
     brief: Brief, given: Parts | None = None, judge: Model | None = None, limit: int = 3
 ) -> Counter:
     """The answer, from the parts that are `given`. A `judge` may send it back `limit` times."""
@@ -53,7 +53,7 @@ async def best_answer(
 
     It is "" if no draft took our side, or not one sentence fits.
     """
-    counter = await write_counter(Brief(argument, calls, model, playbook, words, stance=stance, seat=seat))
+    counter = await build_counter(Brief(argument, calls, model, playbook, words, stance=stance, seat=seat))
     if counter.drafts[_best(counter.drafts)].wrong_side:
         return ""
     kept = sentences(counter.argument)

@@ -1,6 +1,5 @@
 """The shapes of the models' replies. A small model's has one field, which opens the sentence for it."""
 
-from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, Literal
 
@@ -66,13 +65,13 @@ class BareVerdict(BaseModel):
 @cache
 def one_sentence(opening: str) -> Any:
     """A reply whose `sentence` starts with these words."""
-    return create_model(
-        "OneSentence", sentence=(Annotated[sentence_starting(opening), AfterValidator(_has_words)], ...)
-    )
+    sentence: Any = Annotated[sentence_starting(opening), AfterValidator(_has_words)]
+    return create_model("OneSentence", sentence=sentence)
 
 
 @cache
 def vote(count: int, small: bool) -> Any:
     """A reply whose `best` is one of the first letters."""
-    reason: Mapping[str, Any] = {} if small else {"reason": (str, ...)}
-    return create_model("Vote", **reason, best=(Literal[tuple(LETTERS[:count])], ...))
+    reason: dict[str, Any] = {} if small else {"reason": str}
+    letter: Any = Literal[tuple(LETTERS[:count])]
+    return create_model("Vote", **reason, best=letter)
