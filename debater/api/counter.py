@@ -21,6 +21,8 @@ from debater.teams.counter.cases import arguments_in
 if TYPE_CHECKING:
     from debater.library import Library
 
+__all__ = ["BlockWriter", "CaseAnswers", "Counter", "Parts", "read_counter", "save_block"]
+
 MAX_WORDS = 3000
 MAX_SMALL_WORDS = 300
 """The longest argument that can be answered, and the longest that a small model has room for."""

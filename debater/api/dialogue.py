@@ -7,7 +7,7 @@ from debater.chats import run_sync
 from debater.core.dialogue.moves import ROLES, DialogueMove, Role, Transcript
 from debater.core.dialogue.notation import play_typed
 from debater.core.dialogue.prakken import MAX_MOVES, Dialogue, Variant
-from debater.core.dialogue.pwa import Knowledge, play_pwa
+from debater.core.dialogue.pwa import Believer, Knowledge, play_pwa
 from debater.core.dialogue.referee import IllegalMove
 from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
 from debater.journal.files import Playbook, parse_toml, read_text, validated
@@ -16,7 +16,7 @@ from debater.models.tasks import in_background
 from debater.render.dialogue import dialogue_tree
 from debater.teams.dialogue import ModelPlayer, Player, converse
 
-__all__ = ["IllegalMove", "Person", "Persuasion", "play_beliefs"]
+__all__ = ["Believer", "IllegalMove", "Knowledge", "Person", "Persuasion", "play_beliefs"]
 
 Person = Callable[[Dialogue, IllegalMove | None], str | None]
 """Given the dialogue and any refusal of their last try, returns a typed move, or None to stop."""

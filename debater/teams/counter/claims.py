@@ -11,7 +11,7 @@ from debater.teams.counter.replies import LETTERS, Claims, vote
 CLAIMS = 5
 VOTERS = 3
 _TAGS_SHOWN = 12
-_OPENINGS = ("That is wrong, because", "That would do harm, because", "They overlook that")
+_OPENINGS = ("They overlook that", "That would do harm, because", "The trouble with that is that")
 
 
 async def ranked_claims(brief: Brief) -> list[Candidate]:
