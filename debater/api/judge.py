@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from debater import render
+from debater.api.setup import DEFAULT_CAP
 from debater.chats import run_sync
 from debater.core.ballots import Ballot
 from debater.core.errors import InputError, ProviderError
@@ -26,7 +27,6 @@ from debater.judging.pages import is_flowed
 from debater.models import Answerer, Calls, Model, check_ready, default_judge, parse_model
 from debater.render.labels import decision
 
-DEFAULT_CAP = 5.0
 SAVED_AS = (".html", ".docx", ".json", ".md")
 
 PathLike = str | os.PathLike[str]

@@ -40,9 +40,9 @@ def judge(
     as_json: JsonOption = False,
 ) -> None:
     """Measure how often a judge agrees with known results, and what sways it."""
+    from debater.api.setup import DEFAULT_CAP
     from debater.journal import home
     from debater.lab.judge_bench import bench_judge, constructed_rounds, read_judged
-    from debater.lab.judge_bench.running import DEFAULT_CAP
     from debater.render.labels import usage_line
 
     judged = read_judged(rounds) if rounds else constructed_rounds()

@@ -49,8 +49,9 @@ def judge(
     """Judge a round, alone or as a panel, and print the ballots."""
     from rich.console import Console
 
-    from debater.api.judge import DEFAULT_CAP, savable
     from debater.api.judge import judge as judge_round
+    from debater.api.judge import savable
+    from debater.api.setup import DEFAULT_CAP
     from debater.core.errors import DebaterError, InputError
     from debater.render import labels, show_ballots
 

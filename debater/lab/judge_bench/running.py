@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from debater.api.setup import DEFAULT_CAP
 from debater.chats import run_sync
 from debater.core.errors import InputError, ProviderError, ReplyError
 from debater.journal import Playbook, write_whole
@@ -18,7 +19,6 @@ from debater.lab.judge_bench.trials import Case, Result, Results, Trial, cases_i
 from debater.lab.judge_bench.variants import padded, renamed
 from debater.models import Answerer, Calls, Model, check_ready, default_judge, parse_model, together
 
-DEFAULT_CAP = 5.0
 _PAIRS_PER_CALL = 10
 
 
