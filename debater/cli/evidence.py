@@ -73,6 +73,7 @@ def search(
     event: Annotated[str | None, typer.Option(metavar="cx|ld|pf", help="Cards read in this event.")] = None,
     source: Annotated[str | None, typer.Option(metavar="NAME", help="Cards from this source.")] = None,
     embeddings: Annotated[bool, typer.Option(help="Reorder the best matches by meaning.")] = True,
+    engine: Annotated[str, typer.Option(metavar="NAME", help="bm25, or ducksearch with its extra.")] = "bm25",
     library: LibraryOption = None,
     practice: PracticeOption = False,
     as_json: JsonOption = False,
@@ -81,7 +82,7 @@ def search(
     from debater.library import card_json
     from debater.library.intake import counted
 
-    cards = _opened(library, practice)
+    cards = _opened(library, practice, engine)
     found = cards.search(
         query, top, side=side, since=since, until=until, event=event, source=source, embeddings=embeddings
     )
@@ -124,13 +125,13 @@ def remove(
     )
 
 
-def _opened(path: Path | None, practice: bool = False) -> "Library":
+def _opened(path: Path | None, practice: bool = False, engine: str = "bm25") -> "Library":
     from debater.core.errors import InputError
     from debater.library import Library, practice_packet
 
     if path and practice:
         raise InputError("The practice packet never mixes with a library. Give --practice or --library.")
-    library = Library.practice() if practice else Library(path)
+    library = Library(Library.practice().path if practice else path, engine=engine)
     if not library.path.exists():
         raise InputError(f"There is no library at {library.path}. {_GET_CARDS}")
     if library.is_practice:

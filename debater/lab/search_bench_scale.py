@@ -26,6 +26,12 @@ class Clock:
     wall: float = 0.0
     cpu: float = 0.0
 
+    @classmethod
+    def median(cls, clocks: list["Clock"]) -> "Clock":
+        return cls(
+            statistics.median(each.wall for each in clocks), statistics.median(each.cpu for each in clocks)
+        )
+
     @contextmanager
     def running(self) -> Iterator[None]:
         wall, cpu = time.perf_counter(), time.process_time()
@@ -54,7 +60,7 @@ class Scale:
 def measure_scale(
     cards: int, folder: Path, notify: Callable[[str], None] = lambda _: None
 ) -> Iterator[Scale]:
-    """Build a library in `folder`, with figures at a tenth of the size and at the end or when the disk fills."""
+    """Build a library in `folder`, with figures at a tenth of the size and where it ends."""
     path, build, made = folder / "generated.duckdb", Clock(), 0
     for goal in (cards // 10, cards):
         while made < goal:
@@ -86,9 +92,7 @@ def _measured(path: Path, build: Clock, made: int) -> Scale:
             library.search(query, embeddings=False)
     cards = len(library)
     _add(path, 100, 10**9 + made, add)
-    median = Clock(
-        statistics.median(c.wall for c in clocks[1:]), statistics.median(c.cpu for c in clocks[1:])
-    )
+    median = Clock.median(clocks[1:])
     return Scale(
         cards, Clock(build.wall, build.cpu), path.stat().st_size, _peak_memory(), clocks[0], median, add
     )

@@ -1,8 +1,9 @@
 """A few numbers about every cut, held in memory, so that filtering and ranking touch no text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,12 @@ from numpy.typing import NDArray
 
 from debater.core.cards import Card
 from debater.core.sides import Side
-from debater.library.cuts import CUTS, body_key, fetch, one_value
-from debater.library.index import IndexReader
+from debater.library.cuts import CUTS, DOCUMENT_GAP, Filed, body_key, fetch, one_value
+from debater.library.index import IndexReader, literal
 from debater.library.postings import Floats, Integers, best
 from debater.library.terms import query_terms
 
+_REACH = DOCUMENT_GAP // 2 - 1
 _SIDE_CODES = {None: 0, Side.AFF: 1, Side.NEG: 2}
 _OWN_BOOST = 1.15
 _HIGHLIGHT_BOOST = 1.02
@@ -34,9 +36,32 @@ class Filters:
     event: str | None = None
     source: str | None = None
 
+    def allow(self, card: Card) -> bool:
+        """Whether one cut passes."""
+        origin = card.origin
+        return (
+            (not self.side or origin.side is not self.side.opponent)
+            and (self.since is None or (card.year is not None and card.year >= self.since))
+            and (self.until is None or (card.year is not None and card.year <= self.until))
+            and self.event in (None, origin.event.casefold())
+            and (self.source is None or self.source.casefold() == origin.source.casefold())
+        )
+
+
+def latest(years: Sequence[int] | Integers) -> int | None:
+    """The newest of some cites' years, ignoring a few far past the rest, which are mistyped or misread."""
+    ordered = np.sort(years)
+    if not len(ordered):
+        return None
+    solid = ordered[-1 - min(20, (len(ordered) + 90) // 100)]
+    return int(ordered[ordered <= solid + 1][-1])
+
 
 class Catalog:
     """One revision of a library. Each array has an entry for every cut number."""
+
+    key = "fingerprint"
+    """A column that tells the rows apart."""
 
     def __init__(self, db: DuckDBPyConnection) -> None:
         self.revision: str = one_value(db, "SELECT revision FROM about")
@@ -63,28 +88,55 @@ class Catalog:
         boosts[table["highlighted"].to_numpy()] *= _HIGHLIGHT_BOOST
         self.boosts: Floats = self._spread(boosts)
 
-    @cached_property
-    def latest_year(self) -> int | None:
-        """The newest cite year, ignoring those after a card's own season and lone ones far past the rest."""
-        plausible = (self._years > 0) & ((self._seasons == 0) | (self._years <= self._seasons + 1))
-        years = np.unique(self.bodies[plausible], return_index=True)[1]
-        years = np.sort(self._years[plausible][years])
-        if not len(years):
-            return int(self._seasons.max(initial=0)) or None
-        # Up to 1% of the cites, and never more than 20, may be mistyped or misread.
-        solid = years[-1 - min(20, (len(years) + 90) // 100)]
-        return int(years[years <= solid + 1][-1])
+    def latest_year(self, db: DuckDBPyConnection) -> int | None:
+        return self._latest_year
 
-    def cuts_of(self, card_id: str) -> list[int]:
-        """The numbers of a body's cuts, the most favoured first."""
-        numbers = np.flatnonzero(self.bodies == body_key(card_id))
-        return list(numbers[np.argsort(-self.boosts[numbers], kind="stable")].tolist())
+    @cached_property
+    def _latest_year(self) -> int | None:
+        # No card can be from after the season in which it was read.
+        plausible = (self._years > 0) & ((self._seasons == 0) | (self._years <= self._seasons + 1))
+        once_each = np.unique(self.bodies[plausible], return_index=True)[1]
+        return latest(self._years[plausible][once_each]) or int(self._seasons.max(initial=0)) or None
+
+    def cuts(self, db: DuckDBPyConnection, card_id: str) -> list[Card]:
+        return [cut.card for cut in self._filings(db, card_id)]
+
+    def beside(self, db: DuckDBPyConnection, card: Card) -> list[Card]:
+        this = max(self._filings(db, card.id), key=lambda cut: _likeness(cut.card, card), default=None)
+        if this is None:
+            return []
+        origin = this.card.origin
+        near = db.execute(
+            f"SELECT bm25id FROM {CUTS} WHERE source = {literal(origin.source)} "
+            f"AND place BETWEEN {this.place - _REACH} AND {this.place + _REACH} ORDER BY place, bm25id"
+        ).fetchall()
+        cards = [cut.card for cut in fetch(db, [number for (number,) in near])]
+        hat = origin.headings[: max(1, len(origin.headings) - 1)]
+
+        def belongs(other: Card) -> bool:
+            return other.origin.headings[: max(1, len(hat))] == hat and other.origin.side == origin.side
+
+        at = cards.index(this.card)
+        return [*reversed([*takewhile(belongs, reversed(cards[:at]))]), *takewhile(belongs, cards[at:])]
+
+    def sources(self, db: DuckDBPyConnection) -> list[tuple[str, int]]:
+        return db.execute(f"SELECT source, count(DISTINCT body) FROM {CUTS} GROUP BY 1 ORDER BY 1").fetchall()
+
+    def order(self) -> Integers:
+        """Every cut's number: bodies in the order they came, and each one's most favoured cut first."""
+        _, firsts, body = np.unique(self.bodies[self.numbers], return_index=True, return_inverse=True)
+        return self.numbers[np.lexsort((-self.boosts[self.numbers], firsts[body]))]
+
+    def fetch(self, db: DuckDBPyConnection, numbers: list[int]) -> list[Filed]:
+        return fetch(db, numbers)
+
+    def scores(self, db: DuckDBPyConnection, query: str) -> Floats:
+        return self._index.scores(db, query_terms(query))
 
     def ranked(
-        self, db: DuckDBPyConnection, query: str, filters: Filters, batch: int
+        self, db: DuckDBPyConnection, scores: Floats, filters: Filters, batch: int
     ) -> Iterator[tuple[Card, float]]:
         """The best cut of each matching body and its score, best first, fetched `batch` at a time."""
-        scores = self._index.scores(db, query_terms(query))
         scores *= self.boosts
         allowed = self._allowed(filters)
         if allowed is not None:
@@ -104,6 +156,10 @@ class Catalog:
                     yield cut.card, float(scores[number])
             scores[numbers] = 0
             depth *= 4
+
+    def _filings(self, db: DuckDBPyConnection, card_id: str) -> list[Filed]:
+        numbers = np.flatnonzero(self.bodies == body_key(card_id))
+        return fetch(db, numbers[np.argsort(-self.boosts[numbers], kind="stable")].tolist())
 
     def _for_side(self, numbers: list[int], side: Side | None, allowed: Any, scores: Floats) -> list[int]:
         """The same cuts, with the side's own in place of one of unknown side."""
@@ -150,3 +206,8 @@ class Catalog:
     def _coded(self, column: pa.ChunkedArray) -> tuple[list[str], Integers]:
         coded = column.combine_chunks().dictionary_encode()
         return coded.dictionary.to_pylist(), self._spread(coded.indices.to_numpy())
+
+
+def _likeness(one: Card, other: Card) -> tuple[bool, ...]:
+    mine, theirs = one.origin, other.origin
+    return one == other, mine.source == theirs.source, mine.headings == theirs.headings, one.tag == other.tag

@@ -10,14 +10,15 @@ _MONTH = (
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)"
 )
 _LEAD_IN = re.compile(
-    r"(?:[\s(\[{<*•–—:.,-]+|[12][AN][CR]\b|(?i:according to|written by|by|from|as per|per|professor|prof"
+    r"(?:[\s(\[{<*•–—:.,\u200b-\u200f\ufeff-]+|[12][AN][CR]\b|(?i:according to|written by|by|from|as per|per|professor|prof"
     r"|senator|sen|justice|judge)\b(?!\s*[’‘'\d])|(?:Dr|Mr|Mrs|Ms)\b\.?|the\b)+"
 )
 _NAME_END = re.compile(
-    rf"\d|[,;:(\[{{<|“\"*/_]|\s[-–—‘’'`]|[–—]|--|-\s|\s{_MONTH}\b\.?,?\s*(?:\d{{1,2}}(?:\w\w)?,? \d{{4}}|\d{{4}})"
-    r"|(?<=[^\W\d_]{3})\.(?:\s|$)|\s(?i:et\.?\s?al\b|no date\b|n\.?d\b|https?\b|www\b)"
+    r"\d|[,;:(\[{<|“\"*/_]|\s[-–—‘’'`]|[–—]|--|-\s|(?<=[^\W\d_]{3})\.(?:\s|$)|\s[DR]-[A-Z]"
+    r"|\s(?i:et\.?\s?al\b|no date\b|n\.?d\b|https?\b|www\b)"
+    r"|\s(?:Senior|Professor|Prof|Associate|Assistant|Director|Fellow|Editor|Reporter|Writer|Ph\.?D)\b"
 )
-_TRAILING_MONTH = re.compile(rf"(?<=\w\w)\s{_MONTH}\.?$")
+_TRAILING_MONTH = re.compile(rf"(?<=\w\w)\s(?:{_MONTH}|Winter|Spring|Summer|Fall)[.-]?$")
 _JOINERS = frozenset(["and", "&", "of", "for", "the", "on"])
 _PARTICLES = frozenset(
     ["al", "bin", "da", "de", "del", "della", "den", "der", "di", "du", "el", "la", "le", "van", "von"]
@@ -43,7 +44,7 @@ _NOISE = re.compile(
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?<![\d$])(1[6-9]\d\d|20[0-4]\d)(?!\d|s\b|-(?:19|20)\d\d)")
-_DATE = re.compile(r"(?<![\d/.-])\d{1,2}([/.-])(?:\d{1,2}|xx)\1(\d{4}|\d\d)(?!\d)")
+_DATE = re.compile(r"(?<![\d/.-])\d{1,2}([/.-])(?:\d{1,2}|xx)\1[‘’']?(\d{4}|\d\d)(?!\d)")
 _DAY = re.compile(
     rf"(?<![\d/-])(1[0-2]|0?[1-9])[/-]\d{{1,2}}(?!\d)|\b({_MONTH})\.? \d{{1,2}}(?:st|nd|rd|th)?\b"
 )
@@ -52,7 +53,7 @@ _SHORT_YEAR = re.compile(
 )
 _BRACKET = re.compile(r"[(\[{“\"](?![‘’']?\d+\W)")
 _LAST_SHORT_YEAR = 35
-_HEAD = 600
+_HEAD = 2000
 
 
 def author_and_year(
@@ -74,7 +75,12 @@ def _author(cite: str) -> tuple[str, str]:
     if lead_in := _LEAD_IN.match(cite):
         cite = cite[lead_in.end() :]
     end = _NAME_END.search(cite)
-    opening = _TRAILING_MONTH.sub("", cite[: end.start()].rstrip()) if end else cite
+    opening = cite[: end.start()].rstrip() if end else cite
+    # "May" in "Theresa May 19" is a name, and in "Malkus May 2, 2017" a month.
+    if end and (month := _TRAILING_MONTH.search(opening)):
+        is_surname = month[0].strip() in ("May", "March", "Winter", "Summer", "Fall")
+        if not (is_surname and re.match(r"[\s‘’']*\d\d(?![\w/-]|,? \d{4})", cite[len(opening) :])):
+            opening = opening[: month.start()]
     words: list[str] = []
     for word in opening.split():
         is_name = not word.islower() or word[1:2] in ("'", "’") or not words
@@ -87,7 +93,8 @@ def _author(cite: str) -> tuple[str, str]:
     if not words or _NOT_A_NAME.fullmatch(name.strip(".")) or not name[0].isalpha():
         return "", cite
     rest = cite[len(name) :]
-    if name.islower() and not re.match(r"[\s,‘’']*\d", rest):
+    is_prose = re.match(r" (?!et\b|no date|n\.?d|http|www)[a-z]", rest) and not re.search(r"\d", rest)
+    if is_prose or (name.islower() and not re.match(r"[\s,‘’']*\d", rest)):
         return "", cite
     return _said(words).strip(" .-‘’'"), rest
 
@@ -104,13 +111,14 @@ def _said(words: list[str]) -> str:
 def _surname(words: list[str]) -> str:
     named = [word for word in words if word.lower().strip(".") not in _SUFFIXES] or words
     named = [word for word in named if not re.fullmatch(r"(?:[A-Z]\.)+[A-Z]?|[A-Z]", word)] or named
-    # A name runs straight into a job title in "Ann Lee Senior Research Fellow".
+    # So many words are more likely an organisation, and the whole of it misnames nobody.
     if len(named) > 3 and not _PARTICLES.intersection(named):
-        named = named[:2]
+        return " ".join(named[:6])
     start = len(named) - 1
     while start and named[start - 1].lower() in _PARTICLES and named[start - 1] != "Al":
         start -= 1
-    return " ".join(named[start:])
+    surname = " ".join(named[start:])
+    return surname.title() if start and surname.isupper() and len(surname) > 4 else surname
 
 
 def _year(rest: str, full: str, season: int | None) -> int | None:
@@ -128,6 +136,10 @@ def _year(rest: str, full: str, season: int | None) -> int | None:
         return _written_year(first, full)
     details = _NOISE.sub(" ", full)
     dated = [match for form in (_DATE, _YEAR) if (match := form.search(details))]
+    if first and first.re is _DAY and dated and dated[0].re is _YEAR:
+        # A cite by day is to something new, so an earlier year belongs to the author's past.
+        untitled = re.sub(r'[“"][^“”"]*[”"]', " ", details)
+        return int(max(_YEAR.findall(untitled) or [dated[0][1]]))
     if dated:
         return _written_year(min(dated, key=lambda match: match.start()), full)
     if in_address := re.search(r"/(20[0-3]\d)[/-]", full):

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import ClassVar
 from weakref import WeakValueDictionary
 
 import duckdb
@@ -19,6 +20,9 @@ from debater.core.errors import InputError
 from debater.library.index import literal
 
 WAIT_SECONDS = 45.0
+SIDE_FILES = (".lock", ".new", ".new.wal", ".vectors", ".waiting", ".wal")
+"""The endings of the files that may lie beside a library."""
+
 _IDLE_SECONDS = 2.0
 _KNOCK_SECONDS = 1.0
 _RETRY_SECONDS = 0.05
@@ -42,12 +46,12 @@ def scratch() -> DuckDBPyConnection:
 class Database:
     """One file's connections in this process. Get it with `Database.at`."""
 
-    _known: "WeakValueDictionary[Path, Database]" = WeakValueDictionary()
+    _known: ClassVar["WeakValueDictionary[Path, Database]"] = WeakValueDictionary()
     _known_lock = threading.Lock()
 
     @classmethod
     def at(cls, path: Path) -> "Database":
-        """The one instance for a file. File locks belong to a process, so its threads must take turns here."""
+        """The one instance for a file. File locks belong to a process, so its threads take turns here."""
         path = path.resolve()
         with cls._known_lock:
             return cls._known.setdefault(path, cls(path))
@@ -106,6 +110,18 @@ class Database:
                 self._knock.unlink(missing_ok=True)
                 if is_new:
                     _delete(target)
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """Keep off the file, and ask other readers to, while another program's code opens it."""
+        with self._explained(), self._only_writer(), self._turn:
+            self.close()
+            try:
+                self._knock.touch()
+                self._attach(self.path, _WRITE_OPTIONS, self._knock.touch).close()
+                yield
+            finally:
+                self._knock.unlink(missing_ok=True)
 
     def exists(self) -> bool:
         """Whether there is anything at the path. An empty file counts as nothing."""
@@ -183,6 +199,7 @@ class Database:
 
 
 def _is_duckdb(path: Path) -> bool:
+    """Closing a file drops this process's lock on it, so ask this only before DuckDB opens it."""
     if not path.is_file():
         return False
     try:

@@ -165,20 +165,18 @@ class IndexReader:
     def __init__(self, db: DuckDBPyConnection, total: int, size: int) -> None:
         self._total, self._size = total, size
         postings = db.execute("SELECT sum(postings) FROM bm25_documents.segments").fetchall()[0][0] or 0
-        self._reads_left = 5 + postings / _POSTINGS_PER_READ if postings <= _RESIDENT_POSTINGS else math.inf
+        self.reads_before_loading = (
+            5 + postings / _POSTINGS_PER_READ if postings <= _RESIDENT_POSTINGS else math.inf
+        )
         self._resident: _Rows | None = None
-
-    @property
-    def is_resident(self) -> bool:
-        return self._resident is not None
 
     def scores(self, db: DuckDBPyConnection, terms: Sequence[str]) -> Floats:
         """The BM25 score of each document number."""
         scores = np.zeros(self._size, np.float32)
         if not terms:
             return scores
-        self._reads_left -= 1
-        if self._resident is None and self._reads_left < 0:
+        self.reads_before_loading -= 1
+        if self._resident is None and self.reads_before_loading < 0:
             self._resident = _Rows(db, "", self._total)
         rows = self._resident or _Rows(db, f"WHERE term IN ({', '.join(map(literal, terms))})", self._total)
         # Terms are summed in a fixed order, because rounding could otherwise reorder near ties.

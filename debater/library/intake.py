@@ -14,6 +14,7 @@ from debater.core.errors import InputError
 from debater.core.text import one_line
 from debater.core.word import says_fiction
 from debater.library.cuts import DOCUMENT_GAP, CutWriter, Filed
+from debater.library.database import SIDE_FILES
 from debater.library.rows import MAX_CARD_CHARACTERS, card_from_row, exported_cuts, is_exported
 from debater.library.tables import DOCUMENT_COLUMN, READERS, Row
 
@@ -72,9 +73,19 @@ def counted(number: int, noun: str) -> str:
 class Intake:
     """Reads cards into a writer, and keeps the report."""
 
-    def __init__(self, writer: CutWriter, progress: Progress | None = None, *, fiction: bool = False) -> None:
+    def __init__(self, writer: CutWriter, library: Path, progress: Progress | None, fiction: bool) -> None:
         self.report = AddReport()
-        self._writer, self._progress, self._fiction = writer, progress, fiction
+        self._writer, self._library, self._progress, self._fiction = (
+            writer,
+            library.resolve(),
+            progress,
+            fiction,
+        )
+
+    def library(self, path: Path, rows: Iterable[Row]) -> None:
+        """Take in another library's exported rows."""
+        self._writer.add(self._checked(self._rows(rows, str(path), path.name), str(path)))
+        self.report.files += 1
 
     def path(self, path: Path) -> None:
         """Take in a file, a zip or everything under a folder."""
@@ -100,6 +111,8 @@ class Intake:
         self._writer.add(self._checked((Filed(card, place) for place, card in enumerate(named)), source))
 
     def _disk_file(self, path: Path) -> None:
+        if str(path.resolve()).removeprefix(str(self._library)) in ("", *SIDE_FILES):
+            return
         if path.is_file():
             self._file(str(path), path.name, path.stat().st_size, partial(path.open, "rb"))
         else:
@@ -123,10 +136,6 @@ class Intake:
                     self._writer.add(
                         self._checked(self._rows(READERS[suffix](file, size), shown, name), shown)
                     )
-            elif suffix in (".duckdb", ".db") and not zipped:
-                from debater.library.ducksearch import foreign_rows
-
-                self._writer.add(self._checked(self._rows(foreign_rows(Path(shown)), shown, name), shown))
             else:
                 raise InputError(_advice(suffix))
         except (InputError, *_DAMAGE) as error:
@@ -155,8 +164,8 @@ class Intake:
             unpacked = sum(member.file_size for member in members)
             if len(members) > MAX_ZIP_FILES or unpacked > min(MAX_ZIP_BYTES, 10**7 + MAX_ZIP_RATIO * size):
                 raise InputError(
-                    f"it unpacks to {counted(len(members), 'file')} of {unpacked / 1e6:,.0f} MB, over the limit "
-                    "for a zip; unpack it and add the folder"
+                    f"it unpacks to {counted(len(members), 'file')} of {unpacked / 1e6:,.0f} MB, "
+                    "over the limit for a zip; unpack it and add the folder"
                 )
             if not members:
                 raise InputError("it is empty")
@@ -261,6 +270,8 @@ def _advice(suffix: str) -> str:
         return "save it as .docx first"
     if suffix in (".pdf", ".html", ".htm", ".txt", ".md"):
         return 'to cut a card from an article, use "debater evidence cut"'
+    if suffix == ".duckdb":
+        return "to add another library, name its file itself"
     if suffix in (".xlsx", ".xls", ".ods"):
         return "save it as CSV first"
     return "it is a zip inside a zip; unpack the outer one" if suffix == ".zip" else f"it is not {_KINDS}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,27 +17,26 @@ from debater.core.sides import Side
 from debater.journal.files import home
 from debater.library import rerank
 from debater.library.catalog import Catalog, Filters
-from debater.library.cuts import (
-    CUTS,
-    DOCUMENT_GAP,
-    VERSION,
-    CutWriter,
-    Filed,
-    create_tables,
-    fetch,
-    one_value,
-)
+from debater.library.cuts import CUTS, VERSION, CutWriter, Filed, create_tables, one_value
 from debater.library.database import Database
+from debater.library.ducksearch import ForeignCatalog, check_installed, ducksearch_scores
 from debater.library.index import literal
 from debater.library.intake import AddReport, Intake, Progress
 from debater.library.practice import packet_digest, packet_files, practice_packet
 from debater.library.rows import event_named, export_row, side_named
+from debater.library.terms import query_terms
 
+ENGINES = ("bm25", "ducksearch")
 MAX_TOP = 10_000
 MAX_QUERY_CHARACTERS = 10_000
 
 _PAGE = 500
-_REACH = DOCUMENT_GAP // 2
+_DUCKSEARCH_CANDIDATES = 200
+
+
+class _Open(NamedTuple):
+    db: DuckDBPyConnection
+    catalog: Catalog | ForeignCatalog
 
 
 class Source(NamedTuple):
@@ -50,13 +49,18 @@ class Source(NamedTuple):
 class Library:
     """The cards in a file, or in the user's own library. The file is made when the first cards are added.
 
-    Threads and processes can search one library at once.
+    Threads and processes can search one library at once. `engine="ducksearch"` ranks with ducksearch itself.
     """
 
-    def __init__(self, path: str | PathLike[str] | None = None) -> None:
+    def __init__(self, path: str | PathLike[str] | None = None, *, engine: str = "bm25") -> None:
+        if engine not in ENGINES:
+            raise InputError(f'There is no search engine called "{engine}". Choose {" or ".join(ENGINES)}.')
+        if engine == "ducksearch":
+            check_installed()
+        self.engine = engine
         self.path = (Path(path).expanduser() if path else home() / "library.duckdb").absolute()
         self._database = Database.at(self.path)
-        self._catalog: Catalog | None = None
+        self._catalog: Catalog | ForeignCatalog | None = None
         self._opening = 0
 
     @classmethod
@@ -72,19 +76,19 @@ class Library:
     def __repr__(self) -> str:
         return f"Library({str(self.path)!r})"
 
-    def __reduce__(self) -> tuple[type["Library"], tuple[Path]]:
-        return type(self), (self.path,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.path,), {"engine": self.engine}
 
     def __len__(self) -> int:
         """The number of distinct bodies."""
         with self._reading() as open_:
-            return open_[1].cards if open_ else 0
+            return open_.catalog.cards if open_ else 0
 
     @property
     def is_practice(self) -> bool:
         """Whether its cards are the practice packet's fiction."""
         with self._reading() as open_:
-            return bool(open_ and open_[1].is_fiction)
+            return bool(open_ and open_.catalog.is_fiction)
 
     @property
     def latest_year(self) -> int | None:
@@ -92,7 +96,7 @@ class Library:
         if self.is_practice:
             return practice_packet().year
         with self._reading() as open_:
-            return open_[1].latest_year if open_ else None
+            return open_.catalog.latest_year(open_.db) if open_ else None
 
     def search(
         self,
@@ -118,54 +122,24 @@ class Library:
         filters = Filters(
             side_named(side or ""), since, until, event_named(event or "") or None, source or None
         )
-        query = query[:MAX_QUERY_CHARACTERS]
-        wanted = max(top, rerank.DEPTH) if embeddings else top
-        with self._reading() as open_:
-            if not open_ or not top:
-                return []
-            scores: dict[str, float] = {}
-
-            def matches() -> Iterator[Card]:
-                for card, score in open_[1].ranked(open_[0], query, filters, wanted + wanted // 4 + 2):
-                    scores[card.id] = score
-                    yield card
-
-            cards = list(islice(distinct(matches()), wanted))
-        if embeddings and len(cards) > 2:
+        query = query[:MAX_QUERY_CHARACTERS].encode("utf-8", "replace").decode()
+        matches = self._matches(query, max(top, rerank.DEPTH) if embeddings and top else top, filters)
+        if embeddings and len(matches) > 2:
             from debater.models import load_encoder
 
             if encoder := load_encoder():
-                cache = self.path.with_name(f"{self.path.name}.vectors")
-                cards = rerank.reranked(query, [(card, scores[card.id]) for card in cards], encoder, cache)
-        return cards[:top]
+                return rerank.reranked(query, matches, encoder, Path(f"{self.path}.vectors"))[:top]
+        return [card for card, _ in matches[:top]]
 
     def cuts(self, card_id: str) -> list[Card]:
-        """Every cut of a body, the user's own first."""
+        """Every cut of a body, the most favoured first."""
         with self._reading() as open_:
-            return [cut.card for cut in fetch(open_[0], open_[1].cuts_of(card_id))] if open_ else []
+            return open_.catalog.cuts(open_.db, card_id) if open_ else []
 
     def beside(self, card: Card) -> list[Card]:
         """This cut and the run of cards around it under the same hat, in their source's order."""
         with self._reading() as open_:
-            if not open_:
-                return []
-            db, catalog = open_
-            cuts = fetch(db, catalog.cuts_of(card.id))
-            if not cuts:
-                return []
-            this = max(cuts, key=lambda cut: _likeness(cut.card, card))
-            near = db.execute(
-                f"SELECT bm25id FROM {CUTS} WHERE source = {literal(this.card.origin.source)} "
-                f"AND place BETWEEN {this.place - _REACH + 1} AND {this.place + _REACH - 1} ORDER BY place, bm25id"
-            ).fetchall()
-            cards = [cut.card for cut in fetch(db, [number for (number,) in near])]
-        origin, at = this.card.origin, cards.index(this.card)
-        hat = origin.headings[: max(1, len(origin.headings) - 1)]
-
-        def belongs(other: Card) -> bool:
-            return other.origin.headings[: max(1, len(hat))] == hat and other.origin.side == origin.side
-
-        return [*takewhile(belongs, cards[:at][::-1])][::-1] + [*takewhile(belongs, cards[at:])]
+            return open_.catalog.beside(open_.db, card) if open_ else []
 
     def cards(self) -> Iterator[Card]:
         """One cut of each body, in the order they were added."""
@@ -178,18 +152,20 @@ class Library:
     def sources(self) -> list[Source]:
         """Where the cards came from, by name."""
         with self._reading() as open_:
-            query = f"SELECT source, count(DISTINCT body) FROM {CUTS} GROUP BY 1 ORDER BY 1"
-            return [Source(*row) for row in open_[0].execute(query).fetchall()] if open_ else []
+            return [Source(*row) for row in open_.catalog.sources(open_.db)] if open_ else []
 
     def add(self, *paths: str | PathLike[str], progress: Progress | None = None) -> AddReport:
-        """Add the cards in files, folders and zips. If it fails or finds none, nothing changes."""
+        """Add the cards in files, folders, zips and libraries. If it fails or finds none, nothing changes."""
         places = [Path(path).expanduser() for path in paths]
         for path in places:
             if not path.exists():
                 raise InputError(f"There is no file or folder {path}. Check the path. Nothing was added.")
         with self._adding(progress) as intake:
             for path in places:
-                intake.path(path)
+                if path.suffix.lower() in (".duckdb", ".db") and path.resolve() != self.path.resolve():
+                    intake.library(path, Library(path).export())
+                else:
+                    intake.path(path)
             if not intake.report.found:
                 advice = "No cards were found. Add Word files, or rows in Parquet, JSON Lines or CSV."
                 raise InputError("\n".join([advice, *intake.report.skipped_lines()]))
@@ -219,43 +195,76 @@ class Library:
         """Let go of the file now, not after two idle seconds. The library stays usable."""
         self._database.close()
 
+    def _matches(self, query: str, wanted: int, filters: Filters) -> list[tuple[Card, float]]:
+        """The best distinct cards by BM25, with their scores."""
+        theirs = self._ask_ducksearch(query, wanted) if self.engine == "ducksearch" else None
+        with self._reading() as open_:
+            if not open_:
+                return []
+            db, catalog = open_
+            if theirs is None:
+                scores = catalog.scores(db, query)
+            else:
+                scores = np.zeros(catalog.size, np.float32)
+                keys = ", ".join(map(literal, theirs)) or "NULL"
+                numbered = f"SELECT bm25id, {catalog.key}::VARCHAR AS key FROM {CUTS} WHERE key IN ({keys})"
+                for number, key in db.execute(numbered).fetchall():
+                    scores[number] = theirs[key]
+            met: dict[str, float] = {}
+
+            def cards() -> Iterator[Card]:
+                for card, score in catalog.ranked(db, scores, filters, wanted + wanted // 4 + 2):
+                    met.setdefault(card.id, score)
+                    yield card
+
+            return [(card, met[card.id]) for card in islice(distinct(cards()), wanted)]
+
+    def _ask_ducksearch(self, query: str, wanted: int) -> dict[str, float]:
+        with self._reading() as open_:
+            if not open_ or not query_terms(query):
+                return {}
+        with self._database.lent():
+            return ducksearch_scores(self.path, query, _DUCKSEARCH_CANDIDATES + 4 * wanted, open_.catalog.key)
+
     def _bodies(self) -> Iterator[list[Filed]]:
         with self._reading() as open_:
             if not open_:
                 return
-            catalog = open_[1]
-        numbers = catalog.numbers
-        _, firsts, body = np.unique(catalog.bodies[numbers], return_index=True, return_inverse=True)
-        order = numbers[np.lexsort((-catalog.boosts[numbers], firsts[body]))]
+        catalog = open_.catalog
+        order = catalog.order()
 
         def cuts() -> Iterator[Filed]:
             for start in range(0, len(order), _PAGE):
                 with self._database.reading() as db:
-                    page = fetch(db, order[start : start + _PAGE].tolist())
+                    page = catalog.fetch(db, order[start : start + _PAGE].tolist())
                 yield from page
 
         for _, same in groupby(cuts(), lambda cut: cut.card.id):
             yield list(same)
 
     @contextmanager
-    def _reading(self) -> Iterator[tuple[DuckDBPyConnection, Catalog] | None]:
+    def _reading(self) -> Iterator[_Open | None]:
         if not self._database.exists():
             yield None
             return
         with self._database.reading() as db:
             if self._catalog is None or self._opening != self._database.openings:
-                self._check_version(db)
-                if self._catalog is None or self._catalog.revision != one_value(
-                    db, "SELECT revision FROM about"
-                ):
-                    self._catalog = Catalog(db)
+                revision = self._revision(db)
+                if self._catalog is None or self._catalog.revision != revision:
+                    self._catalog = (
+                        Catalog(db) if self._is_ours(db) else ForeignCatalog(db, self.path.name, revision)
+                    )
                 self._opening = self._database.openings
-            yield db, self._catalog
+            yield _Open(db, self._catalog)
 
     @contextmanager
     def _writing(self, fiction: bool) -> Iterator[DuckDBPyConnection]:
         with self._database.writing(create_tables) as db:
-            self._check_version(db)
+            if not self._is_ours(db):
+                raise InputError(
+                    f"ducksearch built {self.path}, so Debater only reads it. To copy its cards to a library "
+                    f'that can change, run "debater evidence add {self.path.name} --library NEW.duckdb".'
+                )
             if not fiction and one_value(db, f"SELECT bool_or(fiction) FROM {CUTS}"):
                 raise InputError("The practice packet is fiction and cannot change. Use another library.")
             yield db
@@ -265,26 +274,35 @@ class Library:
         with self._writing(fiction) as db:
             count = f"SELECT count(DISTINCT body) FROM {CUTS}"
             before, writer = one_value(db, count), CutWriter(db)
-            intake = Intake(writer, progress, fiction=fiction)
+            intake = Intake(writer, self.path, progress, fiction)
             yield intake
             writer.finish()
             intake.report.new_cuts, intake.report.new_cards = writer.added, one_value(db, count) - before
 
-    def _check_version(self, db: DuckDBPyConnection) -> None:
-        columns = "SELECT count(*) FROM duckdb_columns() WHERE column_name = 'debater_version'"
-        if not one_value(db, columns):
-            raise InputError(f"{self.path} is a DuckDB file, but not a library. Give --library another name.")
-        if (version := one_value(db, "SELECT debater_version FROM about")) > VERSION:
-            raise InputError(
-                f"A newer Debater wrote {self.path} (library version {version}; this one reads {VERSION}). "
-                "Upgrade Debater."
+    def _revision(self, db: DuckDBPyConnection) -> str:
+        """Something that changes when the cards do."""
+        ours = self._is_ours(db)
+        return str(
+            one_value(
+                db, "SELECT revision FROM about" if ours else f"SELECT (count(*), max(bm25id)) FROM {CUTS}"
             )
+        )
 
-
-def _likeness(one: Card, other: Card) -> tuple[bool, ...]:
-    return (
-        one == other,
-        one.origin.source == other.origin.source,
-        one.origin.headings == other.origin.headings,
-        one.tag == other.tag,
-    )
+    def _is_ours(self, db: DuckDBPyConnection) -> bool:
+        """False for a file that ducksearch built. Raises an error for any other that we cannot read."""
+        tables = {
+            name
+            for (name,) in db.execute(
+                "SELECT schema_name || '.' || table_name FROM duckdb_tables()"
+            ).fetchall()
+        }
+        if "main.about" in tables and "debater_version" in db.sql("FROM about").columns:
+            if (version := one_value(db, "SELECT debater_version FROM about")) > VERSION:
+                raise InputError(
+                    f"A newer Debater wrote {self.path} (library version {version}; "
+                    f"this one reads {VERSION}). Upgrade Debater."
+                )
+            return True
+        if {CUTS, "bm25_documents.scores", "bm25_documents.docs"} <= tables:
+            return False
+        raise InputError(f"{self.path} is a DuckDB file, but not a library. Give --library another name.")

@@ -40,8 +40,8 @@ CARD_WEIGHTING = Weighting(
     fields=(
         Field(3.0, 10, 0.5),  # tag
         Field(1.0, 5, 0.5),  # headings
-        Field(1.0, 25, 0.5),  # cite
-        Field(2.0, 40),  # highlighted
+        Field(2.0, 35, 0.5),  # cite
+        Field(1.0, 40),  # highlighted
         Field(1.0, 110),  # underlined
         Field(0.3, 330),  # body
     ),
@@ -151,7 +151,7 @@ def best(scores: Floats, top: int) -> Integers:
     floor = np.float32(0)
     lanes = max(1024, 4 * top)
     if len(scores) > 4 * lanes:
-        # The top-th best of the lanes' maxima is a floor for the top scores, and far cheaper than a partition.
+        # The top-th best of the lanes' maxima is a floor for the top scores, and is cheap to find.
         maxima = scores[: len(scores) // lanes * lanes].reshape(-1, lanes).max(axis=0)
         floor = np.partition(maxima, -top)[-top]
     places = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)

@@ -13,10 +13,10 @@ import Stemmer
 # Porter's algorithm is frozen, so a library's terms mean the same to every PyStemmer and to ducksearch.
 STEMMER = "porter"
 STOPWORDS = frozenset(
-    """a about also am an and any are as at be been being but by can could d did do does for from had has have he
-    her here him his how i if in into is it its just ll m may me might my of on or our re s shall she should so some
-    such t than that the their them then there these they this those to too ve very was we were what when where
-    which while who whom why will with would you your""".split()  # noqa: SIM905
+    """a about also am an and any are as at be been being but by can could d did do does for from had has
+    have he her here him his how i if in into is it its just ll m may me might my of on or our re s shall
+    she should so some such t than that the their them then there these they this those to too ve very
+    was we were what when where which while who whom why will with would you your""".split()  # noqa: SIM905
 )
 
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())

@@ -1,0 +1,70 @@
+"""`debater bench search`."""
+
+from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from debater.cli.options import JsonOption, print_json, tell
+
+
+def register(bench: typer.Typer) -> None:
+    bench.command()(search)
+
+
+def search(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Real cards, to measure quality on.")
+    ] = None,
+    half: Annotated[
+        str, typer.Option(metavar="report|tune", help="The half whose tags are the queries.")
+    ] = "report",
+    cards: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Generated cards to time queries on. 0 leaves that out.")
+    ] = 200_000,
+    words: Annotated[int, typer.Option(metavar="N", min=10, help="The words in each of those.")] = 120,
+    ducksearch_python: Annotated[
+        Path | None, typer.Option(metavar="FILE", exists=True, help="A Python that has ducksearch.")
+    ] = None,
+    scale: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, help="Also build a library of N full-length cards, at 8 kB each."),
+    ] = 0,
+    scratch: Annotated[
+        Path | None, typer.Option(metavar="DIR", exists=True, help="Where to build. Nothing is left there.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure search quality and speed beside bm25s, tantivy and ducksearch."""
+    from tempfile import TemporaryDirectory
+
+    from debater.core.errors import InputError
+    from debater.lab.search_bench import SearchReport
+    from debater.lab.search_bench_quality import measure_quality
+    from debater.lab.search_bench_scale import measure_scale
+    from debater.lab.search_bench_speed import measure_speed
+
+    if half not in ("report", "tune"):
+        raise InputError(f'There is no half called "{half}". Choose report or tune.')
+    if not (paths or cards or scale) or 0 < cards < 100:
+        raise InputError(
+            "There is too little to measure. Give a file of cards, --cards 100 or more, or --scale."
+        )
+    if paths and not find_spec("bm25s"):
+        raise InputError('Quality is measured beside bm25s. Install it with: pip install ".[bench]"')
+    if not paths:
+        tell("Quality is left out. To measure it, name a file of real cards.")
+    with TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        # The build goes first, so that its peak memory is its own.
+        report = SearchReport(
+            scale=list(measure_scale(scale, folder, tell)),
+            quality=measure_quality(paths, folder, half, tell) if paths else [],
+            speed=measure_speed(cards, words, folder, ducksearch_python, tell) if cards else [],
+        )
+    if as_json:
+        print_json(asdict(report))
+    else:
+        print(report.markdown())
