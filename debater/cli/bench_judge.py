@@ -50,7 +50,7 @@ def judge(
     tell(f"Results are kept in {out}. Run the same command again to resume.")
     report = bench_judge(
         judged,
-        judges or (),
+        judges,
         repeats=repeats,
         padding=padding,
         renaming=renaming,

@@ -24,7 +24,7 @@ _PAIRS_PER_CALL = 10
 
 async def abench_judge(
     rounds: Sequence[JudgedRound],
-    judges: str | Sequence[str] = (),
+    judges: str | Sequence[str] | None = None,
     *,
     repeats: int = 2,
     padding: bool = True,
@@ -74,7 +74,7 @@ async def abench_judge(
 
 
 def bench_judge(
-    rounds: Sequence[JudgedRound], judges: str | Sequence[str] = (), **options: Any
+    rounds: Sequence[JudgedRound], judges: str | Sequence[str] | None = None, **options: Any
 ) -> JudgeReport:
     """The same as `abench_judge`, for ordinary code and notebooks."""
     return run_sync(abench_judge(rounds, judges, **options))
