@@ -25,10 +25,19 @@ _REACH = 4
 _STEM_LETTERS = 5
 
 
-def skipped_qualifiers(card: Card) -> list[str]:
-    """A warning for each negation or hedge that is left out just before words that are read."""
+def skipped_qualifiers(card: Card, *, whole_sentences: bool = False) -> list[str]:
+    """A warning for each negation or hedge that is left out just before words that are read.
+
+    With `whole_sentences`, one that is left out anywhere in a sentence that is read from.
+    """
+    text, read = card.text, card.read_spans
+    skipped = list(_skipped(text, read))
+    if whole_sentences:
+        begun = (sentence for sentence in sentence_spans(text) if _within(text, read, sentence))
+        every = (found for sentence in begun for found in _QUALIFIER.finditer(text, *sentence))
+        skipped = [found for found in every if _within(text, read, found.span()) != (found.span(),)]
     warnings = []
-    for found in _skipped(card.text, card.read_spans):
+    for found in skipped:
         before = card.text[max(0, found.start() - 80) : found.start()].split()[-3:]
         after = card.text[found.end() : found.end() + 100].split()[:_REACH]
         passage = one_line(" ".join([*before, found.group(), *after]))

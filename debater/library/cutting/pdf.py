@@ -1,0 +1,109 @@
+"""A PDF's paragraphs, put back together from its lines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+import pypdfium2
+
+from debater.core.errors import InputError
+from debater.core.text import one_line
+from debater.library.cutting.article import Article
+
+MAX_PAGES = 2000
+
+# PDFium puts one of these for a hyphen that ends a line.
+_LINE_END_HYPHEN = "[\x02\ufffe]"
+_BROKEN_WORD = re.compile(r"(?<![^\W\d])([^\W\d]*)\xad\s*([^\W\d]*)")
+_SUFFIX = re.compile(r"[ts]ions?|ments?|ing|ity|ities|ly|able|ible|[ae]nces?|ous|ive|ed|al|ness|tures?")
+_SENTENCE_ENDS = re.compile(r"[.!?:][\"'”’)\]\d]*$")
+_PLACEHOLDER = re.compile(
+    r"(?i)\(?(?:anonymous|unknown|untitled|unspecified|user|admin|administrator|owner|author)\)?"
+    r"|microsoft (?:word|office).*|.*\.(?:docx?|pdf|indd|tex|dvi|qxd)"
+)
+
+
+class _Line(NamedTuple):
+    text: str
+    left: float
+    bottom: float
+    height: float
+
+
+def read_pdf(data: bytes, name: str) -> Article:
+    """The text without running heads and page numbers, and the file's own title, author and date."""
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            if len(document) > MAX_PAGES:
+                raise InputError(f"{name} is over the limit of {MAX_PAGES:,} pages. Save the part you need.")
+            about = {key: one_line(text) for key, text in document.get_metadata_dict().items()}
+            pages = [list(_lines(page.get_textpage())) for page in document]
+    except pypdfium2.PdfiumError:
+        raise InputError(f"{name} is damaged or has a password. Save it again with no password.") from None
+    author, title = ("" if _PLACEHOLDER.fullmatch(about[key]) else about[key] for key in ("Author", "Title"))
+    made = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", about["CreationDate"])
+    return Article(
+        paragraphs=tuple(_mended(list(_paragraphs(_without_furniture(pages))))),
+        authors=tuple(filter(None, re.split(r"; ?| and ", author))),
+        title=title,
+        # A file may be made long after its text, so the cite says which date this is.
+        date=f"file dated {'-'.join(made.groups())}" if made else "",
+    )
+
+
+def _lines(page: pypdfium2.PdfTextPage) -> Iterator[_Line]:
+    last = page.count_chars() - 1
+    for found in re.finditer(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?", page.get_text_range()):
+        left, bottom, _, top = page.get_charbox(min(found.start(), last), loose=True)
+        if text := one_line(re.sub(_LINE_END_HYPHEN, "\xad", found.group())):
+            yield _Line(text, left, bottom, top - bottom)
+
+
+def _without_furniture(pages: list[list[_Line]]) -> list[_Line]:
+    def edges(page: list[_Line]) -> list[_Line]:
+        by_height = sorted(page, key=lambda line: line.bottom)
+        return by_height[:2] + by_height[-2:]
+
+    def shape(line: _Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "0", line.text), round(line.bottom)
+
+    repeats = Counter(each for page in pages for each in set(map(shape, edges(page))))
+    kept = []
+    for page in pages:
+        often = max(2, len(pages) // 4)
+        furniture = [line for line in edges(page) if repeats[shape(line)] >= often or shape(line)[0] == "0"]
+        kept += [line for line in page if line not in furniture]
+    return kept
+
+
+def _paragraphs(lines: list[_Line]) -> Iterator[str]:
+    if not lines:
+        return
+    steps = [above.bottom - line.bottom for above, line in pairwise(lines) if above.bottom > line.bottom]
+    step = sorted(steps)[len(steps) // 4] if steps else 0
+    width = median(len(line.text) for line in lines)
+    paragraph = [lines[0].text]
+    for above, line in pairwise(lines):
+        has_ended = _SENTENCE_ENDS.search(above.text) is not None
+        is_spaced = above.bottom - line.bottom > 1.25 * step
+        is_indented = 0.7 * line.height < line.left - above.left < 5 * line.height
+        is_short = len(above.text) < 0.7 * width
+        if (has_ended and (is_spaced or is_indented or is_short)) or (is_spaced and is_short):
+            yield " ".join(paragraph)
+            paragraph = []
+        paragraph.append(line.text)
+    yield " ".join(paragraph)
+
+
+def _mended(paragraphs: list[str]) -> Iterator[str]:
+    """The paragraphs with words joined across line ends. Where in doubt, the hyphen stays."""
+    words = set(re.findall(r"[^\W\d]+", " ".join(paragraphs).lower()))
+
+    def whole(found: re.Match[str]) -> str:
+        is_one_word = (found[1] + found[2]).lower() in words or _SUFFIX.fullmatch(found[2])
+        return ("" if is_one_word else "-").join(found.groups())
+
+    return (_BROKEN_WORD.sub(whole, paragraph) for paragraph in paragraphs)

@@ -1,0 +1,124 @@
+"""Reading the file or address that a user names."""
+
+import re
+from pathlib import Path
+
+from debater.core.errors import InputError
+from debater.core.text import decode, one_line
+from debater.library.cutting.article import Article
+
+MAX_BYTES = 100_000_000
+MAX_TEXT_BYTES = 10_000_000
+
+_HEADER = re.compile(r"(title|author|by|date|published|publication|source|url)\s*:\s*(.+)", re.IGNORECASE)
+_BYLINE = re.compile(r"(By) ((?:[A-Z][\w.'’-]*,? |and ){1,8}[A-Z][\w'’-]+)")
+_FIELDS = {"by": "author", "published": "date", "source": "publication"}
+_PAGE = re.compile(
+    rb"\s*(?:<\?xml[^>]*>\s*)?(?:<!--|<(?:!doctype html|html|head|body|article)\b)", re.IGNORECASE
+)
+
+
+def read_article(source: str | Path) -> Article:
+    """A PDF, saved web page, text or Word file, or the one at an http or https address."""
+    url = kind = ""
+    if isinstance(source, str) and re.match(r"[a-zA-Z][\w+.-]+://", source):
+        from debater.library.cutting.fetching import fetch
+
+        data, kind, url = fetch(source, MAX_BYTES)
+        name = url
+    else:
+        data, name = _read(Path(source).expanduser()), Path(source).name
+    article = _parsed(data, name, kind)
+    if not any(map(str.isalpha, "".join(article.paragraphs))):
+        raise InputError(
+            f"No text was found in {name}. If it is a scan or needs a login, save its text and cut from that."
+        )
+    return article.but(name=name, url=url or article.url)
+
+
+def _read(path: Path) -> bytes:
+    if not path.is_file():
+        raise InputError(
+            f"There is no file {path}. Name a PDF, a web page, a text file or an https:// address."
+        )
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
+    _check_size(data, path.name, MAX_BYTES)
+    return data
+
+
+def _check_size(data: bytes, name: str, limit: int) -> None:
+    if len(data) > limit:
+        raise InputError(f"{name} is over the limit of {limit // 10**6} MB. Save the part that you need.")
+
+
+def _parsed(data: bytes, name: str, kind: str) -> Article:
+    if b"%PDF-" in data[:1024] and (data.lstrip().startswith(b"%PDF-") or name.lower().endswith(".pdf")):
+        from debater.library.cutting.pdf import read_pdf
+
+        return read_pdf(data, name)
+    if data.startswith(b"PK\x03\x04"):
+        from debater.library.word.archive import opened
+        from debater.library.word.paragraphs import read_paragraphs
+
+        with opened(data, name) as archive:
+            return _plain("\n\n".join(paragraph.text for paragraph in read_paragraphs(archive)))
+    if name.lower().endswith(".pdf") and not kind:
+        raise InputError(f"{name} is damaged or is not a PDF. Download it again.")
+    _check_size(data, name, MAX_TEXT_BYTES)
+    if "html" in kind or name.lower().endswith((".html", ".htm", ".xhtml")) or _PAGE.match(data):
+        from debater.library.cutting.page import read_page
+
+        return read_page(_decoded(data, name, kind))
+    return _plain(_decoded(data, name, kind))
+
+
+def _decoded(data: bytes, name: str, kind: str) -> str:
+    """The text in the encoding that it declares. Pages that are really UTF-8 often declare another."""
+    declared = re.search(r"charset=[\"']?([\w-]+)", f"{kind} {data[:2048].decode('latin-1')}", re.IGNORECASE)
+    if declared and not re.fullmatch(r"(?i)utf.*|iso-8859-1|(us-)?ascii", declared[1]):
+        for encoding in ("utf-8-sig", declared[1]):
+            try:
+                return data.decode(encoding).replace("\r\n", "\n")
+            except (UnicodeError, LookupError):
+                continue
+    return decode(data, name)
+
+
+def _plain(text: str) -> Article:
+    """Text whose first lines may be such as "Author: Ada Okafor" or "By Ada Okafor"."""
+    lines = text.strip().split("\n")
+    fields: dict[str, str] = {}
+    start = 0
+    for number, line in enumerate(map(str.strip, lines[:12])):
+        if len(line) > 300:
+            break
+        if found := _HEADER.fullmatch(line) or _BYLINE.fullmatch(line):
+            fields.setdefault(_FIELDS.get(found[1].lower(), found[1].lower()), found[2])
+            start = number + 1
+        elif line and number == 0 and not line.endswith("."):
+            fields["heading"] = line
+        elif line:
+            break
+    heading = fields.pop("heading", "")
+    author = fields.pop("author", "")
+    return Article(
+        paragraphs=tuple(_paragraphs("\n".join(lines[start:]))),
+        authors=tuple(filter(None, re.split(r"; | and ", author))),
+        title=fields.get("title") or (heading.lstrip("# ") if start or heading.startswith("# ") else ""),
+        date=fields.get("date", ""),
+        publication=fields.get("publication", ""),
+        url=fields.get("url", ""),
+    )
+
+
+def _paragraphs(text: str) -> list[str]:
+    found: list[str] = []
+    for block in re.split(r"\n\s*\n", text):
+        lines = block.split("\n")
+        is_wrapped = max(map(len, lines)) <= 120 and not all(line.rstrip().endswith(".") for line in lines)
+        found += [block] if is_wrapped else lines
+    return list(filter(None, map(one_line, found)))
