@@ -13,6 +13,10 @@ class ProviderError(DebaterError):
     """A model could not be reached, or its provider refused the request."""
 
 
+class PromptTooLong(ProviderError):
+    """A provider refused a request that did not fit its model's context."""
+
+
 class ReplyError(DebaterError):
     """A model gave no usable reply, even when asked again."""
 

@@ -1,11 +1,13 @@
 """Fitting a long round into a model's context by flowing it speech by speech."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from pydantic import BaseModel
 
-from debater.core.errors import ReplyError
+from debater.core.errors import PromptTooLong, ReplyError
 from debater.core.text import one_line
 from debater.judging.chair import Chair
 from debater.judging.pages import Line, Page
@@ -17,12 +19,27 @@ _CHARACTERS_PER_WORD = 7
 _REPLY_TOKENS = 3000
 _LEAST_ROOM = 1500
 _PASSES = 3
+_SHORTEST_CONTEXT = 4000
+
+Outcome = TypeVar("Outcome")
 
 
 class Notes(BaseModel):
     """A judge's flow of part of a round."""
 
     notes: str
+
+
+async def within_context(chair: Chair, work: Callable[[Chair], Awaitable[Outcome]]) -> Outcome:
+    """The work, tried again with half the context each time that a server says its own is shorter."""
+    while True:
+        try:
+            return await work(chair)
+        except PromptTooLong:
+            profile = replace(chair.model.profile, context_tokens=chair.model.profile.context_tokens // 2)
+            if profile.context_tokens < _SHORTEST_CONTEXT:
+                raise
+            chair = replace(chair, model=replace(chair.model, profile=profile))
 
 
 def room_beside(chair: Chair, prompt: Prompt) -> int:

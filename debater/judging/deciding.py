@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from debater.core.ballots import Ballot, Feedback
-from debater.core.errors import InputError, ProviderError, ReplyError
+from debater.core.errors import InputError, PromptTooLong, ProviderError, ReplyError
 from debater.core.rounds import Round
 from debater.core.text import one_line
 from debater.journal import Playbook
 from debater.judging.chair import Chair
 from debater.judging.comparing import compared_ballot, compared_feedback
+from debater.judging.condensing import within_context
 from debater.judging.paradigms import Paradigm, parse_paradigm
 from debater.judging.reasoning import reasoned_ballot, reasoned_feedback
 from debater.models import Calls, Model, together
@@ -41,7 +42,9 @@ async def decide(
         if model.profile.small:
             ballot = await compared_ballot(seated, style)
         else:
-            ballot = await reasoned_ballot(seated, style, missing, notes, background)
+            ballot = await within_context(
+                seated, lambda it: reasoned_ballot(it, style, missing, notes, background)
+            )
     except (ReplyError, ProviderError) as error:
         return Ballot(
             judge=model.name,
@@ -49,7 +52,7 @@ async def decide(
             rfd=f"This judge abstains. {one_line(str(error))}",
             winner=None,
             provisional=bool(missing),
-            retry=isinstance(error, ProviderError),
+            retry=not isinstance(error, ReplyError | PromptTooLong),
         )
     caveats = [*ballot.caveats, *_unread(style)]
     if missing:
@@ -90,7 +93,7 @@ async def feedback(
     style = await seated.read(parse_paradigm(paradigm, playbook))
     if model.profile.small:
         return await compared_feedback(seated, round.format.slot(slot))
-    return await reasoned_feedback(seated, style, round.format.slot(slot))
+    return await within_context(seated, lambda it: reasoned_feedback(it, style, round.format.slot(slot)))
 
 
 def _unread(paradigm: Paradigm) -> list[str]:

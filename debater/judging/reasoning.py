@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, WithJsonSchema, create_model
 
 from debater.core.ballots import Ballot, Feedback, Finding, FlowNote, SpeakerPoints
-from debater.core.errors import ReplyError
+from debater.core.errors import PromptTooLong, ReplyError
 from debater.core.formats import Slot
 from debater.core.rounds import Round
 from debater.core.sides import Side
@@ -85,7 +85,7 @@ async def reasoned_ballot(
     if faults:
         again = chair.prompt("ballot", **values | {"faults": faults, "draft": draft.model_dump_json()})
         if room_beside(chair, again) >= 0:
-            with contextlib.suppress(ReplyError):
+            with contextlib.suppress(ReplyError, PromptTooLong):
                 ballot, faults = _checked(
                     chair, await chair.ask(again, schema), Checker(chair.round, quotable)
                 )

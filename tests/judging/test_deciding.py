@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from debater.core.errors import CapReached, InputError, ProviderError
+from debater.core.errors import CapReached, InputError, PromptTooLong, ProviderError
 from debater.core.sides import Side
 from debater.core.speeches import CrossExamination, Exchange
 from debater.flowing.transcripts import from_turns
@@ -197,6 +197,19 @@ def test_a_round_longer_than_the_context_is_flowed_with_no_word_unseen():
     assert "Noted from w0x" in script.prompts[-1].user
     assert ballot.winner is Side.AFF
     assert "longer than this judge's context" in ballot.caveats[0]
+
+
+@pytest.mark.parametrize(("limit", "winner"), [(14_000, Side.AFF), (100, None)])
+def test_a_server_with_a_shorter_context_than_we_thought_gets_shorter_prompts(limit, winner):
+    def answer(prompt, schema):
+        if len(prompt.system + prompt.user) > limit:
+            raise PromptTooLong("The prompt is too long.")
+        if "notes" in schema.model_fields:
+            return {"notes": "Noted."}
+        return decision(schema, deciding=["Pro1.1"], issues=[], flow=[])
+
+    ballot = ballot_from(Script(answer), long_round())
+    assert (ballot.winner, ballot.retry) == (winner, False)
 
 
 def test_notes_that_never_fit_are_an_abstention_and_not_a_cut():

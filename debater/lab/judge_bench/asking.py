@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, create_model
 
 from debater.core.ballots import Ballot
-from debater.core.errors import ProviderError, ReplyError
+from debater.core.errors import PromptTooLong, ProviderError, ReplyError
 from debater.core.events import Seat
 from debater.core.sides import Side
 from debater.journal import Playbook
@@ -45,7 +45,8 @@ async def asked_once(case: Case, model: Model, calls: Calls, playbook: Playbook,
     try:
         vote = await calls.ask(model, prompt, Vote, Seat(side=None, role="judge", chat=f"chair {repeat + 1}"))
     except (ReplyError, ProviderError) as error:
-        return Ballot(judge=model.name, rfd=str(error), winner=None, retry=isinstance(error, ProviderError))
+        retry = not isinstance(error, ReplyError | PromptTooLong)
+        return Ballot(judge=model.name, rfd=str(error), winner=None, retry=retry)
     return Ballot(judge=model.name, rfd=vote.reason, winner=Side(vote.winner))
 
 
