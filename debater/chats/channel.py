@@ -1,5 +1,6 @@
 """A speaking order as an AG2 workflow channel."""
 
+import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -77,7 +78,10 @@ class Channel:
 async def open_channel(order: Order, members: Collection[str], turns: int) -> AsyncIterator[Channel]:
     # The hub's sweepers are never started, so no turn or chat runs out of time.
     hub = Hub(MemoryKnowledgeStore(), invite_ack_timeout=24 * 3600)
-    hub.register_adapter(WorkflowAdapter())
+    hub.register_adapter(WorkflowAdapter())  # type: ignore[arg-type]
+    task = asyncio.current_task()
+    assert task
+    cancellations = task.cancelling()
     try:
         # A channel needs two agents, and a chat may have one member.
         chair = await _join(hub, "debater-chair")
@@ -97,9 +101,16 @@ async def open_channel(order: Order, members: Collection[str], turns: int) -> As
         opened = await chair.open(
             type=WORKFLOW_TYPE, target=list(ids.values()), knobs={"graph": graph.to_dict()}
         )
+        # AG2 waits for its invitations with `wait_for`, which on Python 3.11 can lose a cancellation.
+        if task.cancelling() > cancellations:
+            raise asyncio.CancelledError
         yield Channel(hub, opened.channel_id, clients)
     finally:
-        await hub.close()
+        closing = asyncio.create_task(hub.close())
+        try:
+            await asyncio.shield(closing)
+        finally:
+            await closing
 
 
 async def _join(hub: Hub, name: str) -> AgentClient:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from debater.chats.order import read_order
 from debater.journal.files import Playbook
+from debater.models.framework import load_ag2
 
 Member = Callable[[], Awaitable[str]]
 """Takes one turn, and returns a word for how it went, such as "accept"."""
@@ -22,6 +23,7 @@ async def hold(
 
     A turn has no time limit, and may hold chats of its own. A member's error is raised here.
     """
+    load_ag2()
     from debater.chats.channel import open_channel
 
     order = read_order(playbook, name, members)

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
 from debater.core.events import Called, Seat, Usage
+from debater.models.framework import load_ag2
 from debater.models.gate import Gate
 from debater.models.names import Model, parse_model, redact
 from debater.models.prices import Tokens, usage_of
@@ -220,6 +221,7 @@ class Calls:
                 if self._answerer:
                     response = Response(await self._answerer(model, prompt, request.schema, seat))
                 else:
+                    load_ag2()
                     from debater.models.providers import Providers
 
                     visit.providers = visit.providers or Providers(self._notify)

@@ -11,9 +11,9 @@ import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 from ag2.config import ModelConfig
 from ag2.context import ConversationContext
@@ -92,8 +92,22 @@ def unload() -> None:
         _workers.popitem()[1].stop()
 
 
+class OwnConfig(ModelConfig):
+    """The parts of AG2's protocol that have no answer for a configuration of ours."""
+
+    @property
+    def provider(self) -> NoReturn:
+        raise NotImplementedError
+
+    def create_files_client(self) -> NoReturn:
+        raise NotImplementedError
+
+    def copy(self) -> Self:
+        return self
+
+
 @dataclass(frozen=True)
-class EmbeddedConfig(ModelConfig):
+class EmbeddedConfig(OwnConfig):
     """A local model for one agent. Every agent in the process takes turns on one loaded copy."""
 
     local: Model
@@ -103,9 +117,6 @@ class EmbeddedConfig(ModelConfig):
     @property
     def model(self) -> str:
         return self.local.name
-
-    def copy(self) -> Self:
-        return replace(self)
 
     def create(self) -> Self:
         return self

@@ -5,20 +5,36 @@ import time
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+import httpx
+import httpx2
+
 from debater.core.errors import ProviderError
 from debater.models.names import Model, key_name, key_names, redact
 from debater.models.requests import Response, Setback
 
-DECLINED = "It was empty or declined. This is a school debate exercise on published evidence."
+DECLINED = "It was empty or declined."
 
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance|billing_hard_limit")
 _FILTERED = re.compile(r"invalid_prompt|content_filter|content filtering|content_policy|(bio|cyber)_policy")
 
 
-def explain(model: Model, status: int, error: Any) -> Response:
+def explain(model: Model, error: Exception) -> Response:
     """A flawed response for an SDK error that declines the prompt; for any other, raise its meaning."""
-    whole = str(error)
+    status = getattr(error, "status_code", None) or getattr(error, "code", None)
+    if isinstance(status, int):
+        return _explain_status(model, status, error)
+    cause = error.__cause__ if isinstance(error.__cause__, httpx2.RequestError) else error
+    if isinstance(cause, httpx.ConnectError | httpx2.ConnectError):
+        raise Setback("could not be reached", tries=4)
+    if isinstance(cause, httpx.RequestError | httpx2.RequestError):
+        raise Setback("dropped the connection")
+    # The SDKs do not check a body that comes with status 200, such as a proxy's own page.
+    raise Setback(f"sent something that is not a model's reply ({type(error).__name__})", tries=6)
+
+
+def _explain_status(model: Model, status: int, error: Exception) -> Response:
+    whole = f"{error} {getattr(error, 'body', '')}"
     said = redact(" ".join(_message(error).split()))
     said = "".join(filter(str.isprintable, said[:300])).rstrip(".")
     key = key_name(model.provider) or key_names(model.provider)[0]

@@ -60,12 +60,12 @@ class Model:
         """The file of a local model that is named by a path."""
         if self.provider != "local":
             return None
-        path = Path(self.id).expanduser()
-        return path if path.is_file() or not _REPOSITORY.fullmatch(self.id) or _is_path(path) else None
-
-
-def _is_path(path: Path) -> bool:
-    return len(path.parts) == 2 and path.suffix.lower() == ".gguf"
+        # The functions of os.path take any text; Path's raise on an unknown ~user or a very long name.
+        path = os.path.expanduser(self.id)  # noqa: PTH111
+        in_a_folder = self.id.count("/") == 1 and self.id.lower().endswith(".gguf")
+        if in_a_folder or not _REPOSITORY.fullmatch(self.id) or os.path.isfile(path):  # noqa: PTH113
+            return Path(path)
+        return None
 
 
 @cache
@@ -150,7 +150,7 @@ def redact(text: str) -> str:
 def check_ready(model: Model | str) -> None:
     """Raise, naming the fix, if `model` plainly cannot be called. Nothing is contacted."""
     model = parse_model(model) if isinstance(model, str) else model
-    if model.file and not model.file.is_file():
+    if model.file and not os.path.isfile(model.file):  # noqa: PTH113
         raise InputError(
             f"There is no model file at {model.file}. Name a .gguf file, or a repository as local:OWNER/NAME."
         )

@@ -7,26 +7,16 @@ import ssl
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from functools import cache
-from typing import Any, Self
+from typing import Any
 
-import anthropic
 import httpx
 import httpx2
-import openai
 from ag2 import Agent, ResponseSchema
-from ag2.config import (
-    AnthropicConfig,
-    GeminiConfig,
-    LLMClient,
-    ModelConfig,
-    OpenAIConfig,
-    OpenAIResponsesConfig,
-)
+from ag2.config import LLMClient, ModelConfig
 from ag2.events import ModelResponse
-from google.genai.errors import APIError as GeminiError
 
 from debater.core.errors import InputError
-from debater.models.embedded import EmbeddedConfig
+from debater.models.embedded import EmbeddedConfig, OwnConfig
 from debater.models.failures import DECLINED, explain
 from debater.models.names import Model, check_ready, key_of
 from debater.models.prices import Tokens
@@ -79,36 +69,33 @@ class Providers:
             else self._config(model, system),
             response_schema=ResponseSchema.from_schema(schema if local else wire_schema(schema), name=name),
         )
+        if local:
+            return _response(model, (await agent.ask(user)).response)
+        seconds = timeout()
         try:
-            async with asyncio.timeout(None if local else timeout()):
+            async with asyncio.timeout(seconds):
                 reply = await agent.ask(user)
-        except (openai.APIStatusError, anthropic.APIStatusError) as error:
-            return explain(model, error.status_code, error)
-        except GeminiError as error:
-            return explain(model, error.code, error)
         except TimeoutError:
-            raise Setback(f"gave no answer in {timeout():g} s (DEBATER_TIMEOUT)", tries=6) from None
-        except (openai.APIConnectionError, anthropic.APIConnectionError, httpx.RequestError) as error:
-            if isinstance(error, httpx.ConnectError) or isinstance(error.__cause__, httpx2.ConnectError):
-                raise Setback("could not be reached", tries=4) from None
-            raise Setback("dropped the connection") from None
-        except (ValueError, TypeError, AttributeError, LookupError):
-            if local:
-                raise
-            # The SDKs do not check a body that comes with status 200, such as a proxy's own page.
-            raise Setback("sent something that is not a model's reply", tries=6) from None
-        return _response(model, reply.response)
+            raise Setback(f"gave no answer in {seconds:g} s (DEBATER_TIMEOUT)", tries=6) from None
+        except Exception as error:
+            failure = error
+        else:
+            return _response(model, reply.response)
+        # Outside the handler, so that no traceback shows an SDK's message, which may quote the key.
+        return explain(model, failure)
 
     def _config(self, model: Model, system: str) -> ModelConfig:
         key = key_of(model.provider)
         if model.provider == "google":
             if model.name not in self._gemini:
+                from ag2.config.gemini import GeminiConfig
+
                 http = httpx.AsyncClient(verify=_certificates(), timeout=None)
                 self._open.push_async_callback(http.aclose)
                 config = GeminiConfig(
                     model.id, api_key=key, http_client=http, max_output_tokens=MOST_OUTPUT_TOKENS
                 )
-                self._gemini[model.name] = _Reused(config.create())
+                self._gemini[model.name] = _Reused(config)
             return self._gemini[model.name]
         # Calls owns retries and the time limit, so the SDKs' own are put out of the way.
         shared: dict[str, Any] = {
@@ -117,10 +104,14 @@ class Providers:
             "timeout": 2 * timeout(),
         }
         if model.provider == "openai":
+            from ag2.config.openai import OpenAIResponsesConfig
+
             return OpenAIResponsesConfig(
                 model.id, api_key=key, store=False, max_output_tokens=MOST_OUTPUT_TOKENS, **shared
             )
         if model.provider == "anthropic":
+            from ag2.config.anthropic import AnthropicConfig
+
             # AG2's own caching also marks the task, which is never sent twice and would cost a quarter more.
             cached = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
             return AnthropicConfig(
@@ -131,6 +122,8 @@ class Providers:
                 extra_body={"system": cached} if system else None,
                 **shared,
             )
+        from ag2.config.openai import OpenAIConfig
+
         return OpenAIConfig(model.id, api_key="none", base_url=model.url, **shared)
 
     def _pool(self, model: Model) -> httpx2.AsyncClient:
@@ -142,14 +135,15 @@ class Providers:
         return self._pools[model.provider]
 
 
-class _Reused(ModelConfig):
+class _Reused(OwnConfig):
     """One client for many agents, since Google's SDK loads every certificate for each new client."""
 
-    def __init__(self, client: LLMClient) -> None:
-        self._client = client
+    def __init__(self, config: ModelConfig) -> None:
+        self._model, self._client = config.model, config.create()
 
-    def copy(self) -> Self:
-        return self
+    @property
+    def model(self) -> str:
+        return self._model
 
     def create(self) -> LLMClient:
         return self._client

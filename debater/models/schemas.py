@@ -49,7 +49,7 @@ def _inline(node: Schema, definitions: dict[str, Schema]) -> Schema:
 
 def wire_schema(node: Schema) -> Schema:
     """A full schema in the subset that every provider takes. Limits become words in descriptions."""
-    plain = {key: node[key] for key in ("type", "enum") if key in node}
+    plain: Schema = {key: node[key] for key in ("type", "enum") if key in node}
     notes = [node.get("description"), *(say.format(node[key]) for key, say in _LIMITS.items() if key in node)]
     if description := " ".join(filter(None, notes)):
         plain["description"] = description
@@ -75,8 +75,8 @@ def read_reply(text: str, kind: type[Reply]) -> Reply:
 
 
 def _object_in(text: str) -> object:
-    if not text.lstrip().startswith("{"):
-        text = text.rpartition("</think>")[2]
+    if text.lstrip().startswith("<think>"):
+        text = text.partition("</think>")[2]
     # Only the first object counts: a later one may be a piece of a reply that was cut off.
     start = re.search(r'\{\s*["}]', text)
     decoder = json.JSONDecoder(strict=False, parse_constant=lambda _: None)

@@ -33,7 +33,7 @@ class Tensors(Mapping[str, Floats]):
         path, start, kind, shape = self._places[name]
         stored = np.fromfile(path, _STORED_AS[kind], count=int(np.prod(shape)), offset=start)
         if kind == "BF16":
-            return np.left_shift(stored, 16, dtype=np.uint32).view(np.float32).reshape(shape)
+            stored = np.left_shift(stored, 16, dtype=np.uint32).view(np.float32)
         return stored.astype(np.float32, copy=False).reshape(shape)
 
     def __iter__(self) -> Iterator[str]:
