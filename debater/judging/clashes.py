@@ -86,7 +86,7 @@ def _in_last_speeches(round: Round) -> list[Clash]:
     ours = sorted((move for move in final.moves if move.text.strip()), key=_substance, reverse=True)
     reply = next((speech for speech in reversed(spoken) if speech.side is not final.side), None)
     if reply is None:
-        return [Clash(f"The {final.slot}", {final.side: ours[0]}, frozenset({final.side}))]
+        return [Clash(final.slot, {final.side: ours[0]}, frozenset({final.side}))]
     theirs = [move for move in reply.moves if move.text.strip()]
     clashes = []
     for move in ours[: min(_MOST_PASSAGES, len(theirs))]:

@@ -79,6 +79,8 @@ async def compared_ballot(chair: Chair, paradigm: Paradigm) -> Ballot:
     if results and not any(result.winner for result in results):
         raise ReplyError(f"{chair.model.name} could not tell any two arguments apart. Use another judge.")
     winner, why, last = await _decide(chair, results, settings)
+    if {speech.side for speech in chair.round.speeches} == {winner}:
+        why = "Only that side has spoken."
     if last and last not in results:
         results.append(last)
     basis = last or next((result for result in results if result.winner is winner), None)
@@ -192,7 +194,7 @@ def _score(side: Side, results: Sequence[_Result], marks: Sequence[Mark]) -> tup
     lead, threat = min(zip(leads, threats, strict=True), key=lambda pair: pair[0], default=(0, None))
     if threat:
         return points, f"{'Beat' if lead < 0 else 'Keep your lead over'} {_cited(threat)}."
-    return points, "The flow shows no fault to fix."
+    return points, "This judge compared too little to name a fault."
 
 
 def _cited(move: Move) -> str:
