@@ -11,9 +11,12 @@ from debater.core.events import Seat, Usage
 from debater.core.moves import Move
 from debater.core.sides import Side
 from debater.core.speeches import PERSON, Speech
+from debater.core.text import count_words
 
 FICTION = "Fiction: the authors, sources and figures in these practice cards are invented. Do not cite them."
 OUR_HIGHLIGHT = "highlighted by Debater"
+UNTIMED_SECONDS = 3600
+"""What a turn is allowed in a debate that has no clock."""
 
 _VERBS = {"extend": "extends", "concede": "concedes", "retract": "retracts", "why": "challenges"}
 
@@ -54,6 +57,8 @@ def counted(number: int, noun: str) -> str:
 
 def time_used(speech: Speech) -> str:
     """How long a speech took, and by how much it ran over."""
+    if speech.seconds_allowed >= UNTIMED_SECONDS:
+        return counted(count_words(speech.text), "word")
     over = speech.seconds - speech.seconds_allowed
     used = f"{clock(speech.seconds)} of {clock(speech.seconds_allowed)}"
     return f"{used}, {clock(over)} over time" if over >= 1 else used

@@ -1,0 +1,33 @@
+"""`debater bench serve`: how soon an event reaches the people who watch."""
+
+from typing import Annotated
+
+import typer
+
+from debater.cli.options import JsonOption, print_json
+
+
+def register(bench: typer.Typer) -> None:
+    bench.command("serve")(serve)
+
+
+def serve(
+    rounds: Annotated[int, typer.Option(min=1, max=12, metavar="N", help="Rounds at once.")] = 3,
+    viewers: Annotated[int, typer.Option(min=12, max=200, metavar="N", help="Viewers in all.")] = 30,
+    delay: Annotated[
+        float, typer.Option(min=0, max=10, metavar="S", help="Seconds that each scripted reply takes.")
+    ] = 1.0,
+    as_json: JsonOption = False,
+) -> None:
+    """Time events from the journal to each viewer, beside one round with one viewer. No model is called."""
+    from debater.lab.scripted import ScriptedDebater
+    from debater.web.bench import measure_delays
+
+    runs = [measure_delays(ScriptedDebater(1, delay=delay), *load) for load in ((1, 1), (rounds, viewers))]
+    if as_json:
+        print_json({"version": 1, "reply_seconds": delay, "runs": [run.model_dump() for run in runs]})
+        return
+    print("| Rounds | Viewers | Deliveries | Median | 99th percentile | Worst |\n" + "| --- " * 6 + "|")
+    for run in runs:
+        seconds = " | ".join(f"{figure:.2f} s" for figure in (run.median, run.p99, run.worst))
+        print(f"| {run.rounds} | {run.viewers} | {run.deliveries:,} | {seconds} |")

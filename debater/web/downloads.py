@@ -1,0 +1,74 @@
+"""A round as a file, and its speeches as sound."""
+
+import asyncio
+import json
+import re
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from debater import media, render
+from debater.core.rounds import Round
+from debater.flowing.audit import audit
+from debater.journal import Playbook, read_text
+from debater.web.forms import OfSpeech, read_form
+from debater.web.view import View
+
+_TYPES = {
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "html": "text/html",
+    "md": "text/markdown",
+    "json": "application/json",
+}
+
+
+def download(content: str | bytes, name: str) -> Response:
+    """A file that the browser saves."""
+    name = re.sub(r"[^A-Za-z0-9.-]", "_", name)
+    saved_as = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, media_type=_TYPES[name.rpartition(".")[2]], headers=saved_as)
+
+
+def _exported(round: Round, kind: str, slot: str | None) -> str | bytes:
+    if kind == "docx":
+        return render.round_document(round, slot)
+    if kind == "json":
+        return json.dumps(render.to_json(round), ensure_ascii=False, indent=2)
+    marks = audit(round, Playbook(round.settings.playbook or None))
+    return (render.to_html if kind == "html" else render.to_markdown)(round, marks)
+
+
+async def export(request: Request) -> Response:
+    view, kind = await View.of(request), request.path_params["kind"]
+    if kind not in _TYPES:
+        raise HTTPException(404, f"A round comes as {', '.join(_TYPES)}. Choose one of those.")
+    slot = request.query_params.get("slot") if kind == "docx" else None
+    return download(
+        await asyncio.to_thread(_exported, view.round, kind, slot), f"{slot or view.room.name}.{kind}"
+    )
+
+
+async def speak(request: Request) -> Response:
+    view, form = await View.of(request), await read_form(request, OfSpeech)
+    slot = view.round.format.slot(form.slot).name
+    async with request.app.state.voice:
+        made = (await asyncio.to_thread(media.speak, view.room.folder, slot))[0]
+    sound = f"{view.url}/sound/{made.audio.name}?made={made.audio.stat().st_mtime_ns}"
+    return JSONResponse({"audio": sound, "timing": json.loads(read_text(made.timing))})
+
+
+async def sound(request: Request) -> Response:
+    view = await View.of(request)
+    for made in await asyncio.to_thread(media.recordings, view.room.folder):
+        if made.audio.name == request.path_params["file"]:
+            return FileResponse(made.audio)
+    raise HTTPException(404, "There is no such recording. Press Listen under the speech to make it.")
+
+
+ROUTES = [
+    Route("/rounds/{name}/round.{kind}", export),
+    Route("/rounds/{name}/speak", speak, methods=["POST"]),
+    Route("/rounds/{name}/sound/{file}", sound),
+]

@@ -1,0 +1,110 @@
+"""What pages send: small JSON forms and uploaded files, each within a limit."""
+
+import json
+import re
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from debater.core.errors import InputError
+from debater.core.text import count_words
+from debater.journal import home
+from debater.journal.files import validated
+from debater.judging import paradigm_names
+from debater.web.site import Site
+
+MOST_FORM_BYTES = 2_000_000
+
+Short = Annotated[str, StringConstraints(max_length=2_000)]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Form(BaseModel):
+    """The fields of one form. Any others are ignored."""
+
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+
+class OfSpeech(Form):
+    """Names the speech that a page meant, since the round may have moved on."""
+
+    slot: Short
+
+
+class Judging(Form):
+    """The fields that choose a panel."""
+
+    judges: list[Short] = Field(default=[], max_length=5)
+    paradigm: Short = ""
+    pasted_paradigm: str = ""
+
+    def panel(self, site: Site) -> list[str]:
+        return [site.allowed(name) for name in self.judges if name] or list(site.judges)
+
+    def chosen_paradigm(self, site: Site) -> str:
+        """A paradigm's name or its text, and never anything that could be taken for a file."""
+        if self.pasted_paradigm:
+            if count_words(self.pasted_paradigm) < 5 or _names_a_file(self.pasted_paradigm):
+                raise InputError("That is too short to be a paradigm. Paste the judge's own words.")
+            return self.pasted_paradigm
+        if self.paradigm and self.paradigm not in paradigm_names(site.book):
+            raise InputError("There is no such paradigm. Choose one from the list, or paste one.")
+        return self.paradigm
+
+
+Filled = TypeVar("Filled", bound=Form)
+
+
+def _names_a_file(text: str) -> bool:
+    try:
+        return Path(text).expanduser().exists()
+    except (OSError, ValueError, RuntimeError):
+        return False
+
+
+async def _chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
+    refusal = HTTPException(413, f"That is over the limit of {limit / 1e6:g} MB. Send something smaller.")
+    declared = request.headers.get("content-length", "")
+    if declared.isdigit() and int(declared) > limit:
+        raise refusal
+    size = 0
+    async for chunk in request.stream():
+        if (size := size + len(chunk)) > limit:
+            raise refusal
+        yield chunk
+
+
+async def read_form(request: Request, kind: type[Filled]) -> Filled:
+    """A request's JSON as a form."""
+    if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
+        raise HTTPException(415, "Send the form as application/json. The page needs JavaScript for this.")
+    body = b"".join([chunk async for chunk in _chunks(request, MOST_FORM_BYTES)])
+    try:
+        fields = json.loads(body)
+    except (ValueError, RecursionError):
+        raise InputError("The form is not valid JSON. Reload the page and try again.") from None
+    return validated(kind, fields, "The form")
+
+
+@asynccontextmanager
+async def uploaded(request: Request, site: Site) -> AsyncIterator[Path]:
+    """The request's body as a file in the data folder, under a safe form of its `name`, for a while."""
+    name = re.split(r"[/\\]", request.query_params.get("name", ""))[-1]
+    name = re.sub(r"[^\w .,()&+'-]", "_", name)[-60:].strip(". ") or "upload"
+    folder = home() / "uploads"
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
+        path = Path(scratch, name)
+        with path.open("wb") as file:
+            async for chunk in _chunks(request, site.most_bytes):
+                file.write(chunk)
+        try:
+            yield path
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), name)) from None

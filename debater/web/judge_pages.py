@@ -1,0 +1,85 @@
+"""A ballot on a pasted transcript. It is saved as a round, so a reload or a restart loses nothing."""
+
+import asyncio
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from debater.core.events import Event, Noted, Questioned, Seat, SpeechGiven
+from debater.core.settings import Settings, Team
+from debater.flowing.lines import lines_of_file
+from debater.flowing.transcripts import read_transcript
+from debater.journal import Journal, read_text, write_whole
+from debater.judging import load_paradigm, paradigm_names
+from debater.models import check_ready, default_judge
+from debater.web.forms import MOST_FORM_BYTES, Judging, Short, read_form, uploaded
+from debater.web.pages import formats, page, rooms_of, site_of
+from debater.web.room import TRANSCRIPT_FILE
+from debater.web.site import Site
+from debater.web.starting import open_round
+
+
+class Pasted(Judging):
+    transcript: str = ""
+    resolution: Short = ""
+    format: Short = ""
+
+
+def show(request: Request) -> Response:
+    site = site_of(request)
+    return page(request, "judge", formats=formats(site), paradigms=paradigm_names(site.book))
+
+
+def _save(form: Pasted, site: Site, folder: Path) -> None:
+    judges = form.panel(site) or [default_judge([site.debater])]
+    for judge in judges:
+        check_ready(judge)
+    read = read_transcript(form.transcript, form.resolution, form.format or None, playbook=site.book)
+    round = read.round
+    # Pasted JSON must not choose a model, a library or a folder, so its own settings are left behind.
+    settings = Settings(
+        resolution=round.resolution,
+        format=round.format,
+        wpm=round.settings.wpm,
+        practice=round.is_fiction,
+        aff=Team(model=judges[0]),
+        neg=Team(model=judges[0]),
+        judges=tuple(judges),
+        paradigm=load_paradigm(form.chosen_paradigm(site), site.book),
+        cap=site.cap,
+        playbook=str(site.book.folder or ""),
+    )
+    events: list[Event] = [Noted(seat=Seat(side=None, role="clerk"), text=note) for note in read.notes]
+    for speech in round.speeches:
+        events.append(SpeechGiven(speech=speech))
+        if cx := round.cross_examination(speech.slot):
+            events.append(Questioned(cross_examination=cx))
+    Journal.create(folder, settings, tuple(events))
+    write_whole(folder / TRANSCRIPT_FILE, form.transcript)
+
+
+async def judge(request: Request) -> Response:
+    form = await read_form(request, Pasted)
+    folder = rooms_of(request).new_folder()
+    await asyncio.to_thread(_save, form, site_of(request), folder)
+    return await open_round(request, folder.name)
+
+
+def _words_in(path: Path) -> str:
+    if path.suffix.lower() != ".docx":
+        return read_text(path, MOST_FORM_BYTES)
+    return "\n".join(line.text if line.level else line.spoken for line in lines_of_file(path))
+
+
+async def open_file(request: Request) -> Response:
+    async with uploaded(request, site_of(request)) as path:
+        return JSONResponse({"text": await asyncio.to_thread(_words_in, path)})
+
+
+ROUTES = [
+    Route("/judge", show),
+    Route("/judge", judge, methods=["POST"]),
+    Route("/judge/file", open_file, methods=["POST"]),
+]

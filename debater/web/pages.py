@@ -1,0 +1,47 @@
+"""Drawing the server's pages and their parts."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from debater.core.formats import Format
+from debater.render.page import environment
+from debater.web.rooms import Rooms
+from debater.web.site import Site
+
+
+def site_of(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+def rooms_of(request: Request) -> Rooms:
+    rooms: Rooms = request.app.state.rooms
+    return rooms
+
+
+@cache
+def _environment() -> Environment:
+    return environment(PackageLoader("debater.web"))
+
+
+def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLResponse:
+    """A whole page from templates/NAME.html."""
+    template = _environment().get_template(f"{name}.html")
+    return HTMLResponse(template.render(site=site_of(request), page=name, **values), status)
+
+
+def piece(file: str, macro: str, *arguments: object) -> Markup:
+    """The HTML from one macro of templates/FILE.html."""
+    return Markup(getattr(_environment().get_template(f"{file}.html").module, macro)(*arguments)).strip()
+
+
+def formats(site: Site) -> list[Format]:
+    """Every format, with high-school policy first."""
+    book = site.book
+    names = sorted(book.names("workflows/formats"), key=lambda name: name != "hs-policy")
+    return [book.format(name) for name in names]

@@ -1,0 +1,75 @@
+"""The agents' preparation, as lines for people who watch."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from debater.core.events import Called, Directed, Event, Noted, Rejected, Rewound, Searched, Seat, SpeechGiven
+from debater.core.sides import Side
+from debater.render.labels import counted
+
+MOST_FIELDS = 14
+MOST_CHARACTERS = 400
+
+
+@dataclass(frozen=True)
+class Line:
+    """One thing that somebody did. With a side, it is that side's private preparation."""
+
+    seat: Seat | None
+    text: str = ""
+    fields: list[tuple[str, str]] = field(default_factory=list)
+    cards: tuple[str, ...] = ()
+    warning: bool = False
+
+    @property
+    def side(self) -> Side | None:
+        return self.seat.side if self.seat else None
+
+
+def line_of(event: Event) -> Line | None:
+    """What the prep room shows for an event, if anything."""
+    match event:
+        case Called(accepted=False):
+            return Line(event.seat, "Gave a reply that could not be used.", warning=True)
+        case Called():
+            return Line(event.seat, fields=_fields_of(event.reply))
+        case Searched():
+            found = counted(len(event.offered), "card")
+            return Line(
+                event.seat, f"Searched for “{event.query}” and was offered {found}.", cards=event.labels
+            )
+        case Rejected():
+            return Line(event.seat, f"Turned down {event.label}", [("why", event.reason)])
+        case Noted():
+            return Line(event.seat, event.text, warning=event.warning)
+        case Directed():
+            given = event.model_dump(mode="json", exclude={"at", "event", "side"})
+            return Line(Seat(side=event.side, role="your directions"), fields=list(_flatten("", given)))
+        case SpeechGiven():
+            return Line(None, f"{event.speech.slot} given")
+        case Rewound():
+            return Line(None, f"Back to before the {event.slot}")
+    return None
+
+
+def _fields_of(reply: str) -> list[tuple[str, str]]:
+    try:
+        found = list(_flatten("", json.loads(reply)))
+    except (ValueError, RecursionError):
+        found = [("", reply)]
+    cut = [(name, text[:MOST_CHARACTERS] + "…" * (len(text) > MOST_CHARACTERS)) for name, text in found]
+    return cut[:MOST_FIELDS] + [("", f"and {len(cut) - MOST_FIELDS} more")] * (len(cut) > MOST_FIELDS)
+
+
+def _flatten(name: str, value: object) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _flatten(key.replace("_", " "), inner)
+    elif isinstance(value, list) and any(isinstance(inner, dict | list) for inner in value):
+        for inner in value:
+            yield name, " · ".join(text for _, text in _flatten("", inner))
+    elif isinstance(value, list):
+        yield from _flatten(name, "; ".join(map(str, value)))
+    elif value is not None and value != "":
+        yield name, ("no", "yes")[value] if isinstance(value, bool) else str(value)

@@ -1,0 +1,136 @@
+"""The web app, and a server for it."""
+
+import asyncio
+import os
+import socket
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from importlib import import_module
+from pathlib import Path
+from urllib.parse import quote
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from debater import media
+from debater.core.errors import DebaterError, InputError
+from debater.models import parse_model
+from debater.render.page import asset
+from debater.web import downloads, judge_pages, library_pages, seat, starting, steering, watching
+from debater.web.guard import Guard
+from debater.web.jobs import explain
+from debater.web.pages import page
+from debater.web.rooms import Rooms
+from debater.web.site import Site
+
+SHORTEST_TOKEN = 12
+
+
+def create_app(site: Site | None = None) -> Starlette:
+    """The whole product as an ASGI app, behind its guard."""
+    site = site or Site()
+    _check(site)
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        yield
+        await app.state.rooms.close()
+
+    parts = (starting, watching, seat, steering, downloads, library_pages, judge_pages)
+    app = Starlette(
+        routes=[
+            *(route for part in parts for route in part.ROUTES),
+            Route("/shared/round.css", lambda _: Response(asset("round.css"), media_type="text/css")),
+            Route("/shared/round.js", lambda _: Response(asset("round.js"), media_type="text/javascript")),
+            Mount("/static", _Files(directory=Path(__file__).with_name("static"))),
+            Mount("/player", _Files(directory=media.STATIC)),
+        ],
+        middleware=[Middleware(Guard, token=site.token)],
+        exception_handlers={
+            DebaterError: _refuse,
+            HTTPException: _refuse,
+            ClientDisconnect: lambda *_: Response(status_code=400),
+            Exception: _refuse,
+        },
+        lifespan=lifespan,
+    )
+    app.state.site, app.state.rooms, app.state.closing = site, Rooms(site.folder), False
+    app.state.voice = asyncio.Lock()
+    return app
+
+
+def serve(site: Site | None = None, port: int = 8642, ready: Callable[[list[str]], object] = print) -> None:
+    """Serve until interrupted. `ready` gets the addresses, this machine's first. Port 0 is any free one."""
+    site = site or Site()
+    app = create_app(site)
+    with _listen("127.0.0.1" if site.token is None else "0.0.0.0", port) as listener:
+        port = listener.getsockname()[1]
+        if site.token is None:
+            ready([f"http://127.0.0.1:{port}/"])
+        else:
+            hosts = ("127.0.0.1", socket.gethostname())
+            ready([f"http://{host}:{port}/?token={quote(site.token)}" for host in hosts])
+        # AG2 takes seconds to import, which the first round need not wait for.
+        threading.Thread(target=import_module, args=("debater.models.providers",), daemon=True).start()
+        Server(app).run([listener])
+
+
+class Server(uvicorn.Server):
+    """uvicorn, with no access log, since a classroom's address holds its token."""
+
+    def __init__(self, app: Starlette) -> None:
+        super().__init__(
+            uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=5)
+        )
+        self._app = app
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Event streams never end by themselves, and uvicorn waits for every response.
+        self._app.state.closing = True
+        await self._app.state.rooms.close()
+        await super().shutdown(sockets)
+
+
+class _Files(StaticFiles):
+    def file_response(self, full_path: "str | os.PathLike[str]", *rest: object, **named: object) -> Response:
+        response = super().file_response(full_path, *rest, **named)  # type: ignore[arg-type]
+        if Path(full_path).suffix == ".js":
+            # Windows takes the type from its registry, which may say text/plain; a browser then refuses it.
+            response.headers["content-type"] = "text/javascript; charset=utf-8"
+        return response
+
+
+def _check(site: Site) -> None:
+    token = site.token
+    if token is not None and (len(token) < SHORTEST_TOKEN or not (token.isascii() and token.isprintable())):
+        raise InputError(
+            f"A classroom's token needs {SHORTEST_TOKEN} or more ASCII characters. Use a longer one."
+        )
+    for name in site.models:
+        parse_model(name)
+    site.book.position_kinds()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), backlog=256)
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise InputError(f"Cannot listen on port {port}: {cause}. Choose another with --port.") from None
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    else:
+        status, message = 400 if isinstance(error, DebaterError) else 500, explain(error)
+    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        return page(request, "problem", status, message=message)
+    return PlainTextResponse(message, status)

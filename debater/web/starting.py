@@ -1,0 +1,99 @@
+"""The first page: starting a round, and the rounds so far."""
+
+import asyncio
+from urllib.parse import quote
+
+from pydantic import Field
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from debater.api.debate import Debate
+from debater.core.settings import Level, Team
+from debater.core.text import plain_words
+from debater.judging import paradigm_names
+from debater.library import Library, practice_packet
+from debater.web.forms import Dollars, Judging, OfSpeech, Short, read_form
+from debater.web.pages import formats, page, rooms_of, site_of
+from debater.web.playing import play_on
+from debater.web.view import View
+
+
+class NewRound(Judging):
+    resolution: Short = ""
+    format: Short = "hs-policy"
+    wpm: int | None = None
+    humans: list[Short] = Field(default=[], max_length=50)
+    model: Short = ""
+    aff_model: Short = ""
+    neg_model: Short = ""
+    aff_level: Level = "varsity"
+    neg_level: Level = "varsity"
+    cap: Dollars | None = None
+    seed: int | None = Field(default=None, ge=0, lt=2**31)
+    stepwise: bool = False
+
+
+def index(request: Request) -> Response:
+    site, asked = site_of(request), request.query_params.get("skip", "")
+    skip = int(asked) if asked.isdecimal() and len(asked) < 9 else 0
+    listed, more = rooms_of(request).listed(skip)
+    return page(
+        request,
+        "rounds",
+        listed=listed,
+        older=skip + len(listed) if more else 0,
+        cards=len(Library(site.library)),
+        practice=practice_packet().resolution,
+        formats=formats(site),
+        paradigms=paradigm_names(site.book),
+    )
+
+
+async def start(request: Request) -> Response:
+    site, form = site_of(request), await read_form(request, NewRound)
+    is_practice = plain_words(form.resolution) == plain_words(practice_packet().resolution)
+    debate = await asyncio.to_thread(
+        Debate,
+        form.resolution,
+        library=None if is_practice else site.library,
+        aff=Team(model=site.allowed(form.aff_model or form.model or site.debater), level=form.aff_level),
+        neg=Team(model=site.allowed(form.neg_model or form.model or site.debater), level=form.neg_level),
+        judges=form.panel(site),
+        paradigm=form.chosen_paradigm(site),
+        format=form.format,
+        wpm=form.wpm,
+        seed=form.seed,
+        humans=form.humans,
+        cap=site.allowed_cap(form.cap),
+        playbook=site.playbook,
+        out=rooms_of(request).new_folder(),
+    )
+    return await open_round(request, debate.folder.name, form.stepwise)
+
+
+async def take_over(request: Request) -> Response:
+    view, form = await View.of(request), await read_form(request, OfSpeech)
+    out = rooms_of(request).new_folder()
+    seat = view.round.format.slot(form.slot)
+    slots = view.round.format.slots
+    seats = [slot.name for slot in slots[slots.index(seat) :] if slot.speaker == seat.speaker]
+    forked = await asyncio.to_thread(
+        lambda: Debate.resume(view.room.folder).fork(seat.name, out, humans=seats)
+    )
+    return await open_round(request, forked.folder.name)
+
+
+async def open_round(request: Request, name: str, stepwise: bool = False) -> Response:
+    """Set a new round going, and send the page to it."""
+    room = await rooms_of(request).get(name)
+    room.stepwise = stepwise
+    play_on(room, site_of(request), rooms_of(request))
+    return JSONResponse({"go": f"/rounds/{quote(name)}"})
+
+
+ROUTES = [
+    Route("/", index),
+    Route("/rounds", start, methods=["POST"]),
+    Route("/rounds/{name}/fork", take_over, methods=["POST"]),
+]

@@ -1,0 +1,136 @@
+// What every page shares: requests, forms, uploads and keys.
+
+export const one = (selector, root = document) => root.querySelector(selector);
+export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+export function clock(seconds) {
+  const whole = Math.abs(Math.round(seconds));
+  return `${seconds <= -0.5 ? "−" : ""}${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+let toastTimer;
+export function toast(text) {
+  one(".toast").textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (one(".toast").textContent = ""), 4000 + text.length * 60);
+}
+
+/** Post JSON or a file, and return the reply. A failure throws an error whose message is for people. */
+export async function post(url, body = {}) {
+  const isFile = body instanceof Blob;
+  if (isFile && body.size > document.body.dataset.mostBytes) {
+    throw new Error(`That file is over the limit of ${document.body.dataset.mostBytes / 1e6} MB.`);
+  }
+  const response = await fetch(url, {
+    method: "POST",
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    body: isFile ? body : JSON.stringify(body),
+  }).catch(() => {
+    throw new Error("The server is not answering. Start it again; what you typed is still here.");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+export function upload(url, file) {
+  return post(`${url}${url.includes("?") ? "&" : "?"}name=${encodeURIComponent(file.name)}`, file);
+}
+
+export function fieldsOf(form, submitter) {
+  const fields = {};
+  for (const [name, value] of new FormData(form, submitter)) {
+    if (name.endsWith("[]")) (fields[name.slice(0, -2)] ??= []).push(value);
+    else if (value !== "") fields[name] = value;
+  }
+  return fields;
+}
+
+/** Run a request for a form or a button, once at a time, and show any failure beside it. */
+export async function attempt(source, request) {
+  if (source.hasAttribute("aria-busy")) return;
+  const problem = one(".problem", source);
+  source.setAttribute("aria-busy", "true");
+  if (problem) problem.textContent = "";
+  try {
+    const reply = await request();
+    if (reply?.go) location.href = reply.go;
+    if (reply?.say) toast(reply.say);
+    return reply;
+  } catch (error) {
+    if (!problem?.isConnected) return toast(error.message);
+    problem.textContent = error.message;
+    problem.scrollIntoView({ block: "nearest" });
+  } finally {
+    source.removeAttribute("aria-busy");
+  }
+}
+
+// A field with data-keep holds what was typed through a reload or a lost server.
+const keptAs = (field) => `kept ${location.pathname} ${field.dataset.keep}`;
+export function restore(root = document) {
+  for (const field of all("[data-keep]", root)) field.value = localStorage.getItem(keptAs(field)) ?? field.value;
+}
+export function forget(root) {
+  for (const field of all("[data-keep]", root)) localStorage.removeItem(keptAs(field));
+}
+export function fill(field, text) {
+  field.value = text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.keep) localStorage.setItem(keptAs(target), target.value);
+});
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  event.preventDefault();
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  const url = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  const reply = await attempt(form, () => post(url, fieldsOf(form, event.submitter)));
+  if (reply && "forget" in form.dataset) forget(form);
+  if (reply && "reset" in form.dataset) form.reset();
+});
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (!button) return;
+  const data = button.dataset;
+  if (data.post && (!data.confirm || confirm(data.confirm))) {
+    attempt(button, () => post(data.post, data.slot ? { slot: data.slot } : {}));
+  } else if (data.fill) {
+    fill(one(data.fill), data.text);
+  } else if ("keys" in data) {
+    one("#keys").showModal();
+  } else if ("themeSwitch" in data) {
+    const now = localStorage.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+    document.documentElement.dataset.theme = localStorage.theme = now === "dark" ? "light" : "dark";
+  }
+});
+
+// A file chooser with data-into sends its file to be read, and puts the words in a field.
+document.addEventListener("change", async ({ target }) => {
+  if (!target.dataset.upload || !target.files.length) return;
+  const reply = await attempt(target.form, () => upload(target.dataset.upload, target.files[0]));
+  if (reply?.text !== undefined) fill(one(target.dataset.into), reply.text);
+  target.value = "";
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    const form = event.target.form;
+    return form?.requestSubmit(one(".primary", form));
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("textarea, select, input:not([type=range], [type=checkbox])")) {
+    if (event.key === "Escape") event.target.blur();
+    return;
+  }
+  const control = all("[data-key]").find((each) => each.dataset.key === event.key && each.checkVisibility());
+  if (!control) return;
+  event.preventDefault();
+  if (control.matches("input, textarea")) control.focus();
+  else control.click();
+});
+
+restore();

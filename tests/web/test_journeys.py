@@ -1,0 +1,121 @@
+"""What people do with the pages, in real Chromium."""
+
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+
+from debater.journal import read_round
+from debater.render import to_html
+from tests.render.sample import sample
+from tests.web.served import before, seeded, serving
+
+pytestmark = pytest.mark.slow
+
+SPEECH = "On the Toll DA, they say the link stands, but tolls fall.\n\nOn the Bridge, extend shorter trips."
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="the journeys need Playwright")
+    with playwright.sync_playwright() as driver:
+        names = ("chromium", "chromium-browser", "google-chrome", driver.chromium.executable_path)
+        path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+        if not path:
+            pytest.skip("the journeys need Chromium: install it, or set CHROMIUM to its path")
+        yield driver.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser):
+    """A page on which a script's error, a blocked resource or a request to another host fails the test."""
+    faults = []
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        page = context.new_page()
+        page.set_default_timeout(120_000)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        page.on(
+            "request", lambda it: urlsplit(it.url).hostname in {"127.0.0.1", None} or faults.append(it.url)
+        )
+        yield page
+    assert not faults
+
+
+def test_watch_a_round_then_replay_it(page, client):
+    page.goto(str(client.base_url))
+    page.get_by_role("button", name="Start the round").click()
+    page.locator("#ballot .ballot").wait_for()
+    assert page.locator("#speeches .speech").count() == 8
+    assert page.locator("#prep .said-line.aff").count() and page.locator("#prep .said-line.neg").count()
+    assert "tokens" in page.locator(".cost").inner_text()
+
+    page.keyboard.press("f")
+    page.locator("a.cell:has(.who)").first.click()
+    assert page.locator(".peek .card mark").count()
+    page.keyboard.press("Escape")
+
+    page.get_by_role("button", name="Replay").click()
+    page.get_by_text("Replay: step 1 of").wait_for()
+    assert page.locator("#speeches .speech").count() == 1
+    page.get_by_role("button", name="Leave the replay").click()
+    page.locator("#ballot .ballot").wait_for()
+
+
+def test_give_a_1ar_across_a_reload_and_a_restart(page, site):
+    url = seeded(site, before("1AR"), humans=["1AR"])
+    with serving(site) as client:
+        port = client.base_url.port
+        page.goto(f"{client.base_url}{url}")
+        page.get_by_label("Your speech").fill(SPEECH[:20])
+        page.reload()
+        assert page.get_by_label("Your speech").input_value() == SPEECH[:20]
+    page.locator("#offline").wait_for()
+    page.get_by_label("Your speech").fill(SPEECH)
+    with serving(site, port):
+        page.locator("#offline").wait_for(state="hidden")
+        page.keyboard.press("Control+Enter")
+        with page.expect_response("**/corrections*"):
+            page.get_by_label("Which argument").first.select_option("1NR.1")
+        page.reload()
+        assert page.get_by_label("Which argument").first.input_value() == "1NR.1"
+        page.get_by_role("button", name="Give the 1AR").click()
+        page.locator("#ballot .ballot").wait_for()
+    given = read_round(site.folder / "saved").speech("1AR")
+    assert (given.text, given.by, given.moves[0].target) == (SPEECH, "person", "1NR.1")
+
+
+def test_judge_a_transcript(page, client):
+    page.goto(f"{client.base_url}/judge")
+    page.get_by_label("Transcript").fill("1AC\nBuses help villagers reach work.\n\n1NC\nThey cost too much.")
+    page.get_by_role("button", name="Get the ballot").click()
+    page.locator("#ballot .ballot").wait_for()
+    assert "provisional" in page.locator("#ballot").inner_text()
+    assert "Buses help villagers" in page.locator("#speeches").text_content()
+
+
+def test_drill_a_speech_twice_and_compare(page, client, site):
+    page.goto(f"{client.base_url}{seeded(site, sample())}")
+    page.get_by_role("link", name="Drill the 1AR").click()
+    for number, words in enumerate((SPEECH[:57], SPEECH), 1):
+        page.get_by_label("Your speech").fill(words)
+        page.get_by_role("button", name="Get feedback").click()
+        page.get_by_role("heading", name=f"Attempt {number}").wait_for()
+    assert page.locator("#attempts .score").count() == 2
+
+
+def test_no_page_is_wider_than_a_phone(page, client, site):
+    page.set_viewport_size({"width": 360, "height": 700})
+    url = seeded(site, before("1AR"), humans=["1AR"])
+    for path in ("/", "/library?q=buses", "/judge", url, f"{url}?drill=2AC"):
+        page.goto(f"{client.base_url}{path}")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+def test_in_an_exported_page_a_line_of_the_rfd_shows_its_moves(page, tmp_path):
+    (file := tmp_path / "round.html").write_text(to_html(sample()), encoding="utf-8")
+    page.goto(file.as_uri())
+    page.locator(".finding b").click()
+    assert page.locator(".peek .id").all_inner_texts() == ["2AC.1", "2NR.1"]
+    assert page.locator("a.cell.chosen").count() == 2
