@@ -1,0 +1,133 @@
+"""What there is to voice in a round: its parts, and who says each line."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from debater.core.frozen import Frozen
+from debater.core.moves import Move
+from debater.core.rounds import Round
+from debater.core.sides import Side
+from debater.core.speeches import CrossExamination, Speech, seconds_for
+from debater.core.text import count_words, one_line, plain_words
+
+JUDGE = "Judge"
+TALKING_WPM = 180
+"""Nobody spreads a cross-examination or an RFD."""
+
+Kind = Literal["roadmap", "tag", "analytic", "cite", "card", "question", "answer", "rfd"]
+
+
+class Line(Frozen):
+    """A stretch that one speaker says."""
+
+    speaker: str
+    side: Side | None
+    kind: Kind
+    text: str
+    move: str | None = None
+    position: str = ""
+
+
+class Part(Frozen):
+    """A speech, a cross-examination or an RFD: one file."""
+
+    name: str
+    title: str
+    wpm: int
+    seconds_allowed: int = 0
+    fiction: bool = False
+    lines: tuple[Line, ...]
+
+    @property
+    def is_speech(self) -> bool:
+        return self.lines[0].kind not in {"question", "answer", "rfd"}
+
+    def seconds_at(self, wpm: int) -> float:
+        return seconds_for(sum(count_words(line.text) for line in self.lines), wpm)
+
+    @property
+    def source(self) -> str:
+        """A fingerprint that changes when the words do."""
+        return fingerprint(self.model_dump_json())
+
+
+def fingerprint(*things: object) -> str:
+    return hashlib.sha256(repr(things).encode(errors="replace")).hexdigest()[:16]
+
+
+def parts_of(round: Round) -> list[Part]:
+    """Everything said in the round, in order."""
+    parts = []
+    for speech in round.speeches:
+        slot = round.format.slot(speech.slot)
+        parts.append(
+            Part(
+                name=re.sub(r"[^\w-]", "_", speech.slot),
+                title=f"{slot.name}: {slot.title}" if slot.title else slot.name,
+                wpm=speech.wpm,
+                seconds_allowed=speech.seconds_allowed,
+                fiction=round.settings.practice or any(card.origin.fiction for card in speech.cards),
+                lines=tuple(_speech(speech)),
+            )
+        )
+        if cx := round.cross_examination(speech.slot):
+            parts.append(_cross_examination(cx, parts[-1], round))
+    for chair, ballot in sorted(round.panel.items()):
+        vote = f"I vote {ballot.winner.full_name}." if ballot.winner else "I abstain."
+        said = (vote, *ballot.rfd.split("\n"))
+        lines = [Line(speaker=JUDGE, side=None, kind="rfd", text=one_line(text)) for text in said]
+        title = "Reason for decision" + f" {chair + 1}" * (len(round.panel) > 1)
+        parts.append(
+            Part(
+                name=f"RFD{chair + 1}",
+                title=title,
+                wpm=TALKING_WPM,
+                fiction=round.is_fiction,
+                lines=tuple(lines),
+            )
+        )
+    parts = [part.but(lines=[line for line in part.lines if line.text]) for part in parts]
+    return [part for part in parts if any(plain_words(line.text) for line in part.lines)]
+
+
+def _speech(speech: Speech) -> Iterator[Line]:
+    def line(kind: Kind, text: str, move: Move | None = None) -> Line:
+        said = Line(speaker=speech.speaker, side=speech.side, kind=kind, text=one_line(text))
+        return said.but(move=move.id, position=move.position) if move else said
+
+    if speech.text.split() != speech.but(verbatim=None).text.split():
+        # The moves are only a flow of a person's words, so the words are what is read.
+        for paragraph in filter(None, map(one_line, speech.text.split("\n"))):
+            found = (move for move in speech.moves if move.text and one_line(move.text)[:40] in paragraph)
+            yield line("analytic", paragraph, next(found, None))
+        return
+    yield line("roadmap", speech.roadmap)
+    for move in speech.moves:
+        yield line("tag" if move.cards else "analytic", f"{move.signpost} {move.text}", move)
+        for card in move.cards:
+            yield line("cite", f"{card.spoken_cite}:", move)
+            yield line("card", card.read, move)
+
+
+def _cross_examination(cx: CrossExamination, speech: Part, round: Round) -> Part:
+    lines = []
+    for said in cx.exchanges:
+        turns: tuple[tuple[Kind, str, str], ...] = (
+            ("question", said.asker or cx.asker, said.question),
+            ("answer", said.answerer or cx.answerer, said.answer),
+        )
+        lines += [
+            Line(speaker=who, side=round.format.speakers.get(who), kind=kind, text=one_line(text))
+            for kind, who, text in turns
+        ]
+    needed = sum(count_words(line.text) for line in lines) * 60 // max(cx.seconds_allowed, 1) + 1
+    return Part(
+        name=f"{speech.name}.CX",
+        title=f"Cross-examination of the {cx.of}",
+        wpm=min(speech.wpm, max(TALKING_WPM, needed)),
+        seconds_allowed=cx.seconds_allowed,
+        fiction=speech.fiction,
+        lines=tuple(lines),
+    )

@@ -1,0 +1,123 @@
+"""Voicing and filming a saved round, part by part, keeping what is already made."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from filelock import FileLock
+
+from debater.core.errors import InputError
+from debater.core.rounds import Round
+from debater.journal import Playbook, read_round, write_whole
+from debater.media.extras import require
+from debater.media.recording import (
+    WHOLE,
+    Recording,
+    Timing,
+    media_folder,
+    read_timing,
+    recording_of,
+    whole_source,
+)
+from debater.media.script import JUDGE, Part, fingerprint, parts_of
+from debater.render.labels import clock
+
+SLOWEST, FASTEST = 80, 450
+
+
+def speak(
+    folder: str | Path,
+    slot: str | None = None,
+    *,
+    voice: str = "piper",
+    wpm: int | None = None,
+    video: bool = False,
+    portraits: Mapping[str, str | Path] | None = None,
+    animator: str = "",
+    playbook: Playbook | None = None,
+    notify: Callable[[str], object] | None = None,
+) -> list[Recording]:
+    """Voice a round into its folder's media/, and return the files. Parts already made are kept.
+
+    `slot` is one part, such as "1AC", "1AC.CX" or "RFD1"; with none, every part and the whole round.
+    `wpm` replaces the round's speed. `portraits` are pictures by speaker, for the `animator` command.
+    """
+    require("media", "Speaking a round")
+    from debater.media.audio import join_parts, voice_part
+    from debater.media.portraits import Portraits
+    from debater.media.video import film_part, join_films
+    from debater.media.voices import load_voices, read_cast
+
+    if wpm is not None and not SLOWEST <= wpm <= FASTEST:
+        raise InputError(f"{wpm} words a minute cannot be spoken. Choose from {SLOWEST} to {FASTEST}.")
+    tell = notify or (lambda _: None)
+    round = read_round(folder)
+    parts, seats = _chosen(round, slot), list(round.format.speakers)
+    cast = read_cast(playbook or _playbook(round))
+    voices = load_voices(voice, cast, tell)
+    faces = Portraits(portraits or {}, animator, [*seats, JUDGE])
+    video = video or bool(portraits)
+    media = media_folder(folder)
+    media.mkdir(exist_ok=True)
+    timings = []
+    for part in parts:
+        pace = part.wpm if wpm is None else wpm if part.is_speech else min(wpm, part.wpm)
+        voiced = fingerprint(voice, pace, cast, seats)
+        with _lock(media, part.name):
+            timing = read_timing(media, part.name, part.source)
+            if not timing or timing.voiced != voiced:
+                tell(f"Voicing {part.name} ({clock(part.seconds_at(pace))}).")
+                timing = voice_part(part, media, voices, seats, cast.say, pace, voiced)
+            filmed = fingerprint(faces.fingerprint(timing), round.resolution)
+            if video and not _is_filmed(timing, media, filmed):
+                tell(f"Filming {part.name}.")
+                film_part(timing, media, round.resolution, seats, faces)
+                timing = _mark_filmed(timing, media, filmed)
+        timings.append(timing)
+    if slot is None:
+        source, voiced = whole_source(parts), fingerprint(*(timing.voiced for timing in timings))
+        with _lock(media, WHOLE):
+            whole = read_timing(media, WHOLE, source)
+            if not whole or whole.voiced != voiced:
+                tell("Joining the round.")
+                whole = join_parts(timings, media, round.resolution, source, voiced)
+            filmed = fingerprint(*(timing.filmed for timing in timings))
+            if video and not _is_filmed(whole, media, filmed):
+                join_films(timings, whole, media)
+                whole = _mark_filmed(whole, media, filmed)
+        timings.append(whole)
+    return [recording_of(media, timing) for timing in timings]
+
+
+def _chosen(round: Round, slot: str | None) -> list[Part]:
+    parts = parts_of(round)
+    if not parts:
+        raise InputError("Nothing has been said in this round yet. Run it first.")
+    if slot is None:
+        return parts
+    aliases = {alias.casefold(): each.name for each in round.format.slots for alias in each.aliases}
+    wanted = (aliases | {"rfd": "RFD1"}).get(slot.strip().casefold(), slot.strip()).casefold()
+    if found := [part for part in parts if part.name.casefold() == wanted]:
+        return found
+    raise InputError(
+        f'The round has no "{slot}" to voice. Choose one of {", ".join(part.name for part in parts)}.'
+    )
+
+
+def _playbook(round: Round) -> Playbook:
+    """The round's own playbook, if it is on this machine."""
+    folder = round.settings.playbook
+    return Playbook(folder if folder and Path(folder).is_dir() else None)
+
+
+def _lock(media: Path, name: str) -> FileLock:
+    return FileLock(media / f".{name}.lock")
+
+
+def _is_filmed(timing: Timing, media: Path, filmed: str) -> bool:
+    return timing.filmed == filmed and (media / f"{timing.name}.mp4").is_file()
+
+
+def _mark_filmed(timing: Timing, media: Path, filmed: str) -> Timing:
+    timing = timing.but(filmed=filmed)
+    write_whole(media / f"{timing.name}.json", timing.model_dump_json())
+    return timing
