@@ -41,10 +41,7 @@ def search(
     from tempfile import TemporaryDirectory
 
     from debater.core.errors import InputError
-    from debater.lab.search_bench import SearchReport
-    from debater.lab.search_bench_quality import measure_quality
-    from debater.lab.search_bench_scale import measure_scale
-    from debater.lab.search_bench_speed import measure_speed
+    from debater.lab.search_bench import SearchReport, measure_quality, measure_scale, measure_speed
 
     if half not in ("report", "tune"):
         raise InputError(f'There is no half called "{half}". Choose report or tune.')

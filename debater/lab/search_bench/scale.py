@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from debater.lab.search_bench_cards import texts, write_rows
+from debater.lab.search_bench.cards import texts, write_rows
 from debater.library import Library
 
 FILE_CARDS = 50_000

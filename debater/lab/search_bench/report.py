@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from debater.lab.search_bench_quality import Quality
-from debater.lab.search_bench_scale import Clock, Scale
-from debater.lab.search_bench_speed import OURS, Speed
+from debater.lab.search_bench.quality import Quality
+from debater.lab.search_bench.scale import Clock, Scale
+from debater.lab.search_bench.speed import OURS, Speed
 
 
 @dataclass(frozen=True)

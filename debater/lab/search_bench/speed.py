@@ -16,8 +16,8 @@ import pyarrow.parquet as pq
 import Stemmer
 
 from debater.core.errors import InputError
-from debater.lab.search_bench_cards import texts
-from debater.lab.search_bench_scale import Clock
+from debater.lab.search_bench.cards import texts
+from debater.lab.search_bench.scale import Clock
 from debater.library.database import Database
 from debater.library.index import IndexReader, IndexWriter, create_index
 from debater.library.postings import Field, Floats, Weighting, best
@@ -190,7 +190,7 @@ def _ducksearch(python: Path, corpus: list[str], queries: list[str], folder: Pat
     )
     settings = {"k1": K1, "b": B, "stemmer": STEMMER, "stopwords": sorted(STOPWORDS)}
     run = subprocess.run(
-        [python.absolute(), "-P", Path(__file__).with_name("search_bench_ducksearch.py")],
+        [python.absolute(), "-P", Path(__file__).with_name("ducksearch_script.py")],
         input=json.dumps({"settings": settings, "queries": queries}),
         cwd=folder,
         capture_output=True,
