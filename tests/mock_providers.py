@@ -21,13 +21,19 @@ from debater.lab.random_answers import random_answer
 
 KEYS = {"openai": "mock-openai-key", "anthropic": "mock-anthropic-key", "google": "mock-google-key"}
 FAULTS = ("throttle", "error", "cut_off", "small_talk", "refusal", "drop")
-"""What `fault_rate` draws from. `faults` also takes "fence", "hang", "garbage" and "no_credit"."""
+"""What `fault_rate` draws from. `faults` also takes "fence", "hang", "garbage", "no_credit", "too_long"."""
 
 _UNSUPPORTED = {
     "openai": {"oneOf", "allOf", "default", "prefixItems"},
     "anthropic": {"oneOf", "minimum", "maximum", "minLength", "maxLength", "maxItems", "prefixItems"},
     "google": {"const", "pattern", "default", "minLength", "maxLength"},
     "compat": set(),
+}
+_TOO_LONG = {
+    "openai": "Your input exceeds the context window of this model.",
+    "anthropic": "prompt is too long: 9000 tokens > 8000 maximum",
+    "google": "The input token count (9000) exceeds the maximum number of tokens allowed (8000).",
+    "compat": "This model's maximum context length is 8000 tokens.",
 }
 
 
@@ -130,6 +136,8 @@ class MockProviders:
                 return _error(request, 529 if request.provider == "anthropic" else 503, "overloaded", "Busy.")
             case "no_credit":
                 return _error(request, 429, "insufficient_quota", "You exceeded your current quota.")
+            case "too_long":
+                return _error(request, 400, "invalid_request_error", _TOO_LONG[request.provider])
             case "small_talk":
                 return 200, _reply(request, "Happy to help! What shall we debate?"), {}
             case "refusal":

@@ -20,7 +20,7 @@ from ag2.context import ConversationContext
 from ag2.events import BaseEvent, ModelMessage, ModelRequest, ModelResponse, TextInput, Usage
 from ag2.response import ResponseProto
 
-from debater.core.errors import ProviderError
+from debater.core.errors import PromptTooLong, ProviderError
 from debater.models.dictation import dictate
 from debater.models.downloads import model_file
 from debater.models.names import Model
@@ -73,7 +73,7 @@ class _Worker:
             return reply
         error = reply.get("error", reply)
         if error.get("type") == "exceed_context_size_error":
-            raise ProviderError(
+            raise PromptTooLong(
                 f"A prompt of {error['n_prompt_tokens']:,} tokens does not fit the {error['n_ctx']:,} "
                 f"that {self._model.name} can read. Use a shorter text, or a hosted model."
             )
@@ -141,6 +141,8 @@ class EmbeddedConfig(OwnConfig):
             worker = await self._worker()
             try:
                 return await in_background(lambda: _Draft(worker, chat, self.seed).finish(schema))
+            except PromptTooLong:
+                raise
             except BaseException:
                 _workers.pop(self.model).stop()
                 raise

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+WEIGHTS = {"similarity": "onnx/model_quantized.onnx", "entailment": "model.safetensors"}
+
 _loading = threading.Lock()
 _loaded: dict[str, Any] = {}
 

@@ -6,11 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from debater.models.downloads import fetch
-from debater.models.encoders import Inference
+from debater.models.encoders import WEIGHTS, Inference
 from debater.models.similarity import MOST_TOKENS, Reader
 from debater.models.tensors import Floats, Tensors
-
-FILES = ("tokenizer.json", "config.json", "model.safetensors")
 
 
 class CrossEncoder:
@@ -18,7 +16,7 @@ class CrossEncoder:
         self.name = repository
         self._reader = Reader(repository)
         self._config = json.loads(fetch(repository, "config.json").read_bytes())
-        tensors = Tensors(fetch(repository, "model.safetensors"))
+        tensors = Tensors(fetch(repository, WEIGHTS["entailment"]))
         self._weights = {name.removeprefix("roberta."): tensors[name] for name in tensors}
 
     def score(self, pairs: Iterable[tuple[str, str]]) -> list[Inference]:

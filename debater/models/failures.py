@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 import httpx2
 
-from debater.core.errors import ProviderError
+from debater.core.errors import PromptTooLong, ProviderError
 from debater.models.names import Model, key_name, key_names, redact
 from debater.models.requests import Response, Setback
 
@@ -16,6 +16,10 @@ DECLINED = "It was empty or declined."
 
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance|billing_hard_limit")
+_TOO_LONG = re.compile(
+    r"context.(length|window|size)|prompt is too long|too many tokens|exceeds the maximum number of tokens",
+    re.IGNORECASE,
+)
 _FILTERED = re.compile(r"invalid_prompt|content_filter|content filtering|content_policy|(bio|cyber)_policy")
 
 
@@ -51,6 +55,10 @@ def _explain_status(model: Model, status: int, error: Exception) -> Response:
     if status == 404:
         address = ", and that the address ends in /v1" if model.url else ""
         raise ProviderError(f"{model.name} was not found ({said}). Check the model's name{address}.")
+    if status == 413 or _TOO_LONG.search(whole):
+        raise PromptTooLong(
+            f"A prompt is too long for {model.name} ({said}). Give the model more context, or use another."
+        )
     if _FILTERED.search(whole):
         return Response("", flaw=DECLINED)
     raise ProviderError(f"{model.name} rejected the request ({said}). Check the name, or use another model.")

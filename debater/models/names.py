@@ -166,25 +166,37 @@ def check_ready(model: Model | str) -> None:
         )
 
 
-def _offered(role: str) -> list[str]:
+def offered(role: str) -> list[str]:
+    """The default "debater" or "judge" of each provider whose key is set."""
     providers = catalogue()["providers"]
     return [f"{provider}:{providers[provider][role]}" for provider in providers if key_of(provider)]
 
 
+def _preferred() -> str:
+    name = os.environ.get("DEBATER_MODEL", "").strip()
+    try:
+        return name and parse_model(name).name
+    except InputError as error:
+        raise InputError(f"Check DEBATER_MODEL. {error}") from None
+
+
 def default_debater() -> str:
-    """The first hosted model whose key is set, or else the embedded one."""
-    return next(iter(_offered("debater")), "local")
+    """The model in DEBATER_MODEL, or the first hosted one whose key is set, or else the embedded one."""
+    return _preferred() or next(iter(offered("debater")), "local")
 
 
 def default_judge(debaters: Sequence[str]) -> str:
     """A judge of another family than the debaters, where the keys that are set allow it.
 
     Debaters who all run on the user's own machine or server are judged there too, so that a key
-    which happens to be set neither spends money nor sends their round anywhere.
+    which happens to be set neither spends money nor sends their round anywhere. With no debaters,
+    it is the model in DEBATER_MODEL if that is set.
     """
+    if not debaters and (preferred := _preferred()):
+        return preferred
     models = [parse_model(name) for name in debaters]
     if models and all(model.provider in ("local", "compat") for model in models):
         return min(models, key=lambda model: model.profile.small).name
     families = {model.family for model in models}
-    judges = sorted(_offered("judge"), key=lambda name: parse_model(name).family in families)
+    judges = sorted(offered("judge"), key=lambda name: parse_model(name).family in families)
     return next(iter([*judges, *debaters]), "local")

@@ -7,9 +7,9 @@ import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
 from debater.models.downloads import fetch
+from debater.models.encoders import WEIGHTS
 from debater.models.tensors import Floats
 
-FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 MOST_TOKENS = 256
 
 
@@ -36,7 +36,7 @@ class MiniLM:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(
-            str(fetch(repository, FILES[1])), options, providers=["CPUExecutionProvider"]
+            str(fetch(repository, WEIGHTS["similarity"])), options, providers=["CPUExecutionProvider"]
         )
         self._width: int = self._session.get_outputs()[0].shape[-1]
 

@@ -10,7 +10,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
-from debater.core.errors import InputError, ProviderError, ReplyError
+from debater.core.errors import InputError, PromptTooLong, ProviderError, ReplyError
 from debater.models import Calls, Odds, Prompt, Sentence, default_debater, default_judge, run_sync, together
 from tests.mock_providers import FAULTS, KEYS, MockProviders
 from tests.models.asking import HOSTED, PROMPT, SEAT, Tag, ask
@@ -148,6 +148,12 @@ def test_an_empty_account_is_not_taken_for_a_rate_limit(mock):
     mock.faults = ["no_credit"]
     with pytest.raises(ProviderError, match="out of credit"):
         ask(NAMES["openai"])
+
+
+def test_a_prompt_that_is_too_long_has_an_error_of_its_own(mock, model):
+    mock.faults = ["too_long"]
+    with pytest.raises(PromptTooLong):
+        ask(model)
 
 
 def test_a_server_that_is_not_running_is_named(mock):

@@ -6,7 +6,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel
 
-from debater.core.errors import ProviderError
+from debater.core.errors import PromptTooLong, ProviderError
 from debater.models import (
     Calls,
     Odds,
@@ -54,7 +54,7 @@ def test_the_converted_model_still_knows_things_and_reuses_a_prompts_start():
 
 
 def test_a_prompt_past_the_context_is_a_clear_error():
-    with pytest.raises(ProviderError, match="does not fit the 4,096"):
+    with pytest.raises(PromptTooLong, match="does not fit the 4,096"):
         ask(TINY, prompt=Prompt("", "word " * 5000))
 
 

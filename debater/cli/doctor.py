@@ -1,0 +1,173 @@
+"""`debater doctor`: what works here, and what to do about the rest."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+import typer
+
+from debater.cli.options import JsonOption, LibraryOption, print_json, tell
+
+
+class Finding(NamedTuple):
+    status: Literal["ok", "note", "problem"]
+    subject: str
+    detail: str
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(doctor)
+
+
+def doctor(
+    model: Annotated[
+        list[str] | None,
+        typer.Option("--model", metavar="M", help="Try this model, not the defaults. Repeat it for more."),
+    ] = None,
+    library: LibraryOption = None,
+    offline: Annotated[bool, typer.Option("--offline", help="Call no model.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Check keys, models, the library and extras. Each hosted model gets one tiny call."""
+    from debater.core.text import printable
+
+    findings = []
+    for group in (
+        _folder(),
+        _keys(),
+        _models(model or (), offline),
+        _downloads(),
+        _library(library),
+        _extras(),
+    ):
+        for finding in group:
+            findings.append(finding)
+            if not as_json:
+                print(printable(f"{finding.status:<8} {finding.subject}: {finding.detail}"), flush=True)
+    if as_json:
+        print_json([finding._asdict() for finding in findings])
+    if any(finding.status == "problem" for finding in findings):
+        raise typer.Exit(1)
+
+
+def _folder() -> Iterator[Finding]:
+    import tempfile
+
+    from debater.journal.files import home
+
+    try:
+        home().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=home()).close()
+    except OSError as error:
+        yield Finding("problem", "Data folder", f"{home()}: {error.strerror}. Set DEBATER_HOME to another.")
+    else:
+        yield Finding("ok", "Data folder", str(home()))
+
+
+def _keys() -> Iterator[Finding]:
+    from debater.models.names import catalogue, key_name, key_names
+
+    for provider in catalogue()["providers"]:
+        if name := key_name(provider):
+            yield Finding("ok", f"Key for {provider}", f"{name} is set.")
+        else:
+            yield Finding("note", f"Key for {provider}", f"none. Set {key_names(provider)[0]} to use it.")
+
+
+def _models(names: Sequence[str], offline: bool) -> Iterator[Finding]:
+    from debater.core.errors import DebaterError
+    from debater.models import check_ready, default_debater, default_judge
+    from debater.models.names import offered, redact
+
+    try:
+        debater = default_debater()
+    except DebaterError as error:
+        yield Finding("problem", "Defaults", str(error))
+        return
+    judge = default_judge([debater])
+    if debater == "local":
+        yield Finding(
+            "note", "Defaults", "the embedded model debates and judges. A hosted one does far better."
+        )
+    else:
+        yield Finding("ok", "Defaults", f"{debater} debates and {judge} judges.")
+    defaults = [name for name in (debater, *offered("debater"), judge) if name != "local"]
+    for name in dict.fromkeys(names or defaults):
+        # An address may hold a password, which the error would not repeat.
+        subject = redact(name.partition("@")[0])
+        try:
+            check_ready(name)
+            yield Finding("note", subject, "not called.") if offline else Finding("ok", subject, _try(name))
+        except DebaterError as error:
+            yield Finding("problem", subject, str(error))
+
+
+def _try(name: str) -> str:
+    from pydantic import BaseModel
+
+    from debater.core.events import Seat
+    from debater.models import Calls, Prompt, run_sync
+
+    class Readiness(BaseModel):
+        ready: bool
+
+    calls = Calls(notify=tell)
+    run_sync(calls.ask(name, Prompt("", "Are you ready?"), Readiness, Seat(side=None, role="doctor")))
+    return "answers." + " Its price is unknown, so the spending cap assumes one." * bool(calls.usage.unpriced)
+
+
+def _downloads() -> Iterator[Finding]:
+    from debater.models import parse_model
+    from debater.models.downloads import cached, downloaded
+    from debater.models.encoders import WEIGHTS, encoders_wanted
+    from debater.models.names import catalogue
+
+    files = {"Embedded model": downloaded(parse_model("local"))}
+    if encoders_wanted():
+        for job, repository in catalogue()["encoders"].items():
+            files[f"{job.capitalize()} model"] = cached(repository, WEIGHTS[job])
+    else:
+        yield Finding("note", "Encoders", "off. Unset DEBATER_ENCODERS for better search and tag checks.")
+    for subject, file in files.items():
+        yield (
+            Finding("ok", subject, "downloaded.")
+            if file
+            else Finding("note", subject, "downloads on first use.")
+        )
+
+
+def _library(path: Path | None) -> Iterator[Finding]:
+    from contextlib import closing
+
+    from debater.core.errors import DebaterError
+    from debater.library import Library
+
+    try:
+        with closing(Library(path)) as library:
+            cards = len(library)
+    except DebaterError as error:
+        yield Finding("problem", "Library", str(error))
+        return
+    if cards:
+        yield Finding("ok", "Library", f"{cards:,} cards in {library.path}.")
+    else:
+        advice = 'Add your files with "debater evidence add", or run "debater evidence pull".'
+        yield Finding("problem" if path else "note", "Library", f"no cards in {library.path}. {advice}")
+
+
+def _extras() -> Iterator[Finding]:
+    from importlib.metadata import distributions, requires
+
+    missing: dict[str, list[str]] = {}
+    for requirement in requires("debater") or ():
+        found = re.fullmatch(r"""([\w.-]+).*extra == ['"]([\w-]+)['"].*""", requirement)
+        if found and found[2] not in ("dev", "test"):
+            absent = not any(distributions(name=found[1]))
+            missing.setdefault(found[2], []).extend([found[1]] * absent)
+    for extra, packages in missing.items():
+        if packages:
+            advice = f'To add it, run this in the checkout: pip install ".[{extra}]"'
+            yield Finding("note", f"Extra {extra}", f"lacks {', '.join(packages)}. {advice}")
+        else:
+            yield Finding("ok", f"Extra {extra}", "installed.")
