@@ -125,7 +125,8 @@ class ModelPlayer:
         if len(attacks) > 1 and attacks[0].act == "why":
             prompt = self._prompt(dialogue, reply=attacks[0], about=attacks[0].statement)
             if (await self.calls.ask(self.model, prompt, _Tactic, seat)).answer == "deny":
-                attacks.sort(key=lambda reply: reply.act == "why")
+                targets = [reply.target for reply in attacks]
+                attacks.sort(key=lambda reply: (targets.index(reply.target), reply.act == "why"))
         for reply in attacks[:_SMALL_TRIES]:
             try:
                 if reply.act == "argue":

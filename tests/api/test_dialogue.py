@@ -84,3 +84,10 @@ def test_any_replies_that_fit_the_schema_give_a_dialogue_within_the_limit(model,
         game.say("why P1", "argue O1 since They are cheap.")
         lengths.append(len(game.run(model, model, max_moves=8, answerer=RandomAnswerer(seed)).moves))
     assert 4 < max(lengths) <= 8
+
+
+def test_a_small_model_that_cannot_rebut_asks_why_before_going_back():
+    game = Persuasion("p")
+    game.say("why P1", "argue O1 since q", "why P2", "argue O2 since r", "rebut P3 since s")
+    answer, _ = scripted({"answer": "deny", "sentence": "That is wrong, because r."})
+    assert game.run("local", "local", max_moves=7, answerer=answer).moves[-1].said == "why s"
