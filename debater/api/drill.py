@@ -15,7 +15,7 @@ from debater.core.speeches import Speech
 from debater.flowing.audit import audit_speech
 from debater.journal import Journal, home, read_round, read_text, write_whole
 from debater.judging import feedback
-from debater.models import Answerer, parse_model
+from debater.models import Answerer, Gate, parse_model
 
 _ATTEMPT_FILE = "attempt.json"
 
@@ -36,7 +36,13 @@ class Drill:
     """One speech of a saved round, to practise. Attempts are kept in the data folder, not in the round's."""
 
     def __init__(
-        self, folder: str | Path, slot: str, *, judge: str | None = None, answerer: Answerer | None = None
+        self,
+        folder: str | Path,
+        slot: str,
+        *,
+        judge: str | None = None,
+        gate: Gate | None = None,
+        answerer: Answerer | None = None,
     ) -> None:
         original = read_round(folder)
         self.source = Path(folder).expanduser().resolve()
@@ -50,7 +56,7 @@ class Drill:
         key = f"{self.source}\0{[speech.text for speech in self.round.speeches]}"
         self.folder = home() / "drills" / f"{hashlib.sha256(key.encode()).hexdigest()[:12]}-{self.slot}"
         self._judge = judge
-        self._answerer = answerer
+        self._hooks = Hooks(gate=gate, answerer=answerer)
 
     @property
     def attempts(self) -> list[Attempt]:
@@ -63,7 +69,7 @@ class Drill:
     def attempt(self, source: Speech | str | Path) -> Attempt:
         """Give the speech and get the judge's feedback. A str is its words, and a Path is a file."""
         number = 1 + max((int(path.name) for path in self.folder.glob("*") if path.name.isdigit()), default=0)
-        original = Debate.resume(self.source, answerer=self._answerer)
+        original = Debate.resume(self.source, gate=self._hooks.gate, answerer=self._hooks.answerer)
         debate = original.fork(self.slot, self.folder / str(number), humans=self.slot)
         try:
             if debate.waiting is None or debate.waiting.kind != "speech":
@@ -72,7 +78,7 @@ class Drill:
         except InputError:
             shutil.rmtree(debate.folder)
             raise
-        runner = Runner(Journal(debate.folder), Hooks(answerer=self._answerer))
+        runner = Runner(Journal(debate.folder), self._hooks)
         settings = runner.round.settings
 
         async def heard() -> Feedback:

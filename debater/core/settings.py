@@ -61,6 +61,8 @@ class Settings(Frozen):
     """The user's folder of roles and workflows."""
     prompts: str = ""
     """A digest of the roles and workflows in use."""
+    note: str = ""
+    """What every view of the round must say about how it was made."""
 
     def team(self, side: Side) -> Team:
         return self.aff if side is Side.AFF else self.neg
