@@ -1,6 +1,7 @@
 """What each passage of a person's speech does on the flow, as far as its own words tell."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from debater.core.flow import Flow
@@ -28,7 +29,7 @@ _ANSWERS = {
     "alternative cause": r"\balt(?:ernative)? causes?",
     "alternative fails": r"\balt(?:ernative)? (?:fails|can.?t|doesn.?t|does not)",
     "case outweighs": r"outweigh|\bo/w\b",
-    "impact defence": r"no impact|impact d|\bdefen[sc]e\b|(?-i:\bD\b)|resilient"
+    "impact defence": r"no (?:\w+ ){0,2}impact|impact d|\bdefen[sc]e\b|(?-i:\bD\b)|resilient"
     r"|^\W*no (?:\w+ ){0,3}(?:wars?|escalat|risk|collapse)",
     "solvency deficit": r"deficit|solvency|n[o’']t solve|circumvent|\bfails?\b",
     "theory": r"\bcondo|conditionality|\bfiat\b|theory|voting issue",
@@ -74,16 +75,18 @@ def read_moves(
     """A move for each passage, with its part, or with what it answers or extends."""
     new = {position.name: position for position in opened}
     moves: list[Move] = []
+    left = Counter(passage.position for passage in placed)
+    parts: dict[str, list[str]] = {name: [] for name in new}
     for count, passage in enumerate(placed, 1):
+        left[passage.position] -= 1
         move = passage.move(f"{slot.name}.{count}")
         sheet = new.get(move.position) or flow.positions[move.position]
         kind = kinds.get(sheet.kind)
         if sheet.name not in new:
             move = _reply(move, passage, slot, flow, kind)
         elif kind and not passage.is_plan and sheet.side is slot.side:
-            earlier = [each.part for each in moves if each.position == sheet.name]
-            left = sum(each.position == sheet.name for each in placed[count:])
-            move = move.but(part=_part(move, passage.block, kind, earlier, left))
+            move = move.but(part=_part(move, passage.block, kind, parts[sheet.name], left[sheet.name]))
+        parts.get(sheet.name, []).append(move.part)
         moves.append(move)
     return moves
 
@@ -95,11 +98,16 @@ def _part(move: Move, block: str, kind: PositionKind, earlier: list[str], left: 
     if lacks_text and not move.cards and (_MANDATE.search(move.text) or not earlier):
         return "text"
     label = move.text[:40].partition(":")[0] if ":" in move.text[:40] else ""
-    for text in (label, move.text[:40], move.text, block):
+    # A kritik opens with its link, whose tag names the impact too.
+    opens_kritik = "alternative" in names and not earlier
+    for text in (label,) if opens_kritik else (label, move.text[:40], move.text, block):
         for name in (name for name in _PARTS if name in names):
             if re.search(_PARTS[name], text, re.I):
                 return name
-    usual = [part.name for part in kind.parts if part.name in names and part.essential]
+    if move.cards and earlier[-1:] == ["interpretation"]:
+        return "interpretation"
+    # A value is always called one. Framing that names none is a test for the judge to apply.
+    usual = [part.name for part in kind.parts if part.name in set(names) - {"value"} and part.essential]
     if not usual:
         return ""
     if not earlier or earlier[-1] not in names:
@@ -146,7 +154,8 @@ def _reply(move: Move, passage: Passage, slot: Slot, flow: Flow, kind: PositionK
     defence = (
         [each.name for each in kind.answers if each.part == target.part and not each.offence] if kind else []
     )
-    if not attack and answers and target.part not in {"text", "alternative", "status"}:
+    # Non-uniqueness makes a link turn offence, so it too must be said.
+    if not attack and answers and target.part not in {"text", "alternative", "status", "uniqueness"}:
         attack = next(iter(defence), "")
     return move.but(target=target.id, attack=attack)
 

@@ -10,8 +10,9 @@ from debater.core.formats import Slot
 from debater.core.moves import Move
 from debater.core.positions import Position, PositionKind
 from debater.core.speeches import Speech
+from debater.core.text import count_words
 from debater.flowing.likeness import closest, stems
-from debater.flowing.lines import Line
+from debater.flowing.lines import TAG, Line
 from debater.flowing.signposts import Signpost, read_heading, read_lead, without_slots
 
 CASE = "Case"
@@ -89,7 +90,7 @@ class _Sorter:
             lead = None if line.is_heading else read_lead(line.text, self.kinds)
             if line.is_heading:
                 headings = [each for each in headings if each.level < line.level]
-                below = list(takewhile(lambda it: not 0 < it.level <= line.level, lines[at + 1 : at + 40]))  # noqa: B023
+                below = _under(line, lines[at + 1 : at + 40])
                 post = read_heading(line.text, self.kinds)
                 sheet = self._for_heading(post, headings, below)
                 headings.append(_Open(line.level, line.text, sheet))
@@ -106,6 +107,9 @@ class _Sorter:
                 if lead[1] and not line.card and at + 1 < len(lines):
                     said.append(line.text)
                     continue
+            if _is_caption(line, lead, lines[at + 1 : at + 2]):
+                said.append(line.text)
+                continue
             block = headings[-1].text if headings else ""
             is_plan = self._is_plan(line, block) and not any(each.is_plan for each in placed)
             sheet = next((each.sheet for each in reversed(headings) if each.sheet), None)
@@ -164,7 +168,9 @@ class _Sorter:
         among = self._among(post)
         if post.answers and self._has_gaps():
             among = {name: each for name, each in among.items() if stems(post.name) <= stems(each[:3000])}
-        if like := closest(f"{post.name} {text}", among, 0.06 if self._has_gaps() or runs_off else 0):
+        # With the whole flow in hand, "Adv 2" is one of their sheets even where the number fits none.
+        may_be_new = self._has_gaps() or (runs_off and post.kind not in {"advantage", "case"})
+        if like := closest(f"{post.name} {text}", among, 0.06 if may_be_new else 0):
             return self.flow.positions[like]
         if runs_off and not post.kind and not self._has_gaps():
             return self._new(replace(post, kind="disadvantage"))
@@ -265,6 +271,18 @@ class _Sorter:
         names = (base if number == 1 else f"{base} {number}" for number in count(1))
         name = next(name for name in names if name.casefold() not in taken)
         return Position(name=name, kind=kind, side=self.slot.side.opponent if theirs else self.slot.side)
+
+
+def _under(heading: Line, following: Sequence[Line]) -> list[Line]:
+    return list(takewhile(lambda line: not 0 < line.level <= heading.level, following))
+
+
+def _is_caption(line: Line, lead: tuple[Signpost, bool] | None, following: Sequence[Line]) -> bool:
+    """Whether a tag with no card only introduces the next, as "Prefer it:" and "*find a better card" do."""
+    if line.card or line.heard or count_words(line.text) > 4:
+        return False
+    is_label = line.text.startswith("*") or line.text.endswith(":") or bool(lead and lead[1] and lead[0].kind)
+    return is_label and any(each.level == TAG for each in following)
 
 
 def _kind_shown(lines: Sequence[Line]) -> str:

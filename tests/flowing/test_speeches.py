@@ -123,6 +123,18 @@ def test_any_typed_speech_is_legal_and_keeps_its_words(speeches):
         assert [word.strip(".:") for move in speech.moves for word in move.spoken.split()] == typed
 
 
+def test_a_note_above_a_tag_is_kept_but_is_no_argument():
+    speech = after("## Ambulances\n\n#### *find a card\n\n#### Patients wait for the ferry now.").speeches[0]
+    assert [(move.signpost, move.text) for move in speech.moves] == [
+        ("Ambulances. *find a card", "Patients wait for the ferry now.")
+    ]
+
+
+def test_the_negative_never_opens_an_advantage():
+    speech = after(CASE, "## Adv 2\n\nNobody minds a queue.").speeches[1]
+    assert (speech.positions, speech.moves[0].target[:3]) == ((), "1AC")
+
+
 def test_a_whole_round_document_gives_the_part_headed_with_the_slot(tmp_path):
     path = tmp_path / "round.txt"
     path.write_text(f"1AC\n{CASE}\n\n2AC\n{ANSWERS}", encoding="utf-8")

@@ -22,7 +22,7 @@ from debater.core.highlighting import (
 )
 from debater.core.text import count_words, one_line, sentence_spans
 from debater.journal.files import Playbook
-from debater.library.cutting.article import Article
+from debater.library.cutting.article import FILE_DATED, Article
 from debater.library.cutting.sources import read_article
 from debater.models import Calls, Model, Sentence, default_debater, parse_model, render_prompt, run_sync
 
@@ -92,27 +92,39 @@ async def acut(
     claim = one_line(claim)
     if not 0 < count_words(claim) <= MAX_CLAIM_WORDS:
         raise InputError(f"Give the claim that the card should prove, in at most {MAX_CLAIM_WORDS} words.")
-    if words < 1:
-        raise InputError(f"Cannot highlight {words} words. Ask for 1 or more.")
-    model = model if isinstance(model, Model) else parse_model(model or default_debater())
+    _check_budget(words)
+    model = _chosen(model)
     article = source if isinstance(source, Article) else await asyncio.to_thread(read_article, source)
     cutter = _cut_by_rank if model.profile.small else _cut_by_choice
     return await cutter(article, claim, words, calls or Calls(), model, playbook or Playbook())
 
 
-async def highlight(
+def highlight(
     card: Card,
-    claim: str,
-    words: int,
-    calls: Calls,
-    model: Model,
-    seat: Seat = _SEAT,
+    model: str | Model | None = None,
+    *,
+    words: int = READ_WORDS,
+    calls: Calls | None = None,
     playbook: Playbook | None = None,
 ) -> Card:
-    """The card with whole sentences for the claim highlighted, within `words`, and marked as ours.
+    """The card with whole sentences for its tag highlighted, within `words`, and marked as ours.
 
     A card that fits comes back as it is. The ranker chooses for a small model, or one that gives no answer.
     """
+    return run_sync(ahighlight(card, model, words=words, calls=calls, playbook=playbook))
+
+
+async def ahighlight(
+    card: Card,
+    model: str | Model | None = None,
+    *,
+    words: int = READ_WORDS,
+    calls: Calls | None = None,
+    playbook: Playbook | None = None,
+) -> Card:
+    """The async twin of `highlight`."""
+    _check_budget(words)
+    claim, model = card.tag, _chosen(model)
     if model.profile.small or count_words(card.read) <= words:
         return shortened(card, claim, words)
     choices = read_sentences(shortened(card, claim, _room(model)))
@@ -121,7 +133,7 @@ async def highlight(
         playbook or Playbook(), "cutter", task="highlight", claim=claim, words=words, sentences=texts
     )
     try:
-        reply = await calls.ask(model, prompt, SentencesToRead, seat)
+        reply = await (calls or Calls()).ask(model, prompt, SentencesToRead, _SEAT)
     except ReplyError:
         return shortened(card, claim, words)
     spans = fitting(card.text, [choices[index] for index in _indexes(reply.read, len(choices))], words)
@@ -141,6 +153,8 @@ def faults(card: Card) -> list[str]:
     ]
     if count_words(card.tag) > LONGEST_TAG:
         found.append(f"The tag has {count_words(card.tag)} words. Shorten it.")
+    if FILE_DATED in card.cite:
+        found.append("The date is the day that the PDF was made. If the text is older, give its date.")
     unknown = [name for name, known in (("author", card.author), ("date", card.year)) if not known]
     return found + [f"The source gives no {' or '.join(unknown)}."] * bool(unknown)
 
@@ -253,6 +267,15 @@ def _one_passage(chosen: list[_Piece], article: Article) -> list[_Piece]:
 def _indexes(numbers: Sequence[int], count: int) -> list[int]:
     """The numbers, from 1, as indexes: clamped, and each only once."""
     return list(dict.fromkeys(min(max(number, 1), count) - 1 for number in numbers)) if count else []
+
+
+def _check_budget(words: int) -> None:
+    if words < 1:
+        raise InputError(f"Cannot highlight {words} words. Ask for 1 or more.")
+
+
+def _chosen(model: str | Model | None) -> Model:
+    return model if isinstance(model, Model) else parse_model(model or default_debater())
 
 
 def _room(model: Model) -> int:

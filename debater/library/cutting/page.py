@@ -2,11 +2,11 @@
 
 import json
 import re
+import warnings
 from collections.abc import Iterator
 from html import unescape
 from typing import Any
 
-import trafilatura
 from lxml import etree, html
 
 from debater.core.text import one_line, plain_words
@@ -25,6 +25,11 @@ _PROBE = 60
 
 def read_page(text: str) -> Article:
     """The page's paragraphs, word for word. trafilatura only says which of them are the article."""
+    with warnings.catch_warnings():
+        # Its downloader, which we do not use, warns that it has no SOCKS support.
+        warnings.simplefilter("ignore")
+        import trafilatura
+
     try:
         root = html.document_fromstring(text.encode(errors="replace"), html.HTMLParser(encoding="utf-8"))
     except etree.ParserError:

@@ -11,7 +11,7 @@ import pypdfium2
 
 from debater.core.errors import InputError
 from debater.core.text import one_line
-from debater.library.cutting.article import Article
+from debater.library.cutting.article import FILE_DATED, Article
 
 MAX_PAGES = 2000
 
@@ -49,8 +49,7 @@ def read_pdf(data: bytes, name: str) -> Article:
         paragraphs=tuple(_mended(list(_paragraphs(_without_furniture(pages))))),
         authors=tuple(filter(None, re.split(r"; ?| and ", author))),
         title=title,
-        # A file may be made long after its text, so the cite says which date this is.
-        date=f"file dated {'-'.join(made.groups())}" if made else "",
+        date=FILE_DATED + "-".join(made.groups()) if made else "",
     )
 
 

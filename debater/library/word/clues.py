@@ -15,7 +15,12 @@ _NOT_A_NAME = (
     r"(?!(?:In|By|On|At|As|Of|Since|From|After|Before|Until|Between|Over|About|Nearly|Only|The|Fig\.|Figure"
     r"|Table|Section|Article|Chapter|Part|Step|Phase|Scenario|Contention|Advantage|Argument)\s+\d)"
 )
-_SHORT = rf"(?=[A-ZÀ-ÞĀ-ž]|(?:de|van|von) ){_NOT_A_NAME}(?:{_NAME}\s+){{0,8}}?{_NAME}[\s,-]*?{_WHEN}"
+# A card that is recut from an opponent's has their speech before the name.
+_SHORT = (
+    rf"(?:[12][AN][CR] )?(?=[A-ZÀ-ÞĀ-ž]|(?:de|van|von) ){_NOT_A_NAME}"
+    rf"(?:{_NAME}\s+){{0,8}}?{_NAME}[\s,-]*?{_WHEN}"
+)
+_OPENS_QUOTING = re.compile(rf"{_SHORT} [a-z]+[,:]? [‘“\"]")
 _OPENS_SHORT = re.compile(_SHORT)
 _OPENS_BRACKETED = re.compile(rf"{_SHORT}[\s,.:;–—-]*(?:[a-z]+:?\s*)?[\[(]")
 _ENDS_SHORT = re.compile(rf"(?<=[.!?:,—–]\s)\s*{_SHORT}[\s.:]*$")
@@ -28,6 +33,8 @@ _DATE = re.compile(rf"\b[\dx]{{1,2}}[-/.][\dx]{{1,2}}[-/.][\dx]{{2,4}}\b|{_MONTH
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 _TITLE = re.compile(r"[“\"][A-Z\d‘'][^“”\"]{8,250}[”\"]")
 _RECORD = re.compile(r"\b(?:[Aa]ccessed|DOA|doa|[Vv]ol\. ?\d|pp?g?\. ?\d|Lexis|JSTOR)|(?<![:/])//\s?\w{2,}")
+_BRACKETED = re.compile(r"\[([A-Z][^\]]{0,500})\]\.?(?: ?[{(/].{0,100})?")
+_ENDS_IN_ADDRESS = re.compile(r"https?:\S{1,300}[\])]\W{0,4}\w{0,12}$")
 _ADDRESS_LINE = re.compile(r"\s*https?:\S+(?:[\s,.]+(?i:accessed|doa):? [\d/-]+)?[\])]?(?:\s*//\s?\w+)?")
 _QUALIFIED = re.compile(
     r"\b(?:professor|prof\.|ph\.?d|j\.d|fellow|director|reporter|journalist|writer|editor|analyst|lecturer"
@@ -64,7 +71,9 @@ def level(line: Paragraph) -> int:
         return 0
     switched_off = line.style.look.get("bold") and line.share(lambda look: look.bold) < 0.5
     is_long = len(line.words) > (LONGEST_TAG if styled == TAG_LEVEL else 300)
-    if (switched_off and line.size <= 9) or (is_long and not is_bold(line) and is_cut(line)):
+    if (switched_off and line.size <= 9) or (
+        is_long and is_cut(line) and (not is_bold(line) or _reads_as_body(line))
+    ):
         return 0
     if switched_off and len(line.words) > 150 and is_highlighted(line) and is_cut(line):
         return 0
@@ -97,8 +106,10 @@ def typed_level(line: Paragraph) -> int:
 def cite_signs(line: Paragraph) -> int:
     """How many signs of a cite it has. Prose has up to two, and a full cite four or more."""
     head = line.words[:LONGEST_CITE]
-    if _reads_as_body(line):
+    if _reads_as_body(line) or (_OPENS_QUOTING.match(head[:120]) and not _URL.search(head)):
         return 0
+    if _is_bracketed_source(line):
+        return 4 + bool(_URL.search(head))
     if opens_as_cite(line):
         return _source_signs(head) + 2 + bool(_OPENS_SHORT.match(head[:120]))
     # Any long passage has a year, a quotation and a professor in it somewhere.
@@ -143,6 +154,8 @@ def starts_cite(line: Paragraph, above: Paragraph | None, in_card: bool) -> bool
         return True
     if signs < 2:
         return False
+    if _is_bracketed_source(line):
+        return True
     if opens_as_cite(line):
         return signs >= 5 or (signs >= 3 and (tag is not None or not in_card))
     if is_highlighted(line.cut(60)) and signs < 4:
@@ -161,10 +174,21 @@ def is_short_cite(line: Paragraph) -> bool:
     return found is not None and len(line.words) - found.end() < 15
 
 
+def is_bare_cite(line: Paragraph) -> bool:
+    """Whether it is a few bold words that nobody reads as the body, as a cite with no details is."""
+    return len(line.words) <= 60 and is_bold(line) and not is_marked(line)
+
+
+def is_address(line: Paragraph) -> bool:
+    return _ADDRESS_LINE.fullmatch(line.words) is not None
+
+
 def continues_cite(cite: str, line: Paragraph) -> bool:
     """Whether it is more of the cite above it, and not yet the body."""
     words = line.words
     if len(words) > LONGEST_CITE or _reads_as_body(line):
+        return False
+    if cite.startswith("[") and _is_bracketed_source(line):
         return False
     signs = _source_signs(words)
     if is_highlighted(line):
@@ -200,7 +224,8 @@ def pieces(line: Paragraph) -> list[Paragraph]:
     if start := _start_of_inner_cite(line):
         cuts.append(start)
     rest = line.cut(start) if start else line
-    if _reads_as_body(rest) and (start or opens_as_cite(rest)) and (end := _end_of_cite(rest)):
+    has_body = _reads_as_body(rest) or len(rest.words) > 2 * LONGEST_CITE
+    if has_body and (start or opens_as_cite(rest)) and (end := _end_of_cite(rest)):
         cuts.append(start + end)
     if len(cuts) == 1:
         return [line]
@@ -214,6 +239,12 @@ def cite_ends_in(cite: str, line: Paragraph) -> int:
         return _end_of_cite(line) or short.end()
     address = None if _URL.search(cite) else _ADDRESS_LINE.match(line.text)
     return address.end() if address else 0
+
+
+def _is_bracketed_source(line: Paragraph) -> bool:
+    """Whether it is all of the form "[Publisher, date, title]", at the size of the debater's own words."""
+    found = _BRACKETED.fullmatch(line.words)
+    return bool(found and found[1].count(",") >= 3 and _YEAR.search(found[1]) and line.size >= 11)
 
 
 def _has_bold_name(line: Paragraph) -> bool:
@@ -230,7 +261,8 @@ def _start_of_inner_cite(line: Paragraph) -> int:
         return 0
     if looks_like_tag(tag) and _source_signs(rest) >= 2:
         return inner.start()
-    is_set_apart = is_bold(line.cut(*inner.span())) and not is_marked(tag)
+    is_after_sentence = tag.words.endswith(".") and rest.lstrip().startswith("[")
+    is_set_apart = (is_bold(line.cut(*inner.span())) or is_after_sentence) and not is_marked(tag)
     return inner.start() if is_set_apart and _URL.search(rest) and _source_signs(rest) >= 3 else 0
 
 
@@ -246,6 +278,8 @@ def _end_of_cite(line: Paragraph) -> int:
 
 def _reads_as_body(line: Paragraph) -> bool:
     """Whether it has highlighting all through. A cite has at most a few highlighted credentials."""
+    if len(line.words) < 700 and _ENDS_IN_ADDRESS.search(line.words) and opens_as_cite(line):
+        return False
     later = [span for span in line.spans(lambda look: look.highlight) if span[0] > 60]
     return len(later) >= 4 or (len(line.words) > LONGEST_CITE and is_cut(line.cut(LONGEST_CITE // 2)))
 

@@ -1,5 +1,6 @@
 """A Word file as headings, cards and analytics."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,9 @@ from debater.library.word.layout import Cutting, Line, lay_out
 from debater.library.word.paragraphs import Paragraph, read_paragraphs
 from debater.library.word.sides import side_shown
 from debater.library.word.styles import TAG_LEVEL, Look
+
+_RECUT = re.compile(r"\b[12][AN][CR] ")
+"""As in "Ada 1AC Okafor 24": the speech that first read the card."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +110,8 @@ def _card(tag: str, cutting: Cutting, origin: Origin, properties: dict[str, str]
         cite, author, year = cite[printed.start : printed.end], printed.author, printed.year
     else:
         cite = cite or cite_at_end(tag)
-        author, year = author_and_year(_short_cite(cutting.cite) or cite_at_end(tag), cite)
+        short = _short_cite(cutting.cite) or cite_at_end(tag)
+        author, year = author_and_year(_RECUT.sub("", short), _RECUT.sub("", cite))
     return Card(
         tag=tag,
         cite=cite,

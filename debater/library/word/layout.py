@@ -112,7 +112,7 @@ def _lower_tags(lines: list[Paragraph], levels: list[int], starts: set[int]) -> 
 
 
 def _typed(line: Paragraph, above_cite: bool) -> int:
-    if above_cite:
+    if above_cite and not (clues.typed_level(line) and len(line.words.split()) <= 3):
         return TAG_LEVEL if len(line.words) <= clues.LONGEST_TAG or clues.is_bold(line) else 0
     return clues.typed_level(line) or (TAG_LEVEL if clues.looks_like_tag(line) else 0)
 
@@ -137,29 +137,34 @@ def _levels(lines: list[Paragraph]) -> list[int]:
 def _cite_starts(lines: list[Paragraph], levels: list[int]) -> set[int]:
     """Where cites begin. The less that the line above looks like a tag, the more proof a cite needs."""
     starts = set()
-    in_card = False
+    in_card = is_bare = False
     at = 0
     while at < len(lines):
         line = lines[at]
+        following = lines[at + 1 : at + 2] if at + 1 < len(lines) and not levels[at + 1] else []
+        # Where one untagged card has a bare "Okafor 24" for its cite, the next does too.
+        is_alike = is_bare and clues.is_bare_cite(line) and any(map(clues.is_highlighted, following))
         if levels[at]:
-            in_card = False
-        elif _starts_cite(lines, levels, at, in_card):
-            following = lines[at + 1 : at + 2] if at + 1 < len(lines) and not levels[at + 1] else []
-            if not _is_tag_of(line, following):
-                starts.add(at)
-                in_card = True
-                end = at + 1
-                while end < min(len(lines), at + _MOST_CITE_LINES + 1) and not levels[end]:
-                    end += 1
-                at += _cite_length(lines[at:end]) - 1
+            in_card = is_bare = False
+        elif (is_alike or _starts_cite(lines, levels, at, in_card)) and not _is_tag_of(line, following):
+            starts.add(at)
+            end = at + 1
+            while end < min(len(lines), at + _MOST_CITE_LINES + 1) and not levels[end]:
+                end += 1
+            length = _cite_length(lines[at:end])
+            is_tagged = at > 0 and levels[at - 1] == TAG_LEVEL
+            in_card, is_bare = True, length == 1 and clues.is_bare_cite(line) and not is_tagged
+            at += length - 1
         at += 1
     return starts
 
 
 def _starts_cite(lines: list[Paragraph], levels: list[int], at: int, in_card: bool) -> bool:
-    if at and levels[at - 1]:
-        return clues.could_be_cite(lines[at])
     below = lines[at + 1 : at + 2]
+    if at and levels[at - 1]:
+        has_details = any(line.words[0] in "([" and clues.cite_signs(line) >= 3 for line in below)
+        is_named = len(lines[at].words) < 120 and lines[at].words[-1].isdigit()
+        return clues.could_be_cite(lines[at]) or (is_named and has_details)
     if clues.is_short_cite(lines[at]) and any(clues.cite_signs(line) >= 3 for line in below):
         return clues.opens_as_cite(lines[at])
     return clues.starts_cite(lines[at], lines[at - 1] if at else None, in_card)
@@ -167,7 +172,8 @@ def _starts_cite(lines: list[Paragraph], levels: list[int], at: int, in_card: bo
 
 def _is_tag_of(line: Paragraph, following: list[Paragraph]) -> bool:
     """Whether a line with a few signs of a cite is rather the tag of a surer cite just below."""
-    if clues.is_short_cite(line) or clues.cite_signs(line) >= 3:
+    is_repeated = (said := clues.cite_at_end(line.words)) and any(b.words.startswith(said) for b in following)
+    if not is_repeated and (clues.is_short_cite(line) or clues.cite_signs(line) >= 3):
         return False
     return any(clues.opens_as_cite(below) and clues.cite_signs(below) >= 5 for below in following)
 
@@ -197,7 +203,9 @@ def _cutting(
     if len(lines) == length == 1 and clues.is_highlighted(first.cut(60)) and clues.cite_ends_in("", first):
         length = 0
     body = lines[length:]
-    body = body[: _body_length(body, above_cite, after_gap)]
+    body = body[: _body_length(body, above_cite, is_tagged, after_gap)]
+    if length == 1 and len(body) > 1 and clues.is_bare_cite(first) and clues.is_address(body[-1]):
+        return Cutting([first, body[-1]], body[:-1])
     return Cutting(lines[:length], body) if body else None
 
 
@@ -214,10 +222,10 @@ def _is_uncited_card(lines: list[Paragraph]) -> bool:
     return sum(len(line.words) for line in cut) >= _SHORTEST_UNCITED_BODY
 
 
-def _body_length(lines: list[Paragraph], above_cite: bool, after_gap: set[int]) -> int:
+def _body_length(lines: list[Paragraph], above_cite: bool, is_tagged: bool, after_gap: set[int]) -> int:
     """How many of the lines are the card's. What a debater typed below its last marked line is not."""
     end = len(lines)
-    if above_cite and end > 1 and _is_typed_tag(lines[-1], lines[:-1]):
+    if above_cite and end > 1 and _is_typed_tag(lines[-1], lines[:-1], is_tagged):
         end -= 1
     marked = [at for at in range(end) if clues.is_marked(lines[at]) and not clues.looks_like_tag(lines[at])]
     last = marked[-1] if marked else 0
@@ -226,6 +234,8 @@ def _body_length(lines: list[Paragraph], above_cite: bool, after_gap: set[int]) 
     is_shrunk = bool(marked) and lines[last].share(lambda look: look.size <= 9) > 0.2
     for at in range(last + 1, end):
         line = lines[at]
+        if at == last + 1 and clues.is_address(line):
+            continue
         if is_shrunk and all(each.size >= 11 and len(each.words) < 400 for each in lines[at:end]):
             return at
         is_set_apart = bool(marked) and id(line) in after_gap and not has_gaps and line.size >= 10
@@ -235,7 +245,9 @@ def _body_length(lines: list[Paragraph], above_cite: bool, after_gap: set[int]) 
     return end
 
 
-def _is_typed_tag(line: Paragraph, body: list[Paragraph]) -> bool:
+def _is_typed_tag(line: Paragraph, body: list[Paragraph], is_tagged: bool) -> bool:
+    if clues.is_address(line):
+        return False
     if clues.looks_like_tag(line):
         return True
     if clues.is_bold(line) and line.size >= 13 and line.share(lambda look: look.underline) < 0.9:
@@ -243,4 +255,5 @@ def _is_typed_tag(line: Paragraph, body: list[Paragraph]) -> bool:
     if len(line.words) < 80 and clues.is_bold(line) and not clues.is_highlighted(line):
         return True
     is_plain = not clues.is_marked(line) and line.size >= 10 and len(line.words) <= 300
-    return is_plain and any(map(clues.is_marked, body))
+    # In a file with no formatting at all, only its place shows a tag.
+    return is_plain and (not is_tagged or any(map(clues.is_marked, body)))

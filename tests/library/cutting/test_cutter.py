@@ -1,4 +1,3 @@
-import asyncio
 import json
 
 import pytest
@@ -79,8 +78,13 @@ def test_a_long_source_shows_the_model_its_best_paragraphs_only():
     assert "trade has grown" in prompts[0].user and len(prompts[0].user) < 45_000
 
 
+def test_a_date_that_is_only_the_files_is_a_fault():
+    card = cut(ARTICLE.but(date="file dated 2026-01-02"), CLAIM, LARGE, calls=answering(choice(7)))
+    assert faults(card) == ["The date is the day that the PDF was made. If the text is older, give its date."]
+
+
 def test_a_small_model_only_writes_the_tag():
-    card = cut(ARTICLE, CLAIM, "local", words=20, calls=answering({"tag": "Trade has grown."}))
+    card = cut(ARTICLE, CLAIM, "local", words=19, calls=answering({"tag": "Trade has grown."}))
     assert (card.tag, card.text) == ("Trade has grown.", PARAGRAPHS[1])
     assert card.read == PARAGRAPHS[1].removesuffix(" Gulls nest here.")
 
@@ -93,8 +97,8 @@ def test_a_small_model_only_writes_the_tag():
     ],
 )
 def test_a_long_card_is_highlighted_by_the_model_or_else_by_the_ranker(reply, read):
-    long = Card(tag="Tag", cite="Cite", text="\n".join(PARAGRAPHS))
-    short = asyncio.run(highlight(long, "gulls", 10, answering(reply), LARGE))
+    long = Card(tag="Gulls", cite="Cite", text="\n".join(PARAGRAPHS))
+    short = highlight(long, LARGE, words=10, calls=answering(reply))
     assert (short.read, short.id, short.origin.our_highlight) == (read, long.id, True)
 
 

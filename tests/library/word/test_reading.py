@@ -85,6 +85,45 @@ def test_a_card_reads_the_same_however_it_is_laid_out(layout):
     assert found == [("Bridges help", FULL_CITE, TEXT, READ)] * 2
 
 
+def cited(*body):
+    return [(card.tag, card.spoken_cite, card.text) for card in read_cards(docx(*body))]
+
+
+@pytest.mark.parametrize(
+    "cite",
+    [
+        [para(run("1NC Testor 24", BOLD), SOURCE)],
+        [para("Ada ", run("1AC Testor 24", BOLD), SOURCE)],
+        [para(run("Testor, a writer for Example.org, 24", TYPED_TAG)), para(SOURCE)],
+        [para(run("Testor 24", BOLD), marked(f", writes{' on' * 20} {'{a} b ' * 5}(https://example.org/a)"))],
+        [para("[Testor, March 4, 2024, Bridges and Towns, Mill Gazette] {for rebuttals}")],
+    ],
+)
+def test_an_unusual_cite_gives_nothing_to_the_tag_or_the_body(cite):
+    assert cited(TAG, *cite, BODY) == [("Bridges help", "Testor 24", TEXT)]
+
+
+def test_bare_cites_each_start_a_card_and_keep_the_address_below_it():
+    names = [para(run(name, BOLD)) for name in ("Testor ‘24", "Other ‘23", "Mill College")]
+    cards = read_cards(docx(names[0], BODY, names[1], BODY, para("https://example.org/a"), names[2], BODY))
+    assert [card.cite for card in cards] == ["Testor ‘24", "Other ‘23 https://example.org/a", "Mill College"]
+    assert {card.text for card in cards} == {TEXT}
+
+
+def test_in_a_file_with_no_formatting_the_line_above_a_cite_is_its_tag():
+    lines = ("Bridges help", FULL_CITE, TEXT, "Ferries sink", FULL_CITE, TEXT)
+    assert cited(*map(para, lines)) == [(tag, "Testor 24", TEXT) for tag in ("Bridges help", "Ferries sink")]
+
+
+def test_a_tag_may_end_with_its_cards_author():
+    tag = "Extinction. Testor 24"
+    assert cited(TAG, CITE, BODY, para(run(tag, TYPED_TAG)), CITE, BODY)[1] == (tag, "Testor 24", TEXT)
+
+
+def test_a_case_that_quotes_its_sources_in_prose_has_no_cards():
+    assert not cited(para(run("Testor 24", BOLD), " says, ‘bridges help.’"), BODY)
+
+
 def test_a_second_cite_under_one_tag_is_a_second_card():
     cards = read_cards(docx(TAG, CITE, BODY, CITE, para(marked("{Ferries} do not."))))
     assert [(card.tag, card.read) for card in cards] == [("Bridges help", READ), ("Bridges help", "Ferries")]
