@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         show_card,
         show_cross_examination,
         show_flow,
+        show_round,
         show_speech,
     )
     from debater.render.word import round_document
@@ -29,6 +30,7 @@ __all__ = [
     "show_card",
     "show_cross_examination",
     "show_flow",
+    "show_round",
     "show_speech",
     "speech_json",
     "to_html",
@@ -42,7 +44,14 @@ _MODULES = {
     "markdown": ("to_markdown",),
     "notebook": ("notebook_html", "register_notebook_display"),
     "page": ("to_html",),
-    "terminal": ("show_ballots", "show_card", "show_cross_examination", "show_flow", "show_speech"),
+    "terminal": (
+        "show_ballots",
+        "show_card",
+        "show_cross_examination",
+        "show_flow",
+        "show_round",
+        "show_speech",
+    ),
     "word": ("round_document",),
 }
 

@@ -24,6 +24,7 @@ def to_json(round: Round) -> dict[str, Any]:
         "format": round.format.name,
         "fiction": round.is_fiction,
         "notice": FICTION if round.is_fiction else None,
+        "note": round.settings.note or None,
         "speeches": [speech_json(speech) for speech in round.speeches],
         "cross_examinations": [_cross_examination_json(cx) for cx in round.cross_examinations],
         "cards": {id: card_json(card) for id, card in cards.items()},

@@ -1,5 +1,6 @@
 """The words that every view uses for the same thing."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,6 +10,7 @@ from debater.core.ballots import Ballot, majority
 from debater.core.cards import Card, Span
 from debater.core.events import Seat, Usage
 from debater.core.moves import Move
+from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.speeches import PERSON, Speech
 from debater.core.text import count_words
@@ -64,9 +66,19 @@ def time_used(speech: Speech) -> str:
     return f"{used}, {clock(over)} over time" if over >= 1 else used
 
 
+def notices(round: Round) -> list[str]:
+    """What every view of a round must say first: that its cards are fiction, and how it was made."""
+    return [FICTION] * round.is_fiction + [round.settings.note] * bool(round.settings.note)
+
+
+def model_name(name: str) -> str:
+    """A model's name without its server's address."""
+    return re.sub(r"@https?://\S+$", "", name)
+
+
 def given_by(speech: Speech) -> str:
     """The speaker, and the model or person in that seat."""
-    return f"{speech.speaker} ({'a person' if speech.by == PERSON else speech.by})"
+    return f"{speech.speaker} ({'a person' if speech.by == PERSON else model_name(speech.by)})"
 
 
 def usage_line(usage: Usage) -> str:
@@ -80,6 +92,9 @@ def usage_line(usage: Usage) -> str:
 
 def seat_name(seat: Seat) -> str:
     """Who is working, such as "Neg 1NC researcher (Budget DA)"."""
+    if seat.chat == "CX" and seat.side:
+        # The slot is the speech under question, which may be the other side's.
+        return f"{seat.side.title()} {seat.role} (cross-examination of the {seat.slot})"
     name = " ".join(filter(None, (seat.side and seat.side.title(), seat.slot, seat.role.replace("_", " "))))
     return name[:1].upper() + name[1:] + (f" ({seat.chat})" if seat.chat else "")
 

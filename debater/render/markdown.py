@@ -37,8 +37,7 @@ def _paragraphs(text: str) -> Iterator[str]:
 
 def _round(round: Round, marks: Sequence[Mark]) -> Iterator[str]:
     yield f"# {_plain(round.resolution) or 'A debate round'}"
-    if round.is_fiction:
-        yield f"> **{labels.FICTION}**"
+    yield from (f"> **{_plain(notice)}**" for notice in labels.notices(round))
     yield _plain(" · ".join(filter(None, (round.format.title, labels.decision(round.ballots)))))
     for speech in round.speeches:
         yield from _speech(speech)

@@ -24,6 +24,8 @@ class Cell:
     row: int = 0
     height: int = 0
     replies: list["Cell"] = field(default_factory=list)
+    grouped_in: list[str] = field(default_factory=list)
+    """The opponent's moves that answer it too, but are drawn beside another."""
 
 
 @dataclass
@@ -88,6 +90,9 @@ def _sheet(flow: Flow, name: str, dropped: set[str], marks: Sequence[Mark]) -> S
         )
         parent = _beside(flow, cell, cells)
         (parent.replies if parent else threads).append(cell)
+        for other in (cells[id] for id in move.targets if id in cells):
+            if other is not parent and other.side is not cell.side:
+                other.grouped_in.append(move.id)
         cells[move.id] = cell
     rows: list[Row] = []
     for thread in threads:

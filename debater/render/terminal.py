@@ -46,6 +46,22 @@ def heading(console: Console, title: str, colour: str) -> None:
     say(console, line((title.ljust(min(console.width, READING_WIDTH), "─"), f"bold {colour}")))
 
 
+def show_round(console: Console, round: Round) -> None:
+    """Print a round's speeches, cross-examinations and ballots."""
+    say(console, line((round.resolution, "bold")))
+    _show_notices(console, round)
+    for speech in round.speeches:
+        show_speech(console, speech)
+        if cx := round.cross_examination(speech.slot):
+            show_cross_examination(console, cx)
+    show_ballots(console, round.ballots)
+
+
+def _show_notices(console: Console, round: Round) -> None:
+    for notice in labels.notices(round):
+        say(console, line((notice, "yellow")))
+
+
 def show_speech(console: Console, speech: Speech) -> None:
     """Print a speech: what was said, with move ids and other notes dimmed."""
     colour = COLOURS[speech.side]
@@ -137,8 +153,7 @@ def show_decision(console: Console, ballots: Sequence[Ballot]) -> None:
 
 def show_flow(console: Console, round: Round, marks: Sequence[Mark] = ()) -> None:
     """Print a sheet per position: in columns where they fit, else with each answer under its target."""
-    if round.is_fiction:
-        say(console, line((labels.FICTION, "yellow")))
+    _show_notices(console, round)
     for sheet in sheets(round, marks):
         title = f"{sheet.name} · {sheet.side}{' · kicked' if sheet.kicked else ''}"
         heading(console, title, COLOURS[sheet.side])
