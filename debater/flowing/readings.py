@@ -9,7 +9,7 @@ from debater.core.formats import Slot
 from debater.core.moves import WEIGHING, Move
 from debater.core.positions import Position, PositionKind
 from debater.flowing.likeness import closest
-from debater.flowing.sheets import Passage
+from debater.flowing.placing import Passage
 
 _ANSWERS = {
     "permutation": r"\bperm(?:ute|utation)?s?\b|\bdo both\b",

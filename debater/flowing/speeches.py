@@ -12,9 +12,9 @@ from debater.core.text import count_words
 from debater.flowing.flower import relabel
 from debater.flowing.lines import Line, has_words, lines_of_file, lines_of_text
 from debater.flowing.passages import passages
+from debater.flowing.placing import on_sheets, speech_of
 from debater.flowing.readings import read_moves
 from debater.flowing.sections import split_by_names
-from debater.flowing.sheets import on_sheets, speech_of
 from debater.journal import Playbook
 from debater.models import Calls, Model
 

@@ -20,9 +20,10 @@ from debater.flowing.exports import is_our_markdown, lines_of_our_markdown, read
 from debater.flowing.labels import read_label
 from debater.flowing.lines import MAX_CHARACTERS, Line, has_words, lines_of_file, lines_of_text
 from debater.flowing.passages import passages
+from debater.flowing.placing import on_sheets, speech_of
+from debater.flowing.plain import plain_format, split_by_sides
 from debater.flowing.questions import cross_examination
-from debater.flowing.sections import Section, Split, plain_format, split_by_names, split_by_sides
-from debater.flowing.sheets import on_sheets, speech_of
+from debater.flowing.sections import Section, Split, split_by_names
 from debater.flowing.unlabelled import one_speech, propose_split
 from debater.journal import JOURNAL_FILE, Playbook, read_round, read_text
 

@@ -11,7 +11,8 @@ from debater.core.formats import Format, Slot
 from debater.core.sides import Side
 from debater.core.text import count_words, sentences
 from debater.flowing.lines import Line
-from debater.flowing.sections import Section, Split, plain_format
+from debater.flowing.plain import plain_format
+from debater.flowing.sections import Section, Split
 
 _DEBATE = re.compile(
     r"\b(resol(?:ved|ution)|affirm|negat(?:e|ive)|opponent|contention|counterplan|disad|kritik|topicality|rebut"
