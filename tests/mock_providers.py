@@ -21,7 +21,8 @@ from debater.lab.random_answers import random_answer
 
 KEYS = {"openai": "mock-openai-key", "anthropic": "mock-anthropic-key", "google": "mock-google-key"}
 FAULTS = ("throttle", "error", "cut_off", "small_talk", "refusal", "drop")
-"""What `fault_rate` draws from. `faults` also takes "fence", "hang", "garbage", "no_credit", "too_long"."""
+"""What `fault_rate` draws from. `faults` also takes "fence", "hang", "garbage", "no_credit" and "too_long",
+or an error as a status, a message and headers."""
 
 _UNSUPPORTED = {
     "openai": {"oneOf", "allOf", "default", "prefixItems"},
@@ -124,6 +125,8 @@ class MockProviders:
         match request.fault:
             case "drop" | "hang":
                 return None
+            case (status, message, headers):
+                return status, _error(request, status, "error", message)[1], headers
             case "garbage":
                 return 200, "<html>Please sign in to this network.</html>", {}
             case "throttle":
@@ -265,6 +268,7 @@ def _reply(request, text):
     ending = {"cut_off": 1, "refusal": 2}.get(request.fault, 0)
     common = {"id": "mock-1", "model": request.model}
     if request.provider == "openai":
+        written_to_cache = read - cached if read >= 1024 else 0
         part = {"type": "output_text", "text": text, "annotations": []}
         content = [{"type": "refusal", "refusal": "I can't help with that."} if ending == 2 else part]
         return common | {
@@ -276,7 +280,7 @@ def _reply(request, text):
                 "input_tokens": read,
                 "output_tokens": written,
                 "total_tokens": read + written,
-                "input_tokens_details": {"cached_tokens": cached},
+                "input_tokens_details": {"cached_tokens": cached, "cache_write_tokens": written_to_cache},
                 "output_tokens_details": {"reasoning_tokens": 0},
             },
         }

@@ -96,7 +96,7 @@ class _Dictation:
     def _items(self, node: Schema) -> list[Any]:
         least = max(node.get("minItems", 1), 1)
         items: list[Any] = []
-        most = int(node.get("maxItems", max(least, MOST_ITEMS)))
+        most: int = node["maxItems"] if "maxItems" in node else max(least, MOST_ITEMS)
         while len(items) < most:
             if len(items) >= least and not self._goes_on():
                 break

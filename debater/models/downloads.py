@@ -35,15 +35,19 @@ def fetch(repository: str, file: str) -> Path:
 @contextlib.contextmanager
 def _hub(repository: str) -> Iterator[None]:
     import httpx2
+    from huggingface_hub import errors
 
+    advice: dict[type, str] = {
+        errors.GatedRepoError: "Accept its terms on its page, and set HF_TOKEN.",
+        errors.RepositoryNotFoundError: "Check its name. If it is private, set HF_TOKEN.",
+        errors.EgressLimitError: "The account's download allowance is spent. Try later, or name a file.",
+    }
     try:
         yield
     except (OSError, ValueError, RuntimeError, httpx2.HTTPError) as error:
         cause = getattr(error, "strerror", None) or type(error).__name__
-        raise ProviderError(
-            f"Cannot download {repository} from Hugging Face ({cause}). "
-            "Check its name, the connection and the free disk space."
-        ) from None
+        fix = advice.get(type(error), "Check its name, the connection and the free disk space.")
+        raise ProviderError(f"Cannot download {repository} from Hugging Face ({cause}). {fix}") from None
 
 
 def downloaded(model: Model) -> Path | None:

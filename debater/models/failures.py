@@ -15,7 +15,7 @@ from debater.models.requests import Response, Setback
 DECLINED = "It was empty or declined."
 
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
-_NO_CREDIT = re.compile(r"insufficient_quota|credit balance|billing_hard_limit")
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance|billing_(hard_limit|error)|API usage limits")
 _TOO_LONG = re.compile(
     r"context.(length|window|size)|prompt is too long|too many tokens|exceeds the maximum number of tokens",
     re.IGNORECASE,
@@ -37,17 +37,22 @@ def explain(model: Model, error: Exception) -> Response:
     raise Setback(f"sent something that is not a model's reply ({type(error).__name__})", tries=6)
 
 
-def _explain_status(model: Model, status: int, error: Exception) -> Response:
+def _explain_status(model: Model, status: int, error: Any) -> Response:
     whole = f"{error} {getattr(error, 'body', '')}"
     said = redact(" ".join(_message(error).split()))
     said = "".join(filter(str.isprintable, said[:300])).rstrip(".")
     key = key_name(model.provider) or key_names(model.provider)[0]
     if status == 402 or _NO_CREDIT.search(whole):
         raise ProviderError(f"The account for {model.name} is out of credit ({said}). Add credit to go on.")
-    if status == 429:
-        raise Setback("is limiting requests", tries=9, wait=_retry_after(error))
-    if status in (408, 409) or status >= 500:
-        raise Setback(f"failed with status {status} ({said})", wait=_retry_after(error))
+    # One request that is over a whole minute's allowance of tokens will never be let through.
+    oversized = status == 413 or (status == 429 and "Request too large" in whole)
+    if not oversized and (status in (408, 409, 429) or status >= 500):
+        if error.response.headers.get("x-should-retry") == "false":
+            raise ProviderError(f"{model.name} failed, and asks not to be tried again now ({said}).")
+        if status == 429:
+            raise Setback("is limiting requests", tries=9, wait=_retry_after(error))
+        if not _TOO_LONG.search(whole):
+            raise Setback(f"failed with status {status} ({said})", wait=_retry_after(error))
     if status == 401 or _BAD_KEY.search(whole):
         raise ProviderError(f"The key for {model.name} was refused ({said}). Check {key}.")
     if status == 403:
@@ -55,7 +60,7 @@ def _explain_status(model: Model, status: int, error: Exception) -> Response:
     if status == 404:
         address = ", and that the address ends in /v1" if model.url else ""
         raise ProviderError(f"{model.name} was not found ({said}). Check the model's name{address}.")
-    if status == 413 or _TOO_LONG.search(whole):
+    if oversized or _TOO_LONG.search(whole):
         raise PromptTooLong(
             f"A prompt is too long for {model.name} ({said}). Give the model more context, or use another."
         )
@@ -75,6 +80,8 @@ def _message(error: Any) -> str:
 
 def _retry_after(error: Any) -> float | None:
     """The seconds that the provider asks for: in a header, or for Gemini in the body."""
+    if re.fullmatch(r"\d+(\.\d+)?", milliseconds := error.response.headers.get("retry-after-ms", "")):
+        return max(float(milliseconds) / 1000, 0.01)
     delay = re.search(r"retryDelay\W+([\d.]+)s", str(error))
     asked = error.response.headers.get("retry-after") or (delay[1] if delay else "")
     if re.fullmatch(r"\d+(\.\d+)?", asked):

@@ -5,7 +5,8 @@ import os
 import re
 import ssl
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -26,9 +27,12 @@ from debater.models.schemas import full_schema, wire_schema
 # Thinking counts against this, so it is far more than any reply needs.
 MOST_OUTPUT_TOKENS = 16_000
 
-_CUT_OFF = {"length", "max_tokens", "incomplete", "model_context_window_exceeded"}
+_CUT_OFF = {"length", "max_tokens", "incomplete", "continuation", "model_context_window_exceeded"}
 _REFUSED = {"refusal", "content_filter", "safety", "prohibited_content", "blocklist", "spii"}
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+
+# OpenAI charges more for tokens that go into its cache, and AG2 leaves their count out of a reply's usage.
+_cache_writes: ContextVar[list[int]] = ContextVar("cache_writes")
 
 
 def timeout() -> float:
@@ -72,6 +76,8 @@ class Providers:
         if local:
             return _response(model, (await agent.ask(user)).response)
         seconds = timeout()
+        cache_writes: list[int] = []
+        _cache_writes.set(cache_writes)
         try:
             async with asyncio.timeout(seconds):
                 reply = await agent.ask(user)
@@ -80,7 +86,7 @@ class Providers:
         except Exception as error:
             failure = error
         else:
-            return _response(model, reply.response)
+            return _response(model, reply.response, sum(cache_writes))
         # Outside the handler, so that no traceback shows an SDK's message, which may quote the key.
         return explain(model, failure)
 
@@ -128,8 +134,11 @@ class Providers:
 
     def _pool(self, model: Model) -> httpx2.AsyncClient:
         if model.provider not in self._pools:
-            hooks = [_own_key_only] if model.provider == "compat" else []
-            pool = httpx2.AsyncClient(verify=_certificates(), event_hooks={"request": hooks})
+            hooks: dict[str, Any] = {
+                "compat": {"request": [_own_key_only]},
+                "openai": {"response": [_count_cache_writes]},
+            }
+            pool = httpx2.AsyncClient(verify=_certificates(), event_hooks=hooks.get(model.provider))
             self._open.push_async_callback(pool.aclose)
             self._pools[model.provider] = pool
         return self._pools[model.provider]
@@ -162,11 +171,19 @@ async def _own_key_only(request: httpx2.Request) -> None:
         request.headers["authorization"] = f"Bearer {key}"
 
 
-def _response(model: Model, response: ModelResponse) -> Response:
+async def _count_cache_writes(response: httpx2.Response) -> None:
+    await response.aread()
+    with suppress(ValueError, LookupError, TypeError):
+        _cache_writes.get().append(
+            int(response.json()["usage"]["input_tokens_details"]["cache_write_tokens"])
+        )
+
+
+def _response(model: Model, response: ModelResponse, cache_writes: int = 0) -> Response:
     counted, text = response.usage, response.content or ""
     read, written = int(counted.prompt_tokens or 0), int(counted.completion_tokens or 0)
     from_cache = int(counted.cache_read_input_tokens or 0)
-    into_cache = int(counted.cache_creation_input_tokens or 0)
+    into_cache = int(counted.cache_creation_input_tokens or cache_writes)
     if model.provider == "anthropic":
         read += from_cache + into_cache
     if model.provider == "google":

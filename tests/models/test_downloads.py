@@ -1,4 +1,6 @@
+import httpx2
 import huggingface_hub.constants
+import huggingface_hub.errors
 import pytest
 
 from debater.core.errors import ProviderError
@@ -45,6 +47,16 @@ def test_a_model_that_cannot_be_had_is_named(hub):
         downloads.model_file(parse_model("local:acme/talker"), print)
     with pytest.raises(ProviderError, match="Cannot download HuggingFaceTB"):
         downloads.model_file(parse_model("local"), print)
+
+
+def test_a_gated_model_says_how_to_get_it(hub, monkeypatch):
+    def refuse(*_):
+        request = httpx2.Request("GET", "http://127.0.0.1/")
+        raise huggingface_hub.errors.GatedRepoError("403", response=httpx2.Response(403, request=request))
+
+    monkeypatch.setattr(huggingface_hub, "list_repo_files", refuse)
+    with pytest.raises(ProviderError, match=r"Accept its terms.*HF_TOKEN"):
+        downloads.model_file(parse_model("local:acme/talker"), print)
 
 
 @pytest.mark.parametrize("setting", ["off", ""])

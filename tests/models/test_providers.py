@@ -12,6 +12,8 @@ from pydantic import BaseModel, Field
 
 from debater.core.errors import InputError, PromptTooLong, ProviderError, ReplyError
 from debater.models import Calls, Odds, Prompt, Sentence, default_debater, default_judge, run_sync, together
+from debater.models.names import parse_model
+from debater.models.prices import Tokens, usage_of
 from tests.mock_providers import FAULTS, KEYS, MockProviders
 from tests.models.asking import HOSTED, PROMPT, SEAT, Tag, ask
 
@@ -154,6 +156,35 @@ def test_a_prompt_that_is_too_long_has_an_error_of_its_own(mock, model):
     mock.faults = ["too_long"]
     with pytest.raises(PromptTooLong):
         ask(model)
+
+
+@pytest.mark.parametrize(
+    ("fault", "error", "words"),
+    [
+        ((429, "Request too large on tokens per min: Limit 30000", {}), PromptTooLong, "too long"),
+        ((500, "The request exceeds the available context size.", {}), PromptTooLong, "too long"),
+        ((400, "You have reached your specified API usage limits.", {}), ProviderError, "out of credit"),
+        ((503, "Down.", {"x-should-retry": "false"}), ProviderError, "not to be tried again"),
+        ((429, "Wait.", {"retry-after-ms": "600000"}), ProviderError, "600 seconds"),
+    ],
+)
+def test_what_waiting_cannot_mend_stops_at_once(mock, model, fault, error, words):
+    mock.faults = [fault]
+    with pytest.raises(error, match=words):
+        ask(model)
+    assert len(mock.requests) == 1
+
+
+def test_tokens_written_to_openais_cache_are_charged_to_their_own_call(mock):
+    recorded = []
+    calls = Calls(recorded.append)
+    prompts = [Prompt("", "u" * length) for length in (39_996, 396)]
+    run_sync(together(*(calls.ask(NAMES["openai"], prompt, Tag, SEAT) for prompt in prompts)))
+    openai = parse_model(NAMES["openai"])
+    assert {call.usage.cost for call in recorded} == {
+        usage_of(openai, Tokens(10_000, 6, into_cache=10_000)).cost,
+        usage_of(openai, Tokens(100, 6)).cost,
+    }
 
 
 def test_a_server_that_is_not_running_is_named(mock):
