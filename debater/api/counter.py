@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from debater.api.setup import DEFAULT_CAP
 from debater.chats import run_sync
 from debater.core.cards import Card
 from debater.core.counters import PARTS, Counter, Parts
@@ -53,7 +54,7 @@ class BlockWriter:
         until_satisfied: bool = False,
         judge: str | None = None,
         limit: int = 3,
-        cap: float | None = None,
+        cap: float | None = DEFAULT_CAP,
         seed: int | None = None,
         playbook: str | Path | None = None,
         notify: Callable[[str], object] = lambda _: None,

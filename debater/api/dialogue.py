@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from debater.api.setup import DEFAULT_CAP
 from debater.chats import run_sync
 from debater.core.dialogue.moves import ROLES, DialogueMove, Role, Transcript
 from debater.core.dialogue.notation import play_typed
@@ -48,7 +49,7 @@ class Persuasion:
         opponent: str | Person | None = None,
         *,
         max_moves: int = 20,
-        cap: float | None = None,
+        cap: float | None = DEFAULT_CAP,
         seed: int | None = None,
         playbook: str | Path | None = None,
         on_move: Callable[[DialogueMove], object] = lambda _: None,

@@ -31,6 +31,7 @@ def counter(
     as_json: JsonOption = False,
 ) -> None:
     """Compare counterarguments written end to end, from a plan, and by `debater counter`."""
+    from debater.api.setup import DEFAULT_CAP
     from debater.lab.counter_bench import bench_counter, read_propositions
 
     report = bench_counter(
@@ -40,7 +41,7 @@ def counter(
         words=words,
         out=out,
         at_once=at_once,
-        cap=cap,
+        cap=DEFAULT_CAP if cap is None else cap,
         seed=seed,
         playbook=playbook,
         notify=tell,

@@ -58,6 +58,7 @@ def counter(
 ) -> None:
     """Write the best answer to an argument, or to each argument in a case file."""
     from debater.api.counter import BlockWriter, read_counter, save_block
+    from debater.api.setup import DEFAULT_CAP
     from debater.core.counters import Parts
     from debater.core.errors import InputError
     from debater.core.text import decode
@@ -87,7 +88,7 @@ def counter(
         until_satisfied=until_satisfied,
         judge=judge,
         limit=limit,
-        cap=cap,
+        cap=DEFAULT_CAP if cap is None else cap,
         seed=seed,
         playbook=playbook,
         notify=tell,

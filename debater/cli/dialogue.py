@@ -70,6 +70,7 @@ def dialogue(
 ) -> None:
     """Play a formal persuasion dialogue between models or people, with a referee."""
     from debater.api.dialogue import Persuasion, play_beliefs
+    from debater.api.setup import DEFAULT_CAP
     from debater.core.dialogue.prakken import MAX_MOVES
     from debater.core.errors import InputError
     from debater.render.dialogue import dialogue_tree, move_line
@@ -91,7 +92,7 @@ def dialogue(
             _person if typing & {Human.PROPONENT, Human.BOTH} else proponent_model or model,
             _person if typing & {Human.OPPONENT, Human.BOTH} else opponent_model or model,
             max_moves=max_moves if max_moves is not None else MAX_MOVES if typing else 20,
-            cap=cap,
+            cap=DEFAULT_CAP if cap is None else cap,
             seed=seed,
             playbook=playbook,
             on_move=lambda move: tell(move_line(move)),

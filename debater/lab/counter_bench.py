@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from debater.api.setup import DEFAULT_CAP
 from debater.chats import run_sync
 from debater.core.errors import InputError, ReplyError
 from debater.core.events import Called, Usage
@@ -136,7 +137,7 @@ def bench_counter(
     words: int = 120,
     out: str | Path | None = None,
     at_once: int = 8,
-    cap: float | None = None,
+    cap: float | None = DEFAULT_CAP,
     seed: int = 0,
     playbook: str | Path | None = None,
     notify: Callable[[str], object] = lambda _: None,

@@ -95,3 +95,13 @@ def test_a_knowledge_file_plays_itself_out(cli, tmp_path):
     (tmp_path / "car.toml").write_text(BELIEFS, encoding="utf-8")
     record = json.loads(cli("dialogue", "safe", "--knowledge", tmp_path / "car.toml", "--json").out)
     assert (record["protocol"], record["winner"]) == ("pwa", "opponent")
+
+
+@pytest.mark.parametrize("command", [["counter"], ["dialogue"], ["bench", "counter"]])
+def test_spending_is_capped_unless_another_cap_is_given(cli, command, monkeypatch, tmp_path):
+    monkeypatch.setattr("debater.api.setup.DEFAULT_CAP", 0)
+    (tmp_path / "one.txt").write_text("Voting should be mandatory.", encoding="utf-8")
+    with MockProviders() as mock:
+        given = tmp_path / "one.txt" if "bench" in command else "Voting should be mandatory."
+        result = cli(*command, given, "--model", mock.compat())
+    assert "cap of $0" in result.out + result.err and not mock.requests
