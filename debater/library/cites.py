@@ -10,7 +10,7 @@ _MONTH = (
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)"
 )
 _LEAD_IN = re.compile(
-    r"(?:[\s(\[{<*•–—:.,\u200b-\u200f\ufeff-]+|[12][AN][CR]\b|(?i:according to|written by|by|from|as per|per|professor|prof"
+    r"(?:[\s(\[{<*•¶–—:.,\u200b-\u200f\ufeff-]+|[12][AN][CR]\b|(?i:according to|written by|by|from|as per|per|professor|prof"
     r"|senator|sen|justice|judge)\b(?!\s*[’‘'\d])|(?:Dr|Mr|Mrs|Ms)\b\.?|the\b)+"
 )
 _NAME_END = re.compile(
@@ -52,6 +52,7 @@ _SHORT_YEAR = re.compile(
     r"(?:(?<=[\s,‘’'`(\[–—-])|(?<=[a-z])|^)(?:2[kK](\d{0,2})|(\d{1,2}))(?![\w/%]|[.-]\d)"
 )
 _BRACKET = re.compile(r"[(\[{“\"](?![‘’']?\d+\W)")
+_SOURCE = re.compile(r"https?://|www\.|^\W*(?:[“\"(\[]|\d{4}\b|\d+[/-]\d)")
 _LAST_SHORT_YEAR = 35
 _HEAD = 2000
 
@@ -67,7 +68,10 @@ def author_and_year(
     author, rest = _author(short)
     if not author or (not any(map(str.isdigit, rest)) and full.startswith(short)):
         author, rest = _author(full)
-    return author, _year(rest, full, season)
+    if not author and not _SOURCE.search(full):
+        # What stands in the cite's place is prose, and a number in it is no date.
+        return "", None
+    return author, _year(rest if author else "", full, season)
 
 
 def _author(cite: str) -> tuple[str, str]:
@@ -103,7 +107,7 @@ def _said(words: list[str]) -> str:
     """An organisation in full, or the surnames of one or two people."""
     name = " ".join(words)
     if len(words) > 1 and _ORGANISATION.search(name):
-        return name if len(words) <= 8 else ""
+        return name if len(words) <= 10 else ""
     people = [person.split() for person in re.split(r" (?:and|&) ", name)]
     return " and ".join(_surname(person) for person in people[:2])
 

@@ -20,7 +20,10 @@ from debater.core.errors import InputError
 from debater.library.index import literal
 
 WAIT_SECONDS = 45.0
-SIDE_FILES = (".lock", ".new", ".new.wal", ".vectors", ".waiting", ".wal")
+SIDE_FILES = (
+    *(".lock", ".new", ".new.wal", ".waiting", ".wal"),
+    *(".pulled.json", ".pulled.lock", ".vectors", ".vectors-journal"),
+)
 """The endings of the files that may lie beside a library."""
 
 _IDLE_SECONDS = 2.0

@@ -35,7 +35,8 @@ def ducksearch_scores(path: Path, query: str, top: int, key: str) -> dict[str, f
     """ducksearch's best scores, by a key column. It writes to the file, so nothing else may have it open."""
     from ducksearch import search
 
-    logging.disable(logging.INFO)
+    before = logging.root.manager.disable
+    logging.disable(max(before, logging.INFO))
     try:
         rows = search.documents(database=str(path), queries=query, top_k=top, tqdm_bar=False)
     except Exception as error:
@@ -43,7 +44,7 @@ def ducksearch_scores(path: Path, query: str, top: int, key: str) -> dict[str, f
         cause = " ".join(str(error.__context__ or error).split())[:300]
         raise InputError(f"ducksearch failed on {path}: {cause}. Use the default engine.") from None
     finally:
-        logging.disable(logging.NOTSET)
+        logging.disable(before)
     return {str(row[key]): row["score"] for row in rows}
 
 

@@ -15,7 +15,7 @@ from debater.core.text import one_line
 from debater.core.word import says_fiction
 from debater.library.cuts import DOCUMENT_GAP, CutWriter, Filed
 from debater.library.database import SIDE_FILES
-from debater.library.rows import MAX_CARD_CHARACTERS, card_from_row, exported_cuts, is_exported
+from debater.library.rows import MAX_CARD_CHARACTERS, card_from_row, column_named, exported_cuts, is_exported
 from debater.library.tables import DOCUMENT_COLUMN, READERS, Row
 
 MAX_ZIP_FILES = 50_000
@@ -53,7 +53,7 @@ class AddReport:
         parts = [
             f"Found {found}: {self.new_cards:,} new",
             f"{self.new_cuts - self.new_cards:,} merged as further cuts of a card",
-            f"{self.found - self.new_cuts:,} already there.",
+            f"{self.found - self.new_cuts:,} repeated or already there.",
         ]
         lines = [", ".join(parts)]
         lines += [f"Left out {counted(self.analytics, 'row')} with no body (analytics)."] * bool(
@@ -122,7 +122,7 @@ class Intake:
         self, shown: str, name: str, size: int, opened: Callable[[], IO[bytes]], zipped: bool = False
     ) -> None:
         suffix, name = PurePosixPath(name).suffix.lower(), one_line(name)
-        found, skipped = self.report.found, len(self.report.skipped)
+        found, analytics, skipped = self.report.found, self.report.analytics, len(self.report.skipped)
         if self._progress:
             self._progress(shown, found)
         try:
@@ -138,12 +138,15 @@ class Intake:
                     )
             else:
                 raise InputError(_advice(suffix))
+        except _PartlyRead:
+            raise
         except (InputError, *_DAMAGE) as error:
             # Part of a file would pass for all of it, so damage after its first card stops everything.
             if self.report.found > found:
-                raise InputError(
+                raise _PartlyRead(
                     f"Cannot read all of {shown}: {_reason(error)}. Nothing was added."
                 ) from None
+            self.report.analytics = analytics
             self._skip(shown, error)
         if self.report.found > found:
             self.report.files += 1
@@ -196,7 +199,7 @@ class Intake:
                 yield from (Filed(card, number if kept is None else kept) for card, kept in cuts)
             elif any(row.values()):
                 if column is None:
-                    column = next((name for name in row if name.lower() == DOCUMENT_COLUMN), "")
+                    column = next((name for name in row if column_named(name) == DOCUMENT_COLUMN), "")
                 place += 1 if row.get(column) == document else DOCUMENT_GAP
                 document = row.get(column)
                 try:
@@ -257,6 +260,10 @@ class Intake:
 
     def _skip(self, name: object, cause: str | Exception) -> None:
         self.report.skipped.append((str(name), _reason(cause)))
+
+
+class _PartlyRead(InputError):
+    """A file failed after some of its cards were taken."""
 
 
 def _reason(cause: str | Exception) -> str:

@@ -11,6 +11,8 @@ _TAG = re.compile(r"<(/?(?:u|strong|mark|p|h[1-4]|b|em|i|br|span))(?: (?:class|s
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _OPENS = {"u": 0, "strong": 1, "b": 1, "mark": 2}
 _CLOSES = {f"/{name}": kind for name, kind in _OPENS.items()}
+_LOOK_AHEAD = 5000
+_ANCHOR = 200
 _BREAKS = frozenset(["/p", "/h1", "/h2", "/h3", "/h4", "br"])
 
 
@@ -105,17 +107,23 @@ def spans_of(excerpt: str, body: str) -> tuple[Span, ...]:
     spans: list[Span] = []
     index = reached = 0
     while index < len(words):
-        start, phrase = body.find(words[index], reached), words[index]
-        whole = re.compile(rf"(?<!\w){re.escape(phrase)}") if start and body[start - 1].isalnum() else None
-        if whole and (found := whole.search(body, reached, latest[index + 1])):
+        start, word = body.find(words[index], reached), words[index]
+        # Looking only a little way ahead for a better place keeps the time linear.
+        horizon = start + _LOOK_AHEAD
+        whole = re.compile(rf"(?<!\w){re.escape(word)}") if start and body[start - 1].isalnum() else None
+        if whole and (found := whole.search(body, reached, min(horizon, latest[index + 1]))):
             start = found.start()
-        index += 1
+        reached, index = start + len(word), index + 1
         while index < len(words):
-            longer = body.find(f"{phrase} {words[index]}", start, latest[index + 1])
-            if longer < 0:
-                break
-            start, phrase, index = longer, f"{phrase} {words[index]}", index + 1
-        reached = start + len(phrase)
+            more, limit = f" {words[index]}", latest[index + 1]
+            if not body.startswith(more, reached, limit):
+                if reached - start > _ANCHOR:
+                    break
+                later = body.find(body[start:reached] + more, start, min(horizon, limit))
+                if later < 0:
+                    break
+                start, reached = later, later + reached - start
+            reached, index = reached + len(more), index + 1
         spans.append((start, reached))
     return merge_spans(spans)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from debater.core.cards import Card, Origin
@@ -15,7 +16,7 @@ COLUMNS = frozenset(
     """tag cite fullcite fulltext text body markup summary spoken read pocket hat block side event year
     bucketid duplicatecount""".split()  # noqa: SIM905
 )
-"""The columns that are read, in lower case. Others can name students, and are left alone."""
+"""The columns that are read, as `column_named` spells them. Others can name students, and are left alone."""
 BODY_COLUMNS = ("fulltext", "text", "body", "markup")
 MAX_CARD_CHARACTERS = 2_000_000
 EXPORT_VERSION = 1
@@ -25,7 +26,13 @@ _SIDES = dict.fromkeys(["a", "aff", "affirmative", "pro"], Side.AFF) | dict.from
     ["n", "neg", "negative", "con"], Side.NEG
 )
 _EVENTS = {"policy": "cx", "lincoln-douglas": "ld", "public-forum": "pf", "public forum": "pf"}
-_NUMBER = re.compile(r"\d{1,9}")
+_NUMBER = re.compile(r"\d{1,3}(?:[,.\s]\d{3}){1,2}(?!\d)|\d{1,9}")
+
+
+@lru_cache(maxsize=1024)
+def column_named(name: str) -> str:
+    """A heading such as "Full Text" or "bucket_id" as one lower-case word."""
+    return re.sub(r"[\W_]", "", name).lower()
 
 
 def side_named(name: str) -> Side | None:
@@ -40,13 +47,13 @@ def event_named(name: str) -> str:
 
 
 def card_from_row(row: Mapping[str, Any], source: str) -> Card | None:
-    """The card in a row of OpenDebateEvidence's columns, in any letter case. None for an analytic."""
+    """The card in a row of OpenDebateEvidence's columns. None for an analytic; ValueError if it is damaged."""
     cells = _Cells(
         (name, text)
         for key, value in row.items()
         if value is not None
-        and (name := str(key).strip().lower()) in COLUMNS
-        and (text := str(value).strip()) not in _NULLS
+        and (name := column_named(key)) in COLUMNS
+        and (text := _text(value)) not in _NULLS
     )
     tag, short_cite, full_cite = cells["tag"], cells["cite"], cells["fullcite"]
     text = cells["fulltext"] or cells["text"] or cells["body"]
@@ -127,6 +134,15 @@ class _Cells(dict[str, str]):
         return ""
 
 
+def _text(value: object) -> str:
+    """A cell as text. A list is its paragraphs, and a record or a list of anything else is nothing."""
+    if isinstance(value, list):
+        return "\n".join(part for part in value if isinstance(part, str)).strip()
+    if isinstance(value, dict):
+        return ""
+    return (value.decode() if isinstance(value, bytes) else str(value)).strip()
+
+
 def _number(text: str) -> int | None:
     found = _NUMBER.match(text)
-    return int(found[0]) if found else None
+    return int(re.sub(r"\D", "", found[0])) if found else None

@@ -3,8 +3,8 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import IO, Any
 
 import pyarrow as pa
@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from debater.core.errors import InputError
 from debater.core.text import decode
-from debater.library.rows import BODY_COLUMNS, COLUMNS
+from debater.library.rows import BODY_COLUMNS, COLUMNS, column_named
 
 DOCUMENT_COLUMN = "filepath"
 """Read only to tell where one document ends and the next begins. It is never stored."""
@@ -21,16 +21,25 @@ Row = dict[str, Any] | None
 
 _WHOLE_BYTES = 100_000_000
 _LINE_CHARACTERS = 30_000_000
+_BATCH_ROWS = 256
+_TITLE_ROWS = 20
+_NO_BODY = 'it has no column for the body; name the columns "tag", "cite" and "text"'
 
 
 def parquet_rows(file: IO[bytes], size: int) -> Iterator[Row]:
     try:
         table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         names = table.schema_arrow.names
-        _check_columns(names)
+        if not _has_body(names):
+            raise InputError(_NO_BODY)
         if "origin" not in names:
-            names = [name for name in names if name.strip().lower() in {*COLUMNS, DOCUMENT_COLUMN}]
-        for batch in table.iter_batches(512, columns=names, use_threads=False):
+            names = [name for name in names if column_named(name) in {*COLUMNS, DOCUMENT_COLUMN}]
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        row_bytes = max((group.total_byte_size // max(1, group.num_rows) for group in groups), default=0)
+        if row_bytes > _LINE_CHARACTERS:
+            raise InputError("its rows are over the limit of 30 MB each; put one card in each row")
+        at_once = min(_BATCH_ROWS, _LINE_CHARACTERS // max(1, row_bytes))
+        for batch in table.iter_batches(at_once, columns=names, use_threads=False):
             yield from batch.to_pylist()
     except (pa.ArrowException, OSError, UnicodeDecodeError):
         raise InputError("it is damaged or is not Parquet; download or save it again") from None
@@ -38,26 +47,26 @@ def parquet_rows(file: IO[bytes], size: int) -> Iterator[Row]:
 
 def json_rows(file: IO[bytes], size: int) -> Iterator[Row]:
     lines = _lines(file, size)
-    first = next(lines, "")
-    if size <= _WHOLE_BYTES and (first.lstrip().startswith("[") or first.strip() == "{"):
-        whole = _parsed(first + "".join(lines))
-        yield from (
-            row if isinstance(row, dict) else None for row in (whole if isinstance(whole, list) else [whole])
-        )
-        return
-    for line in chain([first], lines):
-        row = _parsed(line) if line.strip() else {}
-        yield row if isinstance(row, dict) else None
+    first = next((line for line in lines if line.strip()), "")
+    is_one_value = first.lstrip().startswith("[") or first.strip() == "{"
+    if is_one_value and size > _WHOLE_BYTES:
+        raise InputError("it is one JSON value of over 100 MB; save it as JSON Lines, one card on each line")
+    values = _whole(first + "".join(lines)) if is_one_value else map(_parsed, chain([first], lines))
+    has_rows = has_body = False
+    for value in values:
+        row = value if isinstance(value, dict) else None
+        if row and not has_body:
+            has_rows, has_body = True, _has_body(row)
+        yield row
+    if has_rows and not has_body:
+        raise InputError(_NO_BODY)
 
 
 def csv_rows(file: IO[bytes], size: int) -> Iterator[Row]:
     lines = _lines(file, size)
-    header = next((line for line in lines if line.strip() and not line.startswith("sep=")), "")
     csv.field_size_limit(max(csv.field_size_limit(), _LINE_CHARACTERS))
-    reader = csv.reader(chain([header], lines), delimiter=max(",;\t|", key=header.count), strict=True)
-    names = next(_records(reader), None) or []
-    _check_columns(names)
-    for cells in _records(reader):
+    names, delimiter = _header(islice(lines, _TITLE_ROWS))
+    for cells in _records(csv.reader(lines, delimiter=delimiter, strict=True)):
         fits = cells is not None and not any(cells[len(names) :])
         yield dict(zip(names, cells or (), strict=False)) if fits else None
 
@@ -82,19 +91,42 @@ def _records(reader: Iterator[list[str]]) -> Iterator[list[str] | None]:
             yield None
 
 
-def _check_columns(names: list[str]) -> None:
-    if not {name.strip().lower() for name in names}.intersection(BODY_COLUMNS):
-        raise InputError('it has no column for the body; name the columns "tag", "cite" and "text"')
+def _header(lines: Iterable[str]) -> tuple[list[str], str]:
+    """The column names and their separator, from below any title rows."""
+    for number, line in enumerate(lines):
+        delimiter = max(",;\t|", key=line.count)
+        names = next(_records(csv.reader([line], delimiter=delimiter)), None) or []
+        # A cell could be the one word "text", so a header below the first line needs two known names.
+        known = sum(column_named(name) in COLUMNS for name in names)
+        if _has_body(names) and (known > 1 or not number):
+            return names, delimiter
+    raise InputError(_NO_BODY)
 
 
-def _parsed(text: str) -> object:
+def _has_body(names: Iterable[str]) -> bool:
+    return any(column_named(name) in BODY_COLUMNS for name in names)
+
+
+def _whole(text: str) -> list[object]:
     try:
-        return json.loads(text)
+        whole = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"it is not valid JSON at line {error.lineno} ({error.msg}); correct that") from None
+    except (ValueError, RecursionError):
+        raise InputError("it is nested too deeply or has too long a number; give a list of rows") from None
+    return whole if isinstance(whole, list) else [whole]
+
+
+def _parsed(line: str) -> object:
+    try:
+        return json.loads(line) if line.strip() else {}
     except (ValueError, RecursionError):
         return None
 
 
 def _lines(file: IO[bytes], size: int) -> Iterator[str]:
+    if not size:
+        raise InputError("it is empty")
     if size <= _WHOLE_BYTES:
         yield from io.StringIO(decode(file.read(), "it"))
         return

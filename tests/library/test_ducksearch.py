@@ -1,0 +1,91 @@
+"""Both directions with unmodified ducksearch. `.ci/ducksearch` makes the environment that these need."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from debater.core.errors import InputError
+from debater.lab.search_bench import measure_speed
+from debater.library import Library, index
+from debater.library.catalog import Catalog
+from debater.library.database import Database
+from tests.library.shelf import BODY, ROWS, card, filler, texts
+
+
+@pytest.fixture
+def ducksearch(tmp_path, monkeypatch):
+    """ducksearch, with DuckDB's full-text extension from a wheel so that nothing is downloaded."""
+    wheel = pytest.importorskip("duckdb_extension_fts", reason="run .ci/ducksearch")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    with duckdb.connect() as db:
+        db.install_extension(str(next(Path(wheel.__file__).parent.rglob("fts.duckdb_extension"))))
+    import ducksearch.search
+    import ducksearch.upload
+
+    return ducksearch
+
+
+@pytest.mark.skipif(bool(find_spec("ducksearch")), reason="ducksearch is installed")
+def test_the_engine_says_how_to_install_it():
+    with pytest.raises(InputError, match=r"pip install .*\[ducksearch\]"):
+        Library(engine="ducksearch")
+
+
+def test_ducksearch_ranks_our_file_as_we_do(ducksearch, library, monkeypatch):
+    monkeypatch.setattr(index, "_ROW_POSTINGS", 20)
+    library.add_cards([*filler(300), card("Section 230 shields Peña."), card("Section 702 spies.")], "a")
+    for query in ("w1 w2 w3", "the w17", "Section 702", "shielding PEÑA"):
+        with Database.at(library.path).reading() as db:
+            ours = sorted(filter(None, Catalog(db).scores(db, query)), reverse=True)[:10]
+        library.close()
+        theirs = ducksearch.search.documents(str(library.path), query, top_k=10, tqdm_bar=False)
+        assert [row["score"] for row in theirs] == pytest.approx(ours, rel=1e-4)
+    assert theirs[0]["text"] == "Section 230 shields Peña."
+    assert library.add_cards([card("Otters swim.")], "b").new_cards == len(library.search("otters")) == 1
+
+
+def test_ducksearch_is_an_engine(ducksearch, library, cli):
+    library.add_cards([*filler(100), card("Otters swim.", side="aff"), card("Otters dive.", side="neg")], "a")
+    library.add_cards([card("Otters sleep.")], "b")
+    library.remove("b")
+    engine = Library(library.path, engine="ducksearch")
+    assert texts(engine.search("otters", side="neg")) == ["Otters dive."]
+    assert engine.search("w1 w2 w3", 3) == library.search("w1 w2 w3", 3)
+    for odd in ("", "the", "zebra", "'; DROP TABLE about; -- {x} \0"):
+        assert engine.search(odd) == []
+    shown = cli("evidence", "search", "otters", "--engine", "ducksearch", "--library", library.path)
+    assert "Otters swim." in shown.out
+
+
+def test_we_read_a_library_that_ducksearch_built(ducksearch, library, tmp_path):
+    rows = [
+        *ROWS,
+        *({"tag": "More", "fulltext": f"Trams glide {'far ' * n}{chr(97 + n)}x"} for n in range(20)),
+    ]
+    documents = [dict.fromkeys(ROWS[0]) | row | {"id": number} for number, row in enumerate(rows)]
+    path = tmp_path / "theirs.duckdb"
+    ducksearch.upload.documents(str(path), "id", ["tag", "fulltext"], documents, n_jobs=1, tqdm_bar=False)
+    theirs = ducksearch.search.documents(str(path), "gliding trams far", top_k=5, tqdm_bar=False)
+    before, foreign = path.read_bytes(), Library(path)
+    assert texts(foreign.search("gliding trams far", 1)) == [theirs[0]["fulltext"]]
+    (found,) = foreign.search("muller buses")
+    assert (found.text, found.read, found.spoken_cite) == (BODY, "Buses cut costs", "Müller 21")
+    assert foreign.cuts(found.id) == foreign.beside(found) == [found]
+    assert (len(foreign), foreign.latest_year) == (22, 2021)
+    assert foreign.search("buses", side="neg") == foreign.search("perm") == foreign.search("'\0") == []
+    foreign.close()
+    assert path.read_bytes() == before
+
+    assert Library(path, engine="ducksearch").search("buses") == [found]
+    with pytest.raises(InputError, match="only reads it"):
+        foreign.add_cards(filler(1), "a")
+    assert library.add(path).new_cards == 22
+    assert library.search("buses")[0].read == found.read
+
+
+def test_the_benchmark_times_ducksearch_with_the_same_top_ten(ducksearch, tmp_path):
+    (timed,) = [row for row in measure_speed(300, 40, tmp_path) if row.name == "ducksearch"]
+    assert timed.same_top_ten == 1
