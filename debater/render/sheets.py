@@ -130,7 +130,7 @@ def _beside(flow: Flow, cell: Cell, earlier: dict[str, Cell]) -> Cell | None:
     targets = [flow.moves[target] for target in cell.move.targets if target in flow.moves]
     forms = [form.id for target in targets for form in (flow.first_form(target), *flow.extensions_of(target))]
     left = [earlier[form] for form in forms if form in earlier and earlier[form].column < cell.column]
-    return max(left, key=lambda each: each.column, default=None)
+    return max(left, key=lambda each: (each.column, each.move.id in cell.move.targets), default=None)
 
 
 def _place(cell: Cell, rows: list[Row], width: int) -> None:

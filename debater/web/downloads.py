@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -50,25 +51,30 @@ async def export(request: Request) -> Response:
     )
 
 
+async def _recording(view: View, name: str) -> media.Recording | None:
+    recordings = await asyncio.to_thread(media.recordings, view.room.folder)
+    return next((made for made in recordings if made.name == name), None)
+
+
 async def speak(request: Request) -> Response:
     view, form = await View.of(request), await read_form(request, OfSpeech)
-    slot = view.round.format.slot(form.slot).name
-    async with request.app.state.voice:
-        made = (await asyncio.to_thread(media.speak, view.room.folder, slot))[0]
-    sound = f"{view.url}/sound/{made.audio.name}?made={made.audio.stat().st_mtime_ns}"
+    made = await _recording(view, form.slot)
+    if made is None:
+        async with request.app.state.voice:
+            made = (await asyncio.to_thread(media.speak, view.room.folder, form.slot))[0]
+    sound = f"{view.url}/sound/{quote(made.name)}?made={made.audio.stat().st_mtime_ns}"
     return JSONResponse({"audio": sound, "timing": json.loads(read_text(made.timing))})
 
 
 async def sound(request: Request) -> Response:
     view = await View.of(request)
-    for made in await asyncio.to_thread(media.recordings, view.room.folder):
-        if made.audio.name == request.path_params["file"]:
-            return FileResponse(made.audio)
-    raise HTTPException(404, "There is no such recording. Press Listen under the speech to make it.")
+    if made := await _recording(view, request.path_params["part"]):
+        return FileResponse(made.audio)
+    raise HTTPException(404, "There is no such recording. Press Listen on the speech to make it.")
 
 
 ROUTES = [
     Route("/rounds/{name}/round.{kind}", export),
     Route("/rounds/{name}/speak", speak, methods=["POST"]),
-    Route("/rounds/{name}/sound/{file}", sound),
+    Route("/rounds/{name}/sound/{part}", sound),
 ]

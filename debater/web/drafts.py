@@ -61,7 +61,7 @@ def corrected(round: Round, speech: Speech, form: Corrections) -> Speech:
     if any(len(column) != len(speech.moves) for column in columns):
         raise InputError("The speech has been flowed again since this page drew it. Reload the page.")
     names = {name.casefold(): name for name in round.flow.positions}
-    moves: tuple[Move, ...] = ()
+    moves: list[Move] = []
     for move, position, act, target, also, attack in zip(speech.moves, *columns, strict=True):
         position = one_line(position) or move.position
         ids = {id.casefold(): id for id in round.flow.moves}

@@ -8,8 +8,12 @@ from debater.core.events import Called, Directed, Event, Noted, Rejected, Rewoun
 from debater.core.sides import Side
 from debater.render.labels import counted
 
-MOST_FIELDS = 14
-MOST_CHARACTERS = 400
+MOST_FIELDS = 40
+MOST_CHARACTERS = 1500
+GIST_CHARACTERS = 220
+
+_BOOKKEEPING = {"card", "priority", "signpost"}
+"""Fields of a reply that mean nothing without its prompt. Nor do its numbers."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,12 @@ class Line:
     @property
     def side(self) -> Side | None:
         return self.seat.side if self.seat else None
+
+    @property
+    def gist(self) -> str:
+        """The start of the fields, if they are too long to show at once."""
+        words = " · ".join(text for _, text in self.fields)
+        return words[:GIST_CHARACTERS].rsplit(" ", 1)[0] + "…" if len(words) > GIST_CHARACTERS else ""
 
 
 def line_of(event: Event) -> Line | None:
@@ -64,12 +74,19 @@ def _fields_of(reply: str) -> list[tuple[str, str]]:
 
 def _flatten(name: str, value: object) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _flatten(key.replace("_", " "), inner)
+        said = [
+            each
+            for key in sorted(value, key=lambda key: key != "verdict")
+            if key not in _BOOKKEEPING
+            for each in _flatten(key.replace("_", " "), value[key])
+        ]
+        yield from _flatten(name, " · ".join(text for _, text in said)) if name else said
     elif isinstance(value, list) and any(isinstance(inner, dict | list) for inner in value):
-        for inner in value:
-            yield name, " · ".join(text for _, text in _flatten("", inner))
+        for count, inner in enumerate(value, 1):
+            yield from _flatten(f"{name.removesuffix('s')} {count}", inner)
     elif isinstance(value, list):
-        yield from _flatten(name, "; ".join(map(str, value)))
-    elif value is not None and value != "":
-        yield name, ("no", "yes")[value] if isinstance(value, bool) else str(value)
+        yield from _flatten(name, " · ".join(each.strip() for each in value if isinstance(each, str)))
+    elif isinstance(value, bool):
+        yield name, "yes" if value else "no"
+    elif isinstance(value, str) and value.strip():
+        yield name, value

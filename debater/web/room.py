@@ -11,14 +11,11 @@ from markupsafe import Markup
 
 from debater.api.drill import Drill
 from debater.core.errors import DebaterError, InputError
-from debater.core.marks import Mark
-from debater.core.rounds import Round
 from debater.core.sides import Side
-from debater.core.speeches import Speech
-from debater.flowing.audit import audit
-from debater.journal import JOURNAL_FILE, Playbook, read_from
+from debater.journal import JOURNAL_FILE, read_from
 from debater.journal.reading import round_of
 from debater.models.names import redact
+from debater.web.auditing import Auditing
 from debater.web.jobs import Job, explain
 
 POLL_SECONDS = 0.1
@@ -35,7 +32,7 @@ class Room:
         self.events, self._offset = read_from(folder)
         self.round = round_of(self.events, folder.name)
         self.is_transcript = (folder / TRANSCRIPT_FILE).is_file()
-        self.marks: list[Mark] = []
+        self.audit = Auditing()
         self.job: Job | None = None
         self.started = 0.0
         self.stepwise = False
@@ -56,8 +53,6 @@ class Room:
         self._changed = asyncio.Event()
         self._seen: object = None
         self._polling: asyncio.Task[None] | None = None
-        self._audited: tuple[Speech, ...] = ()
-        self._auditing: Job | None = None
 
     @property
     def busy(self) -> bool:
@@ -108,7 +103,8 @@ class Room:
             self.damage = "This round's folder has been moved or deleted."
         except DebaterError as error:
             self.damage = explain(error)
-        state = (len(self.events), self.job, self.busy, self.notice, self.damage, self.marks)
+        audited = (self.audit.marks(self.round), self.audit.error)
+        state = (len(self.events), self.job, self.busy, self.notice, self.damage, audited)
         if state != self._seen:
             self._seen = state
             self.changed()
@@ -139,11 +135,5 @@ class Room:
     async def _poll(self) -> None:
         while self.viewers:
             self.refresh()
-            idle = self._auditing is None or not self._auditing.running
-            if idle and self._audited != self.round.speeches:
-                self._audited = self.round.speeches
-                self._auditing = Job("Auditing", lambda: self._audit(self.round))
+            self.audit.keep_up(self.round)
             await asyncio.sleep(POLL_SECONDS)
-
-    async def _audit(self, round: Round) -> None:
-        self.marks = audit(round, Playbook(round.settings.playbook or None))

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from debater.core.errors import DebaterError, InputError
 from debater.core.sides import Side
 from debater.journal import JOURNAL_FILE, read_round
+from debater.render.labels import model_name
 from debater.web.room import TRANSCRIPT_FILE, Room
 from debater.web.standing import standing
 
@@ -33,6 +34,7 @@ class Listed:
     about: str = ""
     slots: tuple[tuple[Side, bool], ...] = ()
     fiction: bool = False
+    note: str = ""
 
 
 class Rooms:
@@ -111,7 +113,8 @@ class Rooms:
         elif settings.humans:
             who = f"you give the {', '.join(settings.humans)}"
         else:
-            who = " against ".join(dict.fromkeys(filter(None, (settings.aff.model, settings.neg.model))))
+            debaters = [speech.by for speech in round.speeches] or [settings.aff.model, settings.neg.model]
+            who = ", ".join(dict.fromkeys(model_name(name) for name in debaters if name))
         about = (time.strftime("%d %b %Y, %H:%M", time.localtime(changed)), round.format.title, who)
         slots = tuple((slot.side, round.speech(slot.name) is not None) for slot in round.format.slots)
         return Listed(
@@ -122,4 +125,5 @@ class Rooms:
             " · ".join(filter(None, about)),
             slots,
             round.is_fiction,
+            settings.note,
         )

@@ -8,14 +8,19 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from debater.api import example
 from debater.api.debate import Debate
+from debater.core.errors import InputError
 from debater.core.settings import Level, Team
 from debater.core.text import plain_words
+from debater.journal import JOURNAL_FILE
 from debater.judging import paradigm_names
 from debater.library import Library, practice_packet
-from debater.web.forms import Dollars, Judging, OfSpeech, Short, read_form
+from debater.models import default_judge
+from debater.web.forms import Dollars, Form, Judging, OfSpeech, Short, read_form
 from debater.web.pages import formats, page, rooms_of, site_of
 from debater.web.playing import play_on
+from debater.web.site import Site
 from debater.web.view import View
 
 
@@ -42,6 +47,7 @@ def index(request: Request) -> Response:
         request,
         "rounds",
         listed=listed,
+        example=_has_example(site) and not any(each.name == "example" for each in listed),
         older=skip + len(listed) if more else 0,
         cards=len(Library(site.library)),
         practice=practice_packet().resolution,
@@ -72,6 +78,22 @@ async def start(request: Request) -> Response:
     return await open_round(request, debate.folder.name, form.stepwise)
 
 
+def _has_example(site: Site) -> bool:
+    """The example's copy goes to the data folder, so a site with a folder of its own does not offer it."""
+    return site.rounds is None and (example.EXAMPLE / JOURNAL_FILE).is_file()
+
+
+async def open_example(request: Request) -> Response:
+    site, _ = site_of(request), await read_form(request, Form)
+    if not _has_example(site):
+        raise InputError("This server has no example round. Start a round of your own.")
+    judges = site.judges or [default_judge([site.debater])]
+    copy = await asyncio.to_thread(
+        lambda: Debate.resume(example.example(), model=site.debater, judges=judges, cap=site.cap)
+    )
+    return JSONResponse({"go": f"/rounds/{quote(copy.folder.name)}"})
+
+
 async def take_over(request: Request) -> Response:
     view, form = await View.of(request), await read_form(request, OfSpeech)
     out = rooms_of(request).new_folder()
@@ -95,5 +117,6 @@ async def open_round(request: Request, name: str, stepwise: bool = False) -> Res
 ROUTES = [
     Route("/", index),
     Route("/rounds", start, methods=["POST"]),
+    Route("/example", open_example, methods=["POST"]),
     Route("/rounds/{name}/fork", take_over, methods=["POST"]),
 ]

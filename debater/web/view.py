@@ -76,7 +76,11 @@ class View:
     @cached_property
     def steps(self) -> list[int]:
         """How many events there are up to each place where a replay stops."""
-        return [1, *(count for count, event in enumerate(self.room.events, 1) if _is_a_step(event))]
+        if "steps" not in self.room.drawn:
+            stops = (count for count, event in enumerate(self.room.events, 1) if _is_a_step(event))
+            self.room.drawn["steps"] = [1, *stops]
+        steps: list[int] = self.room.drawn["steps"]
+        return steps
 
     @cached_property
     def events(self) -> list[Event]:
@@ -93,6 +97,10 @@ class View:
     @property
     def is_live(self) -> bool:
         return self.step is None and self.drill is None
+
+    @property
+    def can_listen(self) -> bool:
+        return self.is_live and can_speak()
 
     @cached_property
     def turn(self) -> Waiting | None:
@@ -138,6 +146,7 @@ class View:
             self.room.drawn[key] = self._said() | {
                 "order": _keyed(self._piece("order")),
                 "status": _keyed(*map(self._piece, ("state", "cost", "controls", "news"))),
+                "auditing": _keyed(piece("live", "auditing", self, self.room.audit.marks(self.round))),
                 "privacy": _keyed(self._piece("privacy")),
                 "timers": _keyed(self._piece("timers")),
                 "title": _keyed(self._piece("title")),
@@ -154,7 +163,7 @@ class View:
     def _said(self) -> dict[str, Region]:
         """The costly regions, which most events leave as they were."""
         round = self.round
-        marks = [mark for mark in self.room.marks if round.speech(mark.slot)]
+        marks = [mark for each in self.room.audit.marks(round) for mark in each]
         basis = (
             round.speeches,
             round.cross_examinations,
@@ -165,22 +174,25 @@ class View:
         )
         kept = self.room.said.get(self.drill)
         if kept is None or kept[0] != basis:
-            ballot = part("ballots", round) if round.ballots else piece("live", "nothing", "No ballot yet.")
-            flow = part("flow", round, marks) or piece(
+            ballot = piece("live", "nothing", "No ballot yet.")
+            if round.ballots:
+                ballot = self._piece("listen_to_ballots") + part("ballots", round)
+            flow = part("flow", round, marks).strip() or piece(
                 "live", "nothing", "The flow fills as speeches are given."
             )
-            audit = part("audit", marks) if marks else piece("live", "nothing", "No faults found so far.")
+            audit = part("audit", marks) if marks else Markup()
             regions = {"speeches": self._speeches(), "flow": _keyed(flow), "ballot": _keyed(ballot)}
-            kept = self.room.said[self.drill] = basis, regions | {"audit": _keyed(audit)}
+            kept = self.room.said[self.drill] = basis, regions | {"marks": _keyed(audit)}
         said: dict[str, Region] = kept[1]
         return said
 
     def _speeches(self) -> Region:
         round, items = self.round, []
         for speech in round.speeches:
-            items.append(part("speech", speech, round) + piece("live", "actions", self, speech, can_speak()))
+            items.append(part("speech", speech, round, piece("live", "actions", self, speech)))
             if cx := round.cross_examination(speech.slot):
-                items.append(part("cross_examination", cx, round))
+                listen = piece("live", "listen", self, f"{cx.of}.CX") if cx.exchanges else ""
+                items.append(part("cross_examination", cx, round, tools=listen))
         if asking := round.questioning:
             items.append(part("cross_examination", asking.cross_examination, round, asking.pending))
         return _keyed(*items or [piece("live", "nothing", "Each speech appears here as it is given.")])

@@ -5,7 +5,16 @@
 
   function close() {
     document.querySelector(".peek")?.remove();
-    all(".chosen").forEach((each) => each.classList.remove("chosen"));
+    all(".chosen, .related").forEach((each) => each.classList.remove("chosen", "related"));
+  }
+
+  /** A cell's marks, each with its reason. */
+  function notesOn(cell) {
+    return (cell ? all(".flag", cell) : []).map((flag) => {
+      const note = Object.assign(document.createElement("p"), { className: "quiet" });
+      note.append(flag.cloneNode(true), ` ${flag.title}`);
+      return note;
+    });
   }
 
   function show(links, source) {
@@ -17,14 +26,19 @@
     const peek = Object.assign(document.createElement("aside"), { className: "peek", tabIndex: -1 });
     peek.setAttribute("aria-label", "Selected moves");
     peek.append(Object.assign(document.createElement("button"), { textContent: "Close", onclick: leave }));
+    const cells = new Map(all("a.cell").map((cell) => [cell.getAttribute("href").slice(1), cell]));
     for (const move of moves) {
       const copy = move.cloneNode(true);
       copy.removeAttribute("id");
-      peek.append(copy);
+      peek.append(copy, ...notesOn(cells.get(move.id)));
     }
     source.classList.add("chosen");
-    for (const cell of all("a.cell")) {
-      if (anchors.includes(cell.getAttribute("href").slice(1))) cell.classList.add("chosen");
+    for (const [anchor, cell] of cells) {
+      const targets = cell.dataset.targets.split(" ");
+      if (targets.some((target) => anchors.includes(target))) cell.classList.add("related");
+      if (!anchors.includes(anchor)) continue;
+      cell.classList.add("chosen");
+      targets.forEach((target) => cells.get(target)?.classList.add("related"));
     }
     document.body.append(peek);
     peek.focus({ preventScroll: true });

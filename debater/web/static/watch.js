@@ -1,26 +1,15 @@
 // A round's page. The server sends each region's items by key, and only new ones are drawn.
 import { openDesk } from "./desk.js";
-import { all, attempt, clock, one, post, restore } from "./page.js";
+import { keepListening } from "./listening.js";
+import { all, clock, one, restore } from "./page.js";
+import { lastTab, select, tabOf } from "./tabs.js";
 import { drawTimers } from "./timers.js";
 
 const url = one(".round-head").dataset.url;
 const replay = one(".replay");
 const place = one("input", replay);
-const tabOf = (name) => one(`[aria-controls="${name}"]`);
 let stream = null;
 let playing = null;
-
-function select(tab) {
-  if (!tab) return;
-  for (const each of all("[role=tab]", tab.parentElement)) {
-    const name = each.getAttribute("aria-controls");
-    each.setAttribute("aria-selected", each === tab);
-    document.getElementById(name).hidden = each !== tab;
-    all(`[data-with="${name}"]`).forEach((tool) => (tool.hidden = each !== tab));
-  }
-  if (tab.closest("main")) sessionStorage[`tab ${location.pathname}`] = tab.getAttribute("aria-controls");
-  if (tab === tabOf("prep")) one("#prep").scrollTop = one("#prep").scrollHeight;
-}
 
 /** Make a region hold these items, and return those that are new. */
 function drawRegion(region, items) {
@@ -47,7 +36,8 @@ function draw(update) {
     if (name === "desk" && (fresh.length || !items.length)) showDesk();
     if (name === "attempts" && fresh.length) select(tabOf("attempts"));
   }
-  if (!hadBallot && one("#ballot .ballot")) select(tabOf("ballot"));
+  if (!hadBallot && one("#ballot .ballot") && tabOf("listening").hidden) select(tabOf("ballot"));
+  keepListening();
   const prep = one("#prep");
   if (prep && (update.restart || update.lines.length)) {
     const following = prep.scrollHeight - prep.scrollTop - prep.clientHeight < 160;
@@ -122,31 +112,11 @@ function steerReplay(order) {
   if (order === "enter") replayTo(1);
 }
 
-async function hear(button) {
-  const reply = await attempt(button, () => post(`${url}/speak`, { slot: button.dataset.listen }));
-  if (!reply) return;
-  stopListening();
-  one("#listening").hidden = false;
-  const stage = one("#listening").appendChild(document.createElement("div"));
-  DebaterPlayer.mount(stage, { audio: reply.audio, timing: reply.timing, flow: one("#flow") });
-  one("audio", stage)?.play();
-}
-
-function stopListening() {
-  all("#listening audio").forEach((audio) => audio.pause());
-  all("#listening > div").forEach((stage) => stage.remove());
-  all(".unspoken, .speaking").forEach((cell) => cell.classList.remove("unspoken", "speaking"));
-  one("#listening").hidden = true;
-}
-
 document.addEventListener("click", (event) => {
   const control = event.target.closest("button, a[href^='#']");
   all(".menu[open]").forEach((menu) => event.target.closest("summary")?.parentElement !== menu && (menu.open = false));
   if (!control) return;
-  if (control.matches("[role=tab]")) select(control);
-  else if (control.dataset.replay) steerReplay(control.dataset.replay);
-  else if (control.dataset.listen) hear(control);
-  else if (control.matches("[data-stop-listening]")) stopListening();
+  if (control.dataset.replay) steerReplay(control.dataset.replay);
   else if (control.matches("[data-widen]")) {
     control.setAttribute("aria-pressed", one(".round-body").classList.toggle("alone"));
   } else if (control.closest(".order")) {
@@ -163,6 +133,6 @@ addEventListener("resize", fitAside);
 new ResizeObserver(fitAside).observe(one(".round-head"));
 setInterval(tick, 1000);
 
-select(tabOf(sessionStorage[`tab ${location.pathname}`]) ?? tabOf(one("#desk form") ? "flow" : "speeches"));
+select(tabOf(sessionStorage[lastTab]) ?? tabOf(one("#desk form.writing, #desk .drafted") && one("#flow .sheet") ? "flow" : "speeches"));
 showDesk();
 listen();
