@@ -44,6 +44,8 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and exit with its status."""
+    # Our matrices are small, so more threads only spin, and take a core from the embedded model.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

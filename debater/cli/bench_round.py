@@ -27,7 +27,8 @@ def bench_round(
         return
     print(
         f"A scripted round: {figures.advantages} advantages, {figures.off_case} off-case positions, "
-        f"{figures.cards_read} cards read, every speech at {figures.least_time_used:.0%} of its time or more.\n"
+        f"{figures.cards_read} cards read, "
+        f"every speech at {figures.least_time_used:.0%} of its time or more.\n"
     )
     print(f"{'':18}{'Debater':>12}{'Target':>12}{'DeepDebater':>14}{'Ratio':>8}")
     for label, name in (
@@ -38,8 +39,9 @@ def bench_round(
         ours, most, theirs = (getattr(cost, name) for cost in (figures.cost, target, peer))
         print(f"{label:18}{ours:>12,}{most:>12,}{theirs:>14,}{ours / theirs:>8.3f}")
     print(
-        f"\nOur own CPU time: {figures.cpu_seconds:.1f} s warm (target 20), {figures.cold_cpu_seconds:.1f} s cold, "
+        f"\nOur own CPU time: {figures.cpu_seconds:.1f} s warm (target 20), "
+        f"{figures.cold_cpu_seconds:.1f} s cold, "
         f"{'with' if figures.encoders else 'WITHOUT'} the ranking and entailment models.\n"
-        f"Repeated system prompts, which a provider can cache: {figures.cacheable_share:.0%} of the characters.\n"
+        f"Repeated system prompts, which providers cache: {figures.cacheable_share:.0%} of the characters.\n"
         "DeepDebater's figures are for a round of this size, and were not measured in this run."
     )

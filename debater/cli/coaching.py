@@ -28,7 +28,7 @@ def audit(
     from debater.render import show_flow
 
     round = read_transcript(folder).round
-    found = report(round)
+    found = report(round, recheck=True)
     if as_json:
         print_json(found.model_dump(mode="json"))
         return

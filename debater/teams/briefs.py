@@ -12,6 +12,7 @@ from debater.teams.drafts import Draft
 from debater.teams.prep import Prep
 
 _MOVE_WORDS = 220
+_OUTLINE_WORDS = 28
 
 
 def plan_text(prep: Prep) -> str:
@@ -28,18 +29,29 @@ def heading(prep: Prep, name: str) -> str:
     return f"{name} ({owner} {position.kind}{state})"
 
 
-def outline(prep: Prep, skip: str = "") -> str:
-    """Each position's shell, and what this side stands behind on it."""
+def outline(prep: Prep, skip: str = "", skip_slot: str = "") -> str:
+    """Each live position's steps, and what this side stands behind on it, less a sheet or speech shown whole."""
     rows = []
     for name in prep.flow.positions:
         if name == skip:
             continue
         rows.append(heading(prep, name))
-        shell = [move for move in prep.flow.sheet(name) if not move.target]
-        ours = [move for move in prep.flow.alive(prep.side, name) if prep.flow.first_form(move).target]
-        rows += [f"  {_label(move)}{speakable(move.text, 45)}{_cites(move)}" for move in shell]
-        rows += [f"  we say, {_label(prep.flow.first_form(move))}{speakable(move.text, 30)}" for move in ours]
+        if _is_spent(prep, name):
+            continue
+        for move in prep.flow.sheet(name):
+            if not move.target and move.slot != skip_slot:
+                words = _MOVE_WORDS if move.act == "claim" else _OUTLINE_WORDS
+                rows.append(f"  {_label(move)}{speakable(move.text, words)}{_cites(move)}")
+        for move in prep.flow.alive(prep.side, name):
+            if (first := prep.flow.first_form(move)).target and first.slot != skip_slot:
+                rows.append(
+                    f"  we say, {_label(first)}{speakable(first.text, _OUTLINE_WORDS)}{_cites(first)}"
+                )
     return "\n".join(rows)
+
+
+def _is_spent(prep: Prep, name: str) -> bool:
+    return prep.flow.is_kicked(name) and not offence_on(prep.flow, name, prep.kinds)
 
 
 def whole_flow(prep: Prep, offered: Sequence[str]) -> str:
@@ -47,7 +59,8 @@ def whole_flow(prep: Prep, offered: Sequence[str]) -> str:
     sheets = []
     for name in prep.flow.positions:
         number = f"SHEET {offered.index(name) + 1}" if name in offered else "Not open to this speech"
-        sheets.append(f"{number}: {heading(prep, name)}\n{sheet(prep, name, read=False, numbers=False)}")
+        moves = "" if _is_spent(prep, name) else sheet(prep, name, read=False, numbers=False)
+        sheets.append(f"{number}: {heading(prep, name)}\n{moves}".strip())
     return "\n\n".join(sheets)
 
 
@@ -59,7 +72,8 @@ def sheet(prep: Prep, name: str, read: bool = True, numbers: bool = True) -> str
     for move in moves:
         whose = "us" if prep.flow.side_of(move) is prep.side else "them"
         who = f"{move.slot}, {whose}" if numbers else whose
-        text = speakable(move.text, _MOVE_WORDS)
+        gone = "flow" not in prep.team.without and not prep.flow.is_alive(move)
+        text = speakable(move.text, _OUTLINE_WORDS if gone else _MOVE_WORDS)
         if "flow" in prep.team.without:
             rows.append(f"{labels[move.id]} {who}: {text}{_cites(move)}")
         else:

@@ -20,7 +20,8 @@ from debater.teams.prep import Prep, Supplies
 QUESTION_WORDS = 35
 ANSWER_WORDS = 60
 _LINE_OF_QUESTIONS = 4
-_UNREAD_WORDS = 110
+_UNREAD_WORDS = 80
+_CITE_WORDS = 35
 _SMALL_OPENINGS = ("How do you know that", "What proof do you have that", "Why should the judge believe that")
 
 
@@ -39,7 +40,7 @@ async def questions(prep: Prep, cx: CrossExamination, count: int) -> list[Exchan
         "questioner",
         one_each("Questions", "question", Question, count),
         "CX",
-        outline=briefs.outline(prep),
+        outline=briefs.outline(prep, skip_slot=speech.slot),
         of=speech.slot,
         speech="\n".join(_examined(number, move) for number, move in enumerate(moves, 1)) or speech.text,
         schemes=list(prep.supplies.playbook.schemes().values()),
@@ -69,8 +70,10 @@ async def answers(prep: Prep, cx: CrossExamination, asked: list[Exchange]) -> li
             "witness",
             one_each("Answers", "answer", str, len(asked)),
             "CX",
-            outline=briefs.outline(prep),
-            speech="\n".join(_examined(n, move, unread=move.id in about) for n, move in enumerate(moves, 1)),
+            outline=briefs.outline(prep, skip_slot=ours[-1].slot if ours else ""),
+            speech="\n".join(
+                _examined(n, move, move.id in about or None in about) for n, move in enumerate(moves, 1)
+            ),
             so_far=_so_far(cx),
             questions=[exchange.question for exchange in asked],
         )
@@ -84,15 +87,22 @@ async def answers(prep: Prep, cx: CrossExamination, asked: list[Exchange]) -> li
     ]
 
 
-def _examined(number: int, move: Move, unread: bool = True) -> str:
+def _examined(number: int, move: Move, closely: bool = True) -> str:
     rows = [
         f"[{number}] {move.position}, {move.attack or move.part or move.act}: {speakable(move.text, 150)}"
     ]
     for card in move.cards:
-        rows += [f"    cite: {speakable(card.cite, 45)}", f"    read aloud: {speakable(card.read, 200)}"]
-        if unread and (left_out := _unread(card)):
+        if not closely:
+            rows[0] += f" [{card.spoken_cite}]"
+            continue
+        cite = " ".join(word for word in card.cite.split() if "://" not in word)
+        rows += [
+            f"    cite: {' '.join(cite.split()[:_CITE_WORDS])}",
+            f"    read aloud: {speakable(card.read, 200)}",
+        ]
+        if left_out := _unread(card):
             rows.append(f"    in the card but not read: {left_out}")
-        rows += [f"    {warning}" for warning in skipped_qualifiers(card)[:2] if unread]
+        rows += [f"    {warning}" for warning in skipped_qualifiers(card)[:2]]
     return "\n".join(rows)
 
 

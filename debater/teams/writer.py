@@ -163,7 +163,7 @@ def _response(prep: Prep, draft: Draft, response: Response, moves: list[Move]) -
         also=tuple(target.id for target in targets[1:]),
         attack="" if response.kind in {_REPLY, WEIGHING} or act != "argue" else response.kind,
         cx=exchange[0] if exchange and response.cx > 0 else None,
-        signpost=speakable(re.sub('["“”]', "", response.signpost), 18),
+        signpost=re.sub(r"(?<=\w)$", ":", speakable(re.sub('["“”]', "", response.signpost), 18)),
         text=speakable(response.text, _LINE_WORDS),
         cards=(card,) if card else (),
     )

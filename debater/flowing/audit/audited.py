@@ -20,6 +20,8 @@ class Audited:
     round: Round
     speech: Speech
     kinds: Kinds
+    recheck: bool = False
+    """Put an agent's tags to the entailment model again. That is slow, and they passed it when written."""
 
     @property
     def slot(self) -> Slot:

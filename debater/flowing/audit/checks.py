@@ -58,21 +58,21 @@ class Audit(Frozen):
     marks: tuple[Mark, ...]
 
 
-def audit_speech(round: Round, speech: Speech, kinds: Kinds) -> list[Mark]:
+def audit_speech(round: Round, speech: Speech, kinds: Kinds, *, recheck: bool = False) -> list[Mark]:
     """The faults of one of the round's speeches."""
-    audited = Audited(round, speech, kinds)
+    audited = Audited(round, speech, kinds, recheck)
     return [mark for check in _CHECKS for mark in check(audited)]
 
 
-def audit(round: Round, playbook: Playbook | None = None) -> list[Mark]:
+def audit(round: Round, playbook: Playbook | None = None, *, recheck: bool = False) -> list[Mark]:
     """The faults of every speech, in order."""
     kinds = (playbook or Playbook()).position_kinds()
-    return [mark for speech in round.speeches for mark in audit_speech(round, speech, kinds)]
+    return [mark for speech in round.speeches for mark in audit_speech(round, speech, kinds, recheck=recheck)]
 
 
-def report(round: Round, playbook: Playbook | None = None) -> Audit:
-    """A round's figures and faults."""
-    marks = audit(round, playbook)
+def report(round: Round, playbook: Playbook | None = None, *, recheck: bool = False) -> Audit:
+    """A round's figures and faults. With `recheck`, the stance of agents' tags is tested afresh."""
+    marks = audit(round, playbook, recheck=recheck)
     checks = get_args(Check)
     return Audit(
         resolution=round.resolution,
@@ -85,7 +85,7 @@ def report(round: Round, playbook: Playbook | None = None) -> Audit:
 
 def _figures(it: Audited) -> SpeechFigures:
     speech = it.speech
-    live = {move.position for move in it.before.relevant(speech.side)}
+    live = {move.position for move in it.before.relevant(speech.side) if move.part != "plan"}
     touched = {move.position for move in speech.moves}
     return SpeechFigures(
         slot=speech.slot,

@@ -6,14 +6,16 @@ from functools import lru_cache
 
 from debater.core.cards import Card
 from debater.core.duplicates import same_evidence
-from debater.core.highlighting import stems
+from debater.core.highlighting import shortened, stems
 from debater.core.marks import Mark
 from debater.core.rounds import Round
+from debater.core.speeches import PERSON
 from debater.core.text import count_words, is_quoted_from, plain_words, quotations, sentences
 from debater.flowing.audit.audited import Audited
 from debater.models import load_entailment
 
 TAG_WORDS = 35
+_PREMISE_WORDS = 35
 _CONTRADICTS = 0.97
 """The entailment model doubts many true tags, so only near certainty counts against one."""
 _NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?(?!\d|\s*[.)—–-]+\s|[AN][CR]\b)")
@@ -26,8 +28,8 @@ _SPELLED = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())
 _KNOWN = "aff neg affirmative negative plan counterplan america american"
 
 
-def doubts(tag: str, card: Card, resolution: str = "") -> list[str]:
-    """Why a tag may claim more than its card says; empty if it passes."""
+def doubts(tag: str, card: Card, resolution: str = "", *, stance: bool = True) -> list[str]:
+    """Why a tag may claim more than its card says; empty if it passes. `stance` uses the entailment model."""
     found = []
     if not plain_words(tag):
         return ["it is empty"]
@@ -43,9 +45,14 @@ def doubts(tag: str, card: Card, resolution: str = "") -> list[str]:
         found.append(f"the card does not name {', '.join(names)}")
     if not stems(tag) & stems(card.read):
         found.append("it shares no word with the words read")
-    if not found and contradicts(card.read, tag):
+    if stance and not found and contradicts(_nearest(card, tag), tag):
         found.append("the words read seem to say the opposite")
     return found
+
+
+def _nearest(card: Card, tag: str) -> str:
+    """The read sentences closest to a tag. The entailment model was trained on single sentences."""
+    return " ".join(shortened(card, tag, _PREMISE_WORDS).read.split()[: 2 * _PREMISE_WORDS])
 
 
 def contradicts(passage: str, claim: str) -> bool:
@@ -104,8 +111,11 @@ def repeated_cards(it: Audited) -> Iterator[Mark]:
 
 
 def doubtful_tags(it: Audited) -> Iterator[Mark]:
+    stance = it.recheck or it.speech.by == PERSON
     for move in it.speech.moves:
-        if len(move.cards) == 1 and (found := doubts(move.text, move.cards[0], it.round.resolution)):
+        if len(move.cards) == 1 and (
+            found := doubts(move.text, move.cards[0], it.round.resolution, stance=stance)
+        ):
             yield it.mark("doubtful tag", f"The tag of {move.id} is doubtful: {'; '.join(found)}.", [move])
 
 
