@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -28,6 +29,24 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the real debate data in ../shared/data, which is not part of the project")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def _played_once(tmp_path_factory):
+    from tests.playing import practice
+
+    folder = tmp_path_factory.mktemp("played")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DEBATER_HOME", str(folder / "home"))
+        patch.setenv("DEBATER_ENCODERS", "off")
+        practice(out=folder / "round").run()
+    return folder / "round"
+
+
+@pytest.fixture
+def played(_played_once, tmp_path):
+    """The folder of a finished, scripted practice round, which the test may change."""
+    return shutil.copytree(_played_once, tmp_path / "played")
 
 
 @pytest.fixture
