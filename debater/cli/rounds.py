@@ -45,6 +45,7 @@ def register(app: typer.Typer) -> None:
     app.command("round", help="Debate a whole round. With no resolution, a practice round.")(start)
     app.command("case", help="Write the 1AC alone. It takes the options of round.")(start)
     app.command("resume")(resume)
+    app.command("example")(example)
 
 
 def start(
@@ -185,6 +186,15 @@ def resume(
             debate.give(speech)
 
     watching.play(debate, take_turn)
+
+
+def example() -> None:
+    """Show a finished, model-played practice round. It needs no key and no download."""
+    from debater.api.debate import Debate
+    from debater.api.example import example as own_copy
+    from debater.cli.watching import Watching
+
+    Watching(as_json=False).replay(Debate.resume(own_copy()))
 
 
 def _pairs(given: list[str] | None, option: str, example: str) -> dict[str, str]:

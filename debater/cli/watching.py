@@ -11,6 +11,7 @@ from debater.cli.options import print_json, tell
 
 if TYPE_CHECKING:
     from debater.api.debate import Debate
+    from debater.core.rounds import Round
 
 PAGE = "round.html"
 
@@ -31,18 +32,14 @@ class Watching:
         """Run the round as far as it can go, taking a person's turns if there is a terminal."""
         from debater.cli.sparring import instructions, take_turn
         from debater.core.errors import DebaterError
-        from debater.core.text import printable
         from debater.render import show_ballots, to_json
-        from debater.render.labels import FICTION
 
         round = debate.round
         again = f"debater resume {shlex.quote(str(debate.folder))}"
         sides = {round.format.slot(slot).side for slot in round.settings.humans}
         self.view.hide = next(iter(sides)).opponent if len(sides) == 1 else None
         self.view.follow(round)
-        self.console.print(printable(round.resolution), style="bold", markup=False, highlight=False)
-        if round.is_fiction:
-            self.console.print(FICTION, style="yellow", markup=False)
+        self._announce(round)
         if debate.finished and round.ballots:
             show_ballots(self.console, round.ballots)
         try:
@@ -66,6 +63,21 @@ class Watching:
             tell(f"A judge could not be reached. Ask it again with: {again}")
         if self.as_json:
             print_json(to_json(debate.round))
+
+    def replay(self, debate: "Debate") -> None:
+        """Show a saved round's speeches and ballots."""
+        from debater.render import show_round
+
+        show_round(self.console, debate.round)
+        self._save_page(debate)
+
+    def _announce(self, round: "Round") -> None:
+        from debater.core.text import printable
+        from debater.render.labels import notices
+
+        self.console.print(printable(round.resolution), style="bold", markup=False, highlight=False)
+        for notice in notices(round):
+            self.console.print(printable(notice), style="yellow", markup=False, highlight=False)
 
     def _save_page(self, debate: "Debate") -> None:
         from debater.journal import write_whole

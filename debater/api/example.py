@@ -1,0 +1,26 @@
+"""The example round, which ships with Debater and needs no model to read."""
+
+from pathlib import Path
+
+from debater.core.events import Changed
+from debater.journal import Journal, home, read_events, read_round
+from debater.journal.files import SHIPPED
+from debater.journal.reading import JOURNAL_FILE
+from debater.models import default_debater, default_judge
+
+EXAMPLE = SHIPPED / "evidence" / "example"
+
+
+def example() -> Path:
+    """The folder of the user's own copy of the example round. Drills and redos in it use the user's models."""
+    folder = home() / "rounds" / "example"
+    if not (folder / JOURNAL_FILE).exists():
+        Journal.create(folder, read_round(EXAMPLE).settings, tuple(read_events(EXAMPLE)[1:]))
+    journal, model = Journal(folder), default_debater()
+    settings = journal.round.settings
+    own = settings.but(
+        aff=settings.aff.but(model=model), neg=settings.neg.but(model=model), judges=[default_judge([model])]
+    )
+    if own != settings:
+        journal.append(Changed(settings=own))
+    return folder
