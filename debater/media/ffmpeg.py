@@ -1,5 +1,6 @@
 """Running the ffmpeg that the extras install."""
 
+import errno
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -10,15 +11,18 @@ from typing import IO
 from debater.core.errors import InputError
 
 Argument = str | int | float | Path
+"""A path stays whole; a string is split at its spaces."""
 
 # A playlist saved under a recording's name could otherwise make ffmpeg open other files and addresses.
-UNTRUSTED = ("-protocol_whitelist", "file", "-format_whitelist", "wav,mp3,mov,matroska,ogg,flac,aac,avi")
+UNTRUSTED = "-protocol_whitelist file -format_whitelist wav,mp3,mov,matroska,ogg,flac,aac,avi,aiff,asf,caf"
 
 
 def _command(arguments: tuple[Argument, ...]) -> list[str]:
     from imageio_ffmpeg import get_ffmpeg_exe
 
-    words = [f"file:{each.resolve()}" if isinstance(each, Path) else str(each) for each in arguments]
+    words = []
+    for each in arguments:
+        words += [f"file:{each.resolve()}"] if isinstance(each, Path) else str(each).split()
     return [get_ffmpeg_exe(), "-v", "error", "-nostdin", "-y", *words]
 
 
@@ -35,11 +39,15 @@ def piped(job: str, *arguments: Argument, writing: bool = False) -> Iterator[IO[
         pipe = process.stdin or process.stdout
         assert pipe
         try:
-            with suppress(BrokenPipeError):
+            try:
                 yield pipe
                 while not writing and pipe.read(1 << 20):
                     pass
                 pipe.close()
+            except OSError as error:
+                # Writing to a program that has ended gives EPIPE, or EINVAL on Windows. Its log says why.
+                if not writing or error.errno not in {errno.EPIPE, errno.EINVAL}:
+                    raise
             status = process.wait()
         finally:
             process.kill()
@@ -48,22 +56,12 @@ def piped(job: str, *arguments: Argument, writing: bool = False) -> Iterator[IO[
                 pipe.close()
         if status:
             log.seek(0)
-            said = log.read(2000).decode(errors="replace").strip().splitlines() or ["it was stopped"]
-            raise InputError(f"Cannot {job}: {said[-1].rstrip('.')}. Check the file and the free disk space.")
+            said = log.read(20_000).decode(errors="replace").strip() or "ffmpeg was stopped"
+            cause = "the disk is full" if "No space left" in said else said.splitlines()[-1].rstrip(".")
+            raise InputError(f"Cannot {job}: {cause}. Check the file and the free disk space.")
 
 
 def run(job: str, *arguments: Argument) -> None:
     """Run ffmpeg to its end."""
     with piped(job, *arguments):
         pass
-
-
-@contextmanager
-def finished(path: Path) -> Iterator[Path]:
-    """A name to write under, which becomes `path` only if the block ends well."""
-    partial = path.with_name(f".part-{path.name}")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

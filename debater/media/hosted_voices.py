@@ -1,16 +1,19 @@
 """Gemini's speech models, and any server with OpenAI's speech endpoint."""
 
-import io
+import os
+import re
+import tempfile
 import time
-import wave
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
+from pathlib import Path
 
 import httpx
 import numpy as np
 
-from debater.core.errors import ProviderError
-from debater.media.voices import Samples, Sound, voice_for
+from debater.core.errors import InputError, ProviderError
+from debater.media import ffmpeg
+from debater.media.voices import QUIET, Samples, Sound, voice_for
 from debater.models import Model, check_ready
 from debater.models.names import key_of, redact
 
@@ -33,13 +36,17 @@ class HostedVoices:
 
     def __init__(self, model: Model, names: Sequence[str], notify: Callable[[str], object]) -> None:
         check_ready(model)
-        self._model, self._names, self._notify = model, names, notify
+        self._model, self._voices, self._notify = model, names, notify
+        self.names: Sequence[str] = (model.name, *names)
+        # A few servers know only one of the two.
+        self._formats = ["mp3", "wav"]
 
     def say(self, words: Sequence[str], speaker: int, wpm: int) -> Sound:
-        samples = self._insist(" ".join(filter(None, words)), voice_for(self._names, speaker))
-        # These services give no timings, so words share the time by their length and the mouth follows loudness.
+        samples = self._insist(" ".join(filter(None, words)), voice_for(self._voices, speaker))
+        # These services give no timings: words share the time by length and the mouth follows loudness.
         letters = [0, *accumulate(len(word) + 1 for word in words)]
-        times = [len(samples) / self.rate * reached / letters[-1] for reached in letters]
+        loud = np.flatnonzero(np.abs(samples) > QUIET)
+        times = np.interp(letters, (0, letters[-1]), loud[[0, -1]] / self.rate).tolist()
         step = self.rate // 20
         loudness = np.abs(samples[: len(samples) // step * step]).reshape(-1, step).mean(axis=1)
         shapes = np.digitize(loudness / max(float(loudness.max(initial=0)), 1e-4), (0.08, 0.3, 0.6))
@@ -51,8 +58,9 @@ class HostedVoices:
         ask = self._gemini if self._model.provider == "google" else self._endpoint
         for attempt in range(1, TRIES + 1):
             try:
-                samples = self._decoded(ask(text, voice))
-                if len(samples) / self.rate < len(text.split()) * 60 / _CUT_SHORT:
+                samples = ask(text, voice)
+                is_silent = np.abs(samples).max(initial=0) <= QUIET
+                if is_silent or len(samples) / self.rate < len(text.split()) * 60 / _CUT_SHORT:
                     raise _Setback("sent too little audio for the words")
                 return samples
             except httpx.HTTPError:
@@ -66,21 +74,28 @@ class HostedVoices:
             f"{self._model.name} {problem}, {TRIES} times. Finished parts are kept: try again."
         )
 
-    def _endpoint(self, text: str, voice: str) -> bytes:
+    def _endpoint(self, text: str, voice: str) -> Samples:
         key = key_of(self._model.provider)
+        url = self._model.url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL
         reply = httpx.post(
-            f"{(self._model.url or OPENAI_URL).rstrip('/')}/audio/speech",
-            json={"model": self._model.id, "input": text, "voice": voice, "response_format": "wav"},
+            f"{url.rstrip('/')}/audio/speech",
+            json={
+                "model": self._model.id,
+                "input": text,
+                "voice": voice,
+                "response_format": self._formats[0],
+            },
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=_TIMEOUT,
         )
+        if reply.status_code in {400, 422} and "format" in reply.text and len(self._formats) > 1:
+            del self._formats[0]
+            return self._endpoint(text, voice)
         if not reply.is_success:
             raise self._failure(reply.status_code, reply.text)
-        if not reply.content.startswith(b"RIFF"):
-            raise _Setback("sent something that is not WAV audio")
-        return reply.content
+        return self._decoded(reply.content, ffmpeg.UNTRUSTED)
 
-    def _gemini(self, text: str, voice: str) -> bytes:
+    def _gemini(self, text: str, voice: str) -> Samples:
         from google import genai
         from google.genai import errors, types
 
@@ -96,7 +111,17 @@ class HostedVoices:
             raise self._failure(error.code, str(error.message)) from None
         except ValueError:
             raise _Setback("sent something that is not a reply") from None
-        return b"".join(part.inline_data.data or b"" for part in reply.parts or () if part.inline_data)
+        pieces = [part.inline_data for part in reply.parts or () if part.inline_data]
+        stop = reply.candidates[0].finish_reason if reply.candidates else None
+        if not pieces or stop not in {None, types.FinishReason.STOP}:
+            raise _Setback(f"stopped before the end of the words ({stop.value if stop else 'no audio'})")
+        sounds = []
+        for piece in pieces:
+            # Older models send bare samples, with their rate in the type.
+            data, rate = piece.data or b"", re.search(r"rate=(\d+)", piece.mime_type or "")
+            bare = f"-f s16le -ac 1 -ar {rate[1] if rate else self.rate}"
+            sounds.append(self._decoded(data, ffmpeg.UNTRUSTED if data.startswith(b"RIFF") else bare))
+        return np.concatenate(sounds)
 
     def _failure(self, status: int, said: str) -> Exception:
         if status in {408, 429} or status >= 500:
@@ -106,23 +131,13 @@ class HostedVoices:
             "Check the key, the model's name, and the voices in workflows/voices.toml."
         )
 
-    def _decoded(self, data: bytes) -> Samples:
-        """A WAV file, or Gemini's bare 16-bit samples, as one channel at our rate."""
-        rate, channels = self.rate, 1
-        if data.startswith(b"RIFF"):
+    def _decoded(self, data: bytes, kind: str) -> Samples:
+        with tempfile.TemporaryDirectory() as scratch:
+            (file := Path(scratch, "reply")).write_bytes(data)
             try:
-                with wave.open(stream := io.BytesIO(data)) as file:
-                    rate, channels, width = file.getframerate(), file.getnchannels(), file.getsampwidth()
-                    # A server that streams cannot know the length when it writes the header.
-                    data = file.readframes(file.getnframes()) or stream.read()
-            except (wave.Error, EOFError):
-                width = 0
-            if width != 2 or not rate:
-                raise _Setback("sent audio that is not 16-bit WAV")
-        whole = np.frombuffer(data, "<i2", len(data) // (2 * channels) * channels)
-        samples = whole.reshape(-1, channels).mean(axis=1) / 32768
-        if rate != self.rate and len(samples):
-            samples = np.interp(
-                np.arange(0, len(samples), rate / self.rate), np.arange(len(samples)), samples
-            )
-        return np.asarray(samples, np.float32)
+                with ffmpeg.piped(
+                    "read it", kind, "-i", file, f"-ac 1 -ar {self.rate} -f f32le pipe:1"
+                ) as pipe:
+                    return np.frombuffer(pipe.read(), np.float32)
+            except InputError:
+                raise _Setback("sent something that is not audio") from None

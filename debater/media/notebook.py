@@ -1,4 +1,4 @@
-"""The player that lights a speech's words as they are spoken, for notebooks. The web page loads the same files."""
+"""A notebook's player, which lights words as they are spoken. The web page loads the same script."""
 
 import base64
 import json
@@ -26,7 +26,8 @@ class Player:
         id = f"player-{uuid.uuid4().hex}"
         # Where a notebook's scripts may not run, the audio still plays.
         return (
-            f'<style>{style}</style><div id="{id}"><audio controls src="{audio}"></audio></div><script>{script}\n'
+            f'<style>{style}</style><div id="{id}"><audio controls src="{audio}"></audio></div>'
+            f"<script>{script}\n"
             f"(box => DebaterPlayer.mount(box, {{audio: box.firstChild.src, timing: {timing}}}))"
             f'(document.getElementById("{id}"));</script>'
         )

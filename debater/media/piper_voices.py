@@ -3,17 +3,17 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
-from itertools import accumulate
+from functools import lru_cache, partial
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
-import onnx
 import onnxruntime
+from huggingface_hub.constants import HF_ASSETS_CACHE
 from piper import PiperConfig, PiperVoice, SynthesisConfig
-from piper.patch_voice_with_alignment import add_alignment_output
 
 from debater.core.errors import InputError
+from debater.journal import write_whole
 from debater.media.voices import Sound, voice_for
 from debater.models.downloads import cached, fetch
 
@@ -39,12 +39,13 @@ class PiperVoices:
     longest = 220
 
     def __init__(self, speeds: Mapping[str, int], notify: Callable[[str], object]) -> None:
-        self._speeds, self._notify = speeds, notify
+        self._speeds = speeds
+        self.names: Sequence[str] = list(speeds)
         # Two people talk at most in one part, and a voice takes about 100 MB.
-        self._voice = lru_cache(maxsize=2)(self._load)
+        self._voice = lru_cache(maxsize=2)(partial(_load, notify=notify))
 
     def say(self, words: Sequence[str], speaker: int, wpm: int) -> Sound:
-        name = voice_for(list(self._speeds), speaker)
+        name = voice_for(self.names, speaker)
         voice = self._voice(name)
         known = voice.config.phoneme_id_map
 
@@ -69,33 +70,46 @@ class PiperVoices:
             (float(at), _MOUTH[each]) for at, each in zip(starts, phonemes, strict=False) if each in _MOUTH
         ]
         samples = (audio * (0.85 / max(float(np.abs(audio).max()), 0.01))).astype(np.float32)
-        return Sound(samples, list(zip(times, times[1:], strict=False)), [*mouths, (float(starts[-1]), "_")])
+        return Sound(samples, list(pairwise(times)), [*mouths, (float(starts[-1]), "_")])
 
-    def _load(self, name: str) -> PiperVoice:
-        model, config = self._files(name)
-        graph = onnx.load(model)
-        add_alignment_output(graph)
-        options = onnxruntime.SessionOptions()
-        # Sentences differ in length, so cached plans and arenas only grow; and spinning starves a debater's model.
-        options.enable_mem_pattern = options.enable_cpu_mem_arena = False
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        session = onnxruntime.InferenceSession(graph.SerializeToString(), options, ["CPUExecutionProvider"])
-        voice = PiperVoice(session, PiperConfig.from_dict(json.loads(config.read_text(encoding="utf-8"))))
-        if voice.config.sample_rate != self.rate:
-            raise InputError(f"The voice {name} is not at {self.rate} Hz. Choose a medium or high one.")
-        return voice
 
-    def _files(self, name: str) -> tuple[Path, Path]:
-        if name.count("-") != 2:
-            raise InputError(f'"{name}" is not the name of a Piper voice. Write one like en_US-john-medium.')
-        file = f"{name[:2]}/{name.replace('-', '/')}/{name}.onnx"
-        if not cached(REPOSITORY, file):
-            self._notify(f"Downloading the voice {name} (about 60 MB). This happens once.")
-        return fetch(REPOSITORY, file), fetch(REPOSITORY, f"{file}.json")
+def _load(name: str, notify: Callable[[str], object]) -> PiperVoice:
+    model, config = voice_files(name, notify)
+    timed = Path(HF_ASSETS_CACHE, "debater", "v1", f"{name}.onnx")
+    if not timed.is_file():
+        _add_timings(model, timed)
+    options = onnxruntime.SessionOptions()
+    # Sentences differ in length, so cached plans only grow. Spinning threads starve other work.
+    options.enable_mem_pattern = False
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(str(timed), options, ["CPUExecutionProvider"])
+    voice = PiperVoice(session, PiperConfig.from_dict(json.loads(config.read_text(encoding="utf-8"))))
+    if voice.config.sample_rate != PiperVoices.rate:
+        raise InputError(f"The voice {name} is not at {PiperVoices.rate} Hz. Choose a medium or high one.")
+    return voice
+
+
+def _add_timings(model: Path, timed: Path) -> None:
+    """Save a copy of a voice that also says how long each phoneme lasts."""
+    import onnx
+    from piper.patch_voice_with_alignment import add_alignment_output
+
+    add_alignment_output(graph := onnx.load(model))
+    write_whole(timed, graph.SerializeToString())
+
+
+def voice_files(name: str, notify: Callable[[str], object]) -> tuple[Path, Path]:
+    """A voice's model and its settings, downloaded if need be."""
+    if name.count("-") != 2:
+        raise InputError(f'"{name}" is not the name of a Piper voice. Write one like en_US-john-medium.')
+    file = f"{name[:2]}/{name.replace('-', '/')}/{name}.onnx"
+    if not cached(REPOSITORY, file):
+        notify(f"Downloading the voice {name} (about 60 MB). This happens once.")
+    return fetch(REPOSITORY, file), fetch(REPOSITORY, f"{file}.json")
 
 
 def _places(alone: Sequence[Sequence[str]], together: Sequence[str]) -> list[float]:
-    """Where each word starts among a sentence's phonemes, and where the last ends. Words blend in a sentence."""
+    """Where each word starts among a sentence's phonemes, in which words blend, and where the last ends."""
     apart = [each for word in alone for each in (*word, " ")]
     blocks = SequenceMatcher(None, apart, together, autojunk=False).get_matching_blocks()
     pairs = [(0, 0), *((a + step, b + step) for a, b, size in blocks for step in (0, size))]

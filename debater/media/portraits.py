@@ -5,7 +5,6 @@ import os
 import shlex
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,7 +31,10 @@ class Portraits:
                 raise InputError(f"There is no portrait at {picture}. Check the path.")
             self.pictures[names[speaker.strip().casefold()]] = path
         try:
-            self._command = [word.strip('"') for word in shlex.split(command, posix=os.name != "nt")]
+            self._command = [
+                os.path.expanduser(word.strip('"'))  # noqa: PTH111
+                for word in shlex.split(command, posix=os.name != "nt")
+            ]
         except ValueError:
             raise InputError("The animator command has an unclosed quotation mark. Close it.") from None
         if command and not pictures:
@@ -42,35 +44,48 @@ class Portraits:
         if pictures and not shutil.which(self._command[0]):
             raise InputError(f'There is no program "{self._command[0]}" to animate with. Check the command.')
 
+    def shown_in(self, timing: Timing) -> list[str]:
+        """The speakers in this part who have a portrait."""
+        return sorted({line.speaker for line in timing.lines} & self.pictures.keys())
+
     def fingerprint(self, timing: Timing) -> str:
         """It changes when a picture used in this part does, or the command."""
-        speakers = sorted({line.speaker for line in timing.lines} & self.pictures.keys())
+        speakers = self.shown_in(timing)
         digests = [(each, hashlib.sha256(self.pictures[each].read_bytes()).hexdigest()) for each in speakers]
         return fingerprint(digests, self._command if speakers else ())
 
     @contextmanager
-    def frames(self, speaker: str, timing: Timing, audio: Path, size: tuple[int, int]) -> Iterator[IO[bytes]]:
+    def frames(
+        self, speaker: str, timing: Timing, scratch: Path, size: tuple[int, int]
+    ) -> Iterator[IO[bytes]]:
         """The animated portrait through a whole part, as raw RGB frames. It hears only its own speaker."""
-        with tempfile.TemporaryDirectory() as scratch:
-            voice, video = Path(scratch, "voice.wav"), Path(scratch, "face.mp4")
-            others = [line.words for line in timing.lines if line.speaker != speaker]
-            quiet = "+".join(f"between(t,{words[0][1]},{words[-1][2]})" for words in others) or "0"
-            muted = ("-af", f"volume=0:enable='{quiet}'")
-            ffmpeg.run("prepare the animator's audio", "-i", audio, *muted, "-ar", 16_000, voice)
-            self._animate(dict(zip(_PLACES, (self.pictures[speaker], voice, video), strict=True)))
-            width, height = size
-            fitted = (
-                f"fps={FPS},scale={width}:{height}:force_original_aspect_ratio=increase,crop={width}:{height}"
-            )
-            raw = ("-vf", fitted, "-f", "rawvideo", "-pix_fmt", "rgb24", "pipe:1")
-            with ffmpeg.piped("read the animator's video", *ffmpeg.UNTRUSTED, "-i", video, *raw) as pipe:
-                yield pipe
+        folder = (scratch / f"face-{self.shown_in(timing).index(speaker)}").resolve()
+        folder.mkdir()
+        audio, voice, video = scratch.parent / f"{timing.name}.mp3", folder / "voice.wav", folder / "face.mp4"
+        muted = [
+            f"volume=0:enable='between(t,{line.words[0][1] - 0.05:.3f},{line.words[-1][2] + 0.05:.3f})'"
+            for line in timing.lines
+            if line.speaker != speaker
+        ]
+        filters = ",".join(["asetnsamples=256:p=0", *muted])
+        ffmpeg.run("prepare the animator's audio", "-i", audio, f"-af {filters} -ar 16000", voice)
+        self._animate(dict(zip(_PLACES, (self.pictures[speaker], voice, video), strict=True)))
+        box = "{}:{}".format(*size)
+        fitted = f"-vf fps={FPS},scale={box}:force_original_aspect_ratio=increase,crop={box}"
+        raw = (ffmpeg.UNTRUSTED, "-i", video, fitted, "-f rawvideo -pix_fmt rgb24 pipe:1")
+        with ffmpeg.piped("read the animator's video", *raw) as pipe:
+            yield pipe
 
     def _animate(self, paths: dict[str, Path]) -> None:
         command = self._command
         for place, path in paths.items():
             command = [word.replace(place, str(path)) for word in command]
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        try:
+            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        except OSError as error:
+            raise InputError(
+                f"Cannot run {command[0]}: {error.strerror}. Check the animator command."
+            ) from None
         if done.returncode or not paths["{video}"].is_file():
             said = " ".join(done.stderr.decode(errors="replace").split())[-300:] or "it said nothing"
             problem = f"ended with status {done.returncode}" if done.returncode else "wrote no video"

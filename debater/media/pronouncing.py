@@ -1,45 +1,80 @@
-"""Written words as a debater says them: jargon, money, years and symbols."""
+"""Written words as a debater says them: jargon, money, years, units and symbols."""
 
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-_EDGES = re.compile(r"""([("'“‘\[*_]*)(.*?)([)"'”’\]*_.,;:!?]*)""", re.S)
-_BREAK = re.compile(r"-{2,}|[—…]|(?<!\d)–|–(?!\d)")
-_SPEECH = re.compile(r"([12])([AN])([CR]?)(?:\.(CX)?(\d+))?(['’]?s)?")
-_MONEY = re.compile(r"([$£€])(\d[\d,]*(?:\.\d+)?)(k|mn?|bn?|tn?)?", re.I)
+from debater.core.cards import Card, words_in
+
+_EDGES = re.compile(r"""([("'“‘’\[*_]*)(.*?)([)"'”’\]*_.,;:!?]*)""", re.S)
+_BREAK = re.compile(r"-{2,}|[—…]|\.{3}|(?<![\d%])–|–(?![\d$£€])")
+_SPEECH = re.compile(r"([12])([AN])([CR]?)(?:\.(CX)?(\d+))?(['’]?s)?", re.I)
+_AMOUNT = r"\d[\d,]*(?:\.\d+)?"
+_MONEY = re.compile(rf"(?:US)?([$£€])({_AMOUNT})(?:[-–][$£€]?({_AMOUNT}))?(k|mn?|bn?|tn?)?", re.I)
 _YEAR = re.compile(r"(?<![\d,.$])(1[5-9]|20)(\d\d)(s?)(?![\d%]|[,.]\d)")
+_ENDING = re.compile(r"(?:ing|ed|es|ion|tion)\b")
+_STEM = re.compile(
+    r"(?:[a-z][vcu]|[^eo]at|[iy]z|[bp]l|[^aeiou](?:id|ur|ud|in|os)|[aiu]s|[ra]g|leng|chang"
+    r"|\b[^\W\daeiou]+[aeiou][^\Waeiouwxy])$"
+)
 _SCALES = {"k": "thousand", "m": "million", "b": "billion", "t": "trillion"}
 _CURRENCIES = {"$": "dollars", "£": "pounds", "€": "euros"}
-_SYMBOLS = {
-    "&": " and ",
-    "%": " percent",
-    "§": "section ",
-    "~": "about ",
-    "°": " degrees ",
-    "/": " ",
-    "#": "number ",
-}
+_DECADES = (
+    "tens",
+    "twenties",
+    "thirties",
+    "forties",
+    "fifties",
+    "sixties",
+    "seventies",
+    "eighties",
+    "nineties",
+)
+_PARTS = {"2": "half", "3": "third", "4": "quarter", "5": "fifth", "8": "eighth", "10": "tenth"}
+_SYMBOLS = {"&": "and", "%": "percent", "§": "section", "~": "about", "°": "degrees", "#": "number"}
+_REWRITES = [
+    (re.compile(pattern), said)
+    for pattern, said in (
+        (r"^[-−](?=\.?\d)", "minus "),
+        (r"^0(\d)$", r"oh \1"),
+        (r"^([\d,.]+%?)[-–](?=[\d,.]+(?:%|[a-zA-Z]*)$)", r"\1 to "),
+        (r"(?<=\d)x$", " times"),
+        (r"[-=]+>|→", " leads to "),
+        (r"^<(?=\d)", "less than "),
+        (r"^>(?=\d)", "more than "),
+        # Voices take what is in brackets for raw phonemes, or for directions.
+        (r"[\[\]{}()<>*_|\\^•/¶]", " "),
+    )
+]
 
 
 def pronounce(words: Sequence[str], say: Mapping[str, str]) -> list[str]:
     """What to say for each written word, one for one. It is empty for a word that is only marks."""
     said = []
     owed = ""
-    for word, following in zip(words, [*words[1:], ""], strict=True):
+    for word, following in zip(words, [*words[1:], ""], strict=False):
         pieces = []
-        for piece in _BREAK.split(unicodedata.normalize("NFKC", word)):
+        for piece in _BREAK.split(unicodedata.normalize("NFKC", word[:200]).replace("⁄", "/")):
             edges = _EDGES.fullmatch(piece)
             assert edges
             core, stop = edges[2], re.sub(r"[^.,;:!?]", "", edges[3])[:1]
             if money := _MONEY.fullmatch(core):
-                core = f"{money[2]} {_SCALES[money[3][0].lower()]}" if money[3] else money[2]
-                owed = _CURRENCIES[money[1]][: -1 if core == "1" else None]
+                core, owed = _amount(money), _CURRENCIES[money[1]]
                 # "$5 million" is said with the dollars last.
                 if not stop and following.lower().startswith(tuple(_SCALES.values())):
                     pieces.append(core)
-                    owed = _CURRENCIES[money[1]]
                     continue
+                if cents := re.fullmatch(r"(\d+)\.(\d\d)", core):
+                    core, owed = f"{cents[1]} {owed[: -1 if cents[1] == '1' else None]}", cents[2].lstrip("0")
+                elif core == "1":
+                    owed = owed[:-1]
+            elif known := say.get(core + stop) if stop else None:
+                core, stop = known, stop.strip(".")
+            elif piece == "No." and following[:1].isdigit():
+                core, stop = "number", ""
+            elif core in {"A", "a"} and not stop and re.fullmatch(r"[a-zA-Z]\W*", following):
+                # Initials that are left of highlighted words, as in A(rtificial) I(ntelligence).
+                core = "eigh"
             else:
                 core = _word(core, say)
             pieces.append(" ".join(f"{core} {owed}".split()) + stop)
@@ -48,37 +83,52 @@ def pronounce(words: Sequence[str], say: Mapping[str, str]) -> list[str]:
     return said
 
 
+def as_read(card: Card) -> str:
+    """The card's read words, one for one, with the silent e that "provid(ing)" needs to sound right."""
+    letters, spans = list(card.text), []
+    following = [*(start for start, _ in card.read_spans[1:]), len(card.text)]
+    for (start, end), next_start in zip(card.read_spans, following, strict=False):
+        ending = _ENDING.match(card.text, end)
+        needs_e = bool(
+            ending and ending.end() <= next_start and _STEM.search(card.text, max(0, end - 8), end)
+        )
+        if needs_e:
+            letters[end] = "e"
+        spans.append((start, end + needs_e))
+    return words_in("".join(letters), spans)
+
+
+def _amount(money: re.Match[str]) -> str:
+    amount = " to ".join(filter(None, (money[2], money[3])))
+    return f"{amount} {_SCALES[money[4][0].lower()]}" if money[4] else amount
+
+
 def _word(word: str, say: Mapping[str, str]) -> str:
-    stem, owns = re.fullmatch(r"(.*?)(['’]s|)", word, re.S).groups()  # type: ignore[union-attr]
+    stem = re.sub(r"['’]s$", "", word)
     if known := say.get(stem) or say.get(stem.lower()):
-        return known + owns
+        return known + word[len(stem) :]
     if code := _SPEECH.fullmatch(word):
-        name = f"{code[1]} {'-'.join(filter(None, (code[2], code[3])))}{code[6] or ''}"
+        letters = "-".join(filter(None, (code[2], code[3]))).upper()
+        name = f"{code[1]} {letters}" + "'s" * bool(code[6])
         return f"{name} {'cross-ex' if code[4] else 'number'} {code[5]}" if code[5] else name
     if re.match(r"https?://|www\.", word):
         return "a link"
-    word = _YEAR.sub(_year, re.sub(r"(?<=\d)[-–](?=\d)", " to ", word))
-    word = re.sub(r"(?<=\d)x$", " times", word)
-    word = "".join(_SYMBOLS.get(letter, letter) for letter in word)
-    # Piper reads anything in double square brackets as raw phonemes.
-    return re.sub(r"[\[\]{}()<>*_|\\^•]", " ", word).strip(" -")
+    if (fraction := re.fullmatch(r"(\d)/(\d+)", word)) and fraction[2] in _PARTS:
+        return f"{fraction[1]} {_PARTS[fraction[2]]}{'s' * (fraction[1] != '1')}"
+    if (measure := re.fullmatch(r"([\d,.–-]*\d)(°?[a-zA-Z]{2,}|°[CF])", word)) and measure[2] in say:
+        return f"{_word(measure[1], say)} {say[measure[2]]}"
+    if len(joined := re.split(r"(?<=[a-zA-Z])[-/](?=[a-zA-Z])", word)) > 1 and any(map(say.get, joined)):
+        return " ".join(_word(each, say) for each in joined)
+    for pattern, replacement in _REWRITES:
+        word = pattern.sub(replacement, word)
+    word = _YEAR.sub(_year, word)
+    return "".join(f" {_SYMBOLS[letter]} " if letter in _SYMBOLS else letter for letter in word).strip(" -")
 
 
 def _year(found: re.Match[str]) -> str:
     century, rest, plural = found.groups()
     if century == "20" and rest < "10":
-        return found[0]
+        return "two thousands" if plural else found[0]
     if plural and rest[1] == "0" and rest != "00":
-        decades = (
-            "tens",
-            "twenties",
-            "thirties",
-            "forties",
-            "fifties",
-            "sixties",
-            "seventies",
-            "eighties",
-            "nineties",
-        )
-        return f"{century} {decades[int(rest[0]) - 1]}"
+        return f"{century} {_DECADES[int(rest[0]) - 1]}"
     return f"{century} {'hundred' if rest == '00' else 'oh ' + rest[1] if rest < '10' else rest}{plural}"

@@ -1,5 +1,6 @@
 """The files of a voiced part, and when each of its words is said."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -61,8 +62,11 @@ class Recording:
     seconds: float
 
 
-def media_folder(folder: str | Path) -> Path:
-    return journal_path(folder).parent / MEDIA
+def media_folder(folder: str | Path, voice: str = "piper", wpm: int | None = None) -> Path:
+    """Where a round's files go. Another voice or speed has a folder of its own, and so replaces nothing."""
+    name = re.sub(r"[^a-z0-9]+", "-", voice.partition("@")[0].lower()).strip("-")[:60]
+    marks = [name] * (name != "piper") + [f"{wpm}wpm"] * (wpm is not None)
+    return journal_path(folder).parent / MEDIA / "-".join(marks)
 
 
 def read_timing(media: Path, name: str, source: str) -> Timing | None:
@@ -92,7 +96,7 @@ def whole_source(parts: list[Part]) -> str:
 
 
 def recordings(folder: str | Path) -> list[Recording]:
-    """The finished parts that still match the round's journal, then the whole round's if it does."""
+    """What is made in the default voice and speed and still matches the journal: parts, then the whole."""
     media, parts = media_folder(folder), parts_of(read_round(folder))
     sources = {part.name: part.source for part in parts} | {WHOLE: whole_source(parts)}
     timings = (read_timing(media, name, source) for name, source in sources.items())

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from debater.core.frozen import Frozen
@@ -10,7 +11,8 @@ from debater.core.moves import Move
 from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.speeches import CrossExamination, Speech, seconds_for
-from debater.core.text import count_words, one_line, plain_words
+from debater.core.text import count_words, one_line, plain_words, sentences
+from debater.media.pronouncing import as_read
 
 JUDGE = "Judge"
 TALKING_WPM = 180
@@ -28,6 +30,12 @@ class Line(Frozen):
     text: str
     move: str | None = None
     position: str = ""
+    said: str = ""
+    """The same words as a voice should see them, if that differs."""
+
+    @property
+    def to_say(self) -> str:
+        return self.said or self.text
 
 
 class Part(Frozen):
@@ -99,16 +107,38 @@ def _speech(speech: Speech) -> Iterator[Line]:
 
     if speech.text.split() != speech.but(verbatim=None).text.split():
         # The moves are only a flow of a person's words, so the words are what is read.
-        for paragraph in filter(None, map(one_line, speech.text.split("\n"))):
-            found = (move for move in speech.moves if move.text and one_line(move.text)[:40] in paragraph)
-            yield line("analytic", paragraph, next(found, None))
+        for text, flowed in _under_moves(speech):
+            yield line("analytic", text, flowed)
         return
     yield line("roadmap", speech.roadmap)
     for move in speech.moves:
         yield line("tag" if move.cards else "analytic", f"{move.signpost} {move.text}", move)
         for card in move.cards:
             yield line("cite", f"{card.spoken_cite}:", move)
-            yield line("card", card.read, move)
+            yield line("card", card.read, move).but(said=as_read(card))
+
+
+def _under_moves(speech: Speech) -> Iterator[tuple[str, Move | None]]:
+    """A person's words, cut at each paragraph and at the sentence that is most like each move in turn."""
+    said = [
+        (sentence, not count)
+        for paragraph in speech.text.split("\n")
+        for count, sentence in enumerate(sentences(paragraph))
+    ]
+    words = [set(plain_words(sentence)) for sentence, _ in said]
+    begins: dict[int, Move] = {}
+    reached = 0
+    for move in speech.moves:
+        wanted = set(plain_words(move.text)[:15])
+        shares = [len(wanted & each) / max(len(wanted), 1) for each in words[reached:]]
+        if shares and max(shares) >= 0.5:
+            reached += shares.index(max(shares)) + 1
+            begins[reached - 1] = move
+    cuts = [at for at, (_, opens) in enumerate(said) if opens or at in begins]
+    current = None
+    for start, end in pairwise([*cuts, len(said)]):
+        current = begins.get(start, current)
+        yield " ".join(sentence for sentence, _ in said[start:end]), current
 
 
 def _cross_examination(cx: CrossExamination, speech: Part, round: Round) -> Part:

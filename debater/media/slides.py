@@ -7,11 +7,11 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from debater.media.avatars import Colour
+from debater.media.pen import Colour
 from debater.media.recording import TimedLine
 
 SIZE = (712, 560)
-PAPER, INK, FAINT, MARK = (255, 255, 255), (29, 32, 38), (128, 133, 143), (255, 240, 156)
+PAPER, INK, FAINT, MARK = (255, 255, 255), (29, 32, 38), (112, 117, 128), (255, 240, 156)
 
 _MARGIN = 36
 _SANS = ("Arial", "arial", "LiberationSans-Regular", "DejaVuSans")
@@ -63,7 +63,7 @@ class Word:
                 self.left - 1,
                 self.top - 3,
                 self.left + self.font.getlength(self.text + " ") - 1,
-                self.top + 33,
+                self.top + 35,
             )
             draw.rectangle(box, MARK if self.is_card else PAPER)
         draw.text((self.left, self.top), self.text, self.colour if lit else FAINT, self.font)

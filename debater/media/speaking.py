@@ -1,6 +1,9 @@
 """Voicing and filming a saved round, part by part, keeping what is already made."""
 
-from collections.abc import Callable, Mapping
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -9,6 +12,7 @@ from debater.core.errors import InputError
 from debater.core.rounds import Round
 from debater.journal import Playbook, read_round, write_whole
 from debater.media.extras import require
+from debater.media.pronouncing import pronounce
 from debater.media.recording import (
     WHOLE,
     Recording,
@@ -39,7 +43,8 @@ def speak(
     """Voice a round into its folder's media/, and return the files. Parts already made are kept.
 
     `slot` is one part, such as "1AC", "1AC.CX" or "RFD1"; with none, every part and the whole round.
-    `wpm` replaces the round's speed. `portraits` are pictures by speaker, for the `animator` command.
+    `wpm` replaces the round's speed; its files, like another `voice`'s, go in a folder inside media/.
+    `portraits` are pictures by speaker, for the `animator` command.
     """
     require("media", "Speaking a round")
     from debater.media.audio import join_parts, voice_part
@@ -56,33 +61,32 @@ def speak(
     voices = load_voices(voice, cast, tell)
     faces = Portraits(portraits or {}, animator, [*seats, JUDGE])
     video = video or bool(portraits)
-    media = media_folder(folder)
-    media.mkdir(exist_ok=True)
+    media = media_folder(folder, voice, wpm)
     timings = []
     for part in parts:
         pace = part.wpm if wpm is None else wpm if part.is_speech else min(wpm, part.wpm)
-        voiced = fingerprint(voice, pace, cast, seats)
-        with _lock(media, part.name):
+        voiced = fingerprint(voices.names, pace, seats, _as_said(part, cast.say))
+        with _working_on(media, part.name) as scratch:
             timing = read_timing(media, part.name, part.source)
             if not timing or timing.voiced != voiced:
                 tell(f"Voicing {part.name} ({clock(part.seconds_at(pace))}).")
-                timing = voice_part(part, media, voices, seats, cast.say, pace, voiced)
+                timing = voice_part(part, scratch, voices, seats, cast.say, pace, voiced)
             filmed = fingerprint(faces.fingerprint(timing), round.resolution)
             if video and not _is_filmed(timing, media, filmed):
                 tell(f"Filming {part.name}.")
-                film_part(timing, media, round.resolution, seats, faces)
+                film_part(timing, scratch, round.resolution, seats, faces)
                 timing = _mark_filmed(timing, media, filmed)
         timings.append(timing)
     if slot is None:
-        source, voiced = whole_source(parts), fingerprint(*(timing.voiced for timing in timings))
-        with _lock(media, WHOLE):
+        source, voiced = whole_source(parts), fingerprint(*(fingerprint(timing.lines) for timing in timings))
+        with _working_on(media, WHOLE) as scratch:
             whole = read_timing(media, WHOLE, source)
             if not whole or whole.voiced != voiced:
                 tell("Joining the round.")
-                whole = join_parts(timings, media, round.resolution, source, voiced)
+                whole = join_parts(timings, scratch, round.resolution, source, voiced)
             filmed = fingerprint(*(timing.filmed for timing in timings))
             if video and not _is_filmed(whole, media, filmed):
-                join_films(timings, whole, media)
+                join_films(timings, whole, scratch)
                 whole = _mark_filmed(whole, media, filmed)
         timings.append(whole)
     return [recording_of(media, timing) for timing in timings]
@@ -109,8 +113,26 @@ def _playbook(round: Round) -> Playbook:
     return Playbook(folder if folder and Path(folder).is_dir() else None)
 
 
-def _lock(media: Path, name: str) -> FileLock:
-    return FileLock(media / f".{name}.lock")
+def _as_said(part: Part, say: Mapping[str, str]) -> list[list[str]]:
+    return [pronounce(line.to_say.split(), say) for line in part.lines]
+
+
+@contextmanager
+def _working_on(media: Path, name: str) -> Iterator[Path]:
+    """The sole right to write a part, and a scratch folder beside its files."""
+    try:
+        media.mkdir(parents=True, exist_ok=True)
+        with FileLock(media / f".{name}.lock"):
+            # The ffmpeg of a run that was killed may still be writing, so its folder is never used again.
+            for left in media.glob(f".{name}~*"):
+                shutil.rmtree(left, ignore_errors=True)
+            with tempfile.TemporaryDirectory(prefix=f".{name}~", dir=media) as scratch:
+                yield Path(scratch)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {name} in {media}: {error.strerror or error}. Check the folder and the free "
+            "disk space, and run it again. Finished parts are kept."
+        ) from None
 
 
 def _is_filmed(timing: Timing, media: Path, filmed: str) -> bool:

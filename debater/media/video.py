@@ -1,7 +1,6 @@
 """A part as an MP4: the speaker, the words being read, and the clock."""
 
 import math
-import tempfile
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -14,7 +13,8 @@ from debater.core.errors import InputError
 from debater.core.sides import Side
 from debater.journal import write_whole
 from debater.media import avatars, ffmpeg
-from debater.media.audio import GAP, write_tags
+from debater.media.audio import GAP, tags
+from debater.media.pen import mix
 from debater.media.portraits import Portraits
 from debater.media.recording import FPS, Timing
 from debater.media.slides import FAINT, INK, PAPER, fitted, font, slides
@@ -25,58 +25,35 @@ COLOURS = {Side.AFF: (179, 38, 30), Side.NEG: (26, 85, 184), None: (26, 112, 64)
 
 _PAGE = (246, 244, 239)
 _SPEAKER_AT, _SLIDE_AT = (32, 104), (536, 104)
-_AAC = ("-c:a", "aac", "-aac_coder", "fast", "-b:a", "64k", "-movflags", "+faststart")
+_X264 = "-c:v libx264 -preset superfast -crf 24 -g 100 -pix_fmt yuv420p"
+_AAC = "-map 1:v -map 2:a -c:a aac -aac_coder fast -b:a 64k -movflags +faststart"
 
 
 def film_part(
-    timing: Timing, media: Path, resolution: str, seats: Sequence[str], portraits: Portraits
+    timing: Timing, scratch: Path, resolution: str, seats: Sequence[str], portraits: Portraits
 ) -> None:
-    """Write a part's MP4, a frame at a time."""
-    audio = media / f"{timing.name}.mp3"
-    speakers = sorted({line.speaker for line in timing.lines} & portraits.pictures.keys())
-    raw = ("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "{}x{}".format(*SIZE), "-r", FPS, "-i", "pipe:0")
-    x264 = ("-c:v", "libx264", "-preset", "superfast", "-crf", 25, "-pix_fmt", "yuv420p")
+    """Write a part's MP4, a frame at a time, into the folder that holds `scratch`."""
+    audio, made = scratch.parent / f"{timing.name}.mp3", scratch / "made.mp4"
+    raw = f"-f rawvideo -pix_fmt rgb24 -s {SIZE[0]}x{SIZE[1]} -r {FPS} -i pipe:0"
+    arguments = (*tags(timing, scratch), raw, "-i", audio, _X264, _AAC, made)
     with ExitStack() as stack:
         faces = {
-            each: stack.enter_context(portraits.frames(each, timing, audio, avatars.SIZE))
-            for each in speakers
+            each: stack.enter_context(portraits.frames(each, timing, scratch, avatars.SIZE))
+            for each in portraits.shown_in(timing)
         }
-        tags = write_tags(timing, Path(stack.enter_context(tempfile.TemporaryDirectory()), "tags"))
-        partial = stack.enter_context(ffmpeg.finished(media / f"{timing.name}.mp4"))
-        inputs = (*raw, "-i", audio, "-i", tags, "-map_metadata", 2, "-map_chapters", 2)
-        with ffmpeg.piped(
-            f"write the {timing.name} video", *inputs, *x264, *_AAC, partial, writing=True
-        ) as pipe:
+        with ffmpeg.piped(f"write the {timing.name} video", *arguments, writing=True) as pipe:
             for frame in frames(timing, resolution, seats, faces):
                 pipe.write(frame.tobytes())
+    made.replace(audio.with_suffix(".mp4"))
 
 
-def join_films(timings: Sequence[Timing], whole: Timing, media: Path) -> None:
+def join_films(timings: Sequence[Timing], whole: Timing, scratch: Path) -> None:
     """Write the whole round's MP4 from its parts' pictures, which are not encoded again."""
-    rows = [f"file {timing.name}.mp4\nduration {timing.seconds + GAP:.3f}\n" for timing in timings]
-    listing = write_whole(media / ".parts.txt", "".join(rows))
-    try:
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            ffmpeg.finished(media / f"{whole.name}.mp4") as partial,
-        ):
-            inputs = ("-f", "concat", "-safe", 0, "-i", listing, "-i", media / f"{whole.name}.mp3")
-            tags = ("-i", write_tags(whole, Path(scratch, "tags")), "-map_metadata", 2, "-map_chapters", 2)
-            ffmpeg.run(
-                "join the videos",
-                *inputs,
-                *tags,
-                "-map",
-                "0:v",
-                "-map",
-                "1:a",
-                "-c:v",
-                "copy",
-                *_AAC,
-                partial,
-            )
-    finally:
-        listing.unlink()
+    audio, made = scratch.parent / f"{whole.name}.mp3", scratch / "made.mp4"
+    rows = [f"file ../{timing.name}.mp4\nduration {timing.seconds + GAP:.3f}\n" for timing in timings]
+    films = ("-f concat -safe 0 -i", write_whole(scratch / "parts", "".join(rows)))
+    ffmpeg.run("join the videos", *tags(whole, scratch), *films, "-i", audio, "-c:v copy", _AAC, made)
+    made.replace(audio.with_suffix(".mp4"))
 
 
 def frames(
@@ -118,8 +95,8 @@ def frames(
                     f"The animator's video ends after {now:.0f} of {timing.seconds:.0f} seconds. "
                     "Raise its limit on length."
                 )
-        mouth = timing.mouths[count : count + 1]
-        canvas.paste(animated.get(line.speaker) or drawn[line.speaker].frame(now, mouth), _SPEAKER_AT)
+        mouths = timing.mouths[max(count - 1, 0)] + timing.mouths[count]
+        canvas.paste(animated.get(line.speaker) or drawn[line.speaker].frame(now, mouths), _SPEAKER_AT)
         canvas.paste(plates[line.speaker], (_SPEAKER_AT[0], _SPEAKER_AT[1] + avatars.SIZE[1] - 52))
         if count % FPS == 0:
             left = timing.seconds_allowed - now if timing.seconds_allowed else now
@@ -139,7 +116,7 @@ def _backdrop(timing: Timing, resolution: str) -> Image.Image:
 
 
 def _plate(speaker: str, side: Side | None) -> Image.Image:
-    plate = Image.new("RGB", (avatars.SIZE[0], 52), avatars.mix(COLOURS[side], INK, 0.5))
+    plate = Image.new("RGB", (avatars.SIZE[0], 52), mix(COLOURS[side], INK, 0.5))
     name = fitted(f"{speaker}, {side.full_name}" if side else speaker, font(24, True), 440)
     ImageDraw.Draw(plate).text((avatars.SIZE[0] / 2, 26), name, PAPER, font(24, True), anchor="mm")
     return plate

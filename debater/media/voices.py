@@ -13,6 +13,8 @@ from debater.journal import Playbook
 from debater.journal.files import validated
 
 VOICES_FILE = "workflows/voices.toml"
+QUIET = 0.012
+"""No sample of a silence is louder."""
 
 Samples = NDArray[np.float32]
 
@@ -33,6 +35,8 @@ class Voices(Protocol):
     rate: int
     longest: int
     """The most characters to say at once."""
+    names: Sequence[str]
+    """The model and its voices: other names mean other audio."""
 
     def say(self, words: Sequence[str], speaker: int, wpm: int) -> Sound: ...
 
@@ -77,5 +81,9 @@ def load_voices(name: str, cast: Cast, notify: Callable[[str], object]) -> Voice
     from debater.media.hosted_voices import HostedVoices
     from debater.models import parse_model
 
+    if provider == "openai":
+        notify(
+            "OpenAI shuts down its speech models on 6 January 2027. Use piper, google or compat after that."
+        )
     model = parse_model(f"google:{cast.google.model}" if name.strip().lower() == "google" else name)
     return HostedVoices(model, (cast.google if provider == "google" else cast.openai).voices, notify)

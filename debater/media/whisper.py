@@ -16,7 +16,7 @@ from filelock import FileLock
 from tokenizers import Tokenizer
 
 from debater.core.errors import InputError
-from debater.media.cues import Cue
+from debater.media.cues import Cue, respelled
 from debater.media.voices import Samples
 from debater.models.downloads import fetch
 from debater.models.tensors import Tensors
@@ -60,34 +60,42 @@ class Whisper:
 
     def hear(self, samples: Samples, glossary: str) -> tuple[list[Cue], int]:
         """The phrases in up to 30 seconds, and how many samples they use: a cut-off one is left for later."""
-        marks = self._ids
-        hints = [
-            id for id in self._tokenizer.encode(f" {glossary.strip()}").ids if id < marks["<|endoftext|>"]
-        ]
-        task = [marks[f"<|{name}|>"] for name in ("startoftranscript", "en", "transcribe")]
+        seconds = len(samples) / RATE
         encoded = self._model.encode(ctranslate2.StorageView.from_array(self._spectrum(samples)))
         # Greedy decoding sometimes loops, which shows as text that compresses too well.
-        for prompt, options in (
-            ([marks["<|startofprev|>"], *hints[:100]], {}),
-            ([], {"repetition_penalty": 1.3}),
-        ):
-            (result,) = self._model.generate(
-                encoded,
-                [[*prompt, *task]],
-                beam_size=1,
-                return_no_speech_prob=True,
-                return_scores=True,
-                **options,
-            )
-            cues, rest = self._phrases(result.sequences_ids[0], len(samples) / RATE)
+        for penalty in (1.0, 1.3):
+            result = self._decode(encoded, "", penalty)
+            cues, rest = self._phrases(result.sequences_ids[0], seconds)
             text = " ".join(cue.text for cue in (*cues, *rest)).encode()
             if len(text) <= 2.6 * len(zlib.compress(text)):
                 break
-        if result.no_speech_prob > 0.6 and result.scores[0] < -1:
+        if not text or (result.no_speech_prob > 0.6 and result.scores[0] < -1):
             return [], len(samples)
-        if cues and cues[-1].end >= 1 and (len(samples) == WINDOW or len(samples) / RATE - cues[-1].end > 2):
-            return cues, min(len(samples), int(cues[-1].end * RATE))
-        return [*cues, *rest], len(samples)
+        if len(samples) == WINDOW and len(cues) > 1 and cues[-1].end > seconds - 1:
+            cues = cues[:-1]
+        if cues and cues[-1].end >= 1 and (len(samples) == WINDOW or seconds - cues[-1].end > 2):
+            used = min(len(samples), int(cues[-1].end * RATE))
+        else:
+            cues, used = [*cues, *rest], len(samples)
+        # Prompted with a glossary, Whisper spells jargon better but can skip a whole window or its times.
+        hinted = self._phrases(self._decode(encoded, glossary).sequences_ids[0], seconds)
+        return respelled(cues, " ".join(cue.text for some in hinted for cue in some), glossary), used
+
+    def _decode(self, encoded: Any, glossary: str, penalty: float = 1.0) -> Any:
+        marks = self._ids
+        prompt = [marks[f"<|{name}|>"] for name in ("startoftranscript", "en", "transcribe")]
+        if glossary:
+            hints = [id for id in self._tokenizer.encode(f" {glossary}").ids if id < marks["<|endoftext|>"]]
+            prompt = [marks["<|startofprev|>"], *hints[:150], *prompt]
+        (result,) = self._model.generate(
+            encoded,
+            [prompt],
+            beam_size=1,
+            repetition_penalty=penalty,
+            return_no_speech_prob=True,
+            return_scores=True,
+        )
+        return result
 
     def _phrases(self, ids: list[int], seconds: float) -> tuple[list[Cue], list[Cue]]:
         """The phrases that end with a time, and the one that does not."""
