@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from debater.core.text import one_line, plain_words
-from debater.flowing.lines import Line
+from debater.flowing.lines import Line, as_seen, check_length
 from debater.media.cues import Cue
 
 _CLOCK = r"((?:\d{1,3}:)?\d{1,2}:\d\d(?:[.,]\d{1,3})?)"
@@ -22,13 +22,14 @@ def is_captions(text: str) -> bool:
 
 def read_cues(text: str) -> list[Cue]:
     """The cues of an SRT or WebVTT file, without markup. A cue's rows stay on separate lines."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = as_seen(text).replace("\r\n", "\n").replace("\r", "\n")
     times = list(_TIMES.finditer(text))
+    check_length(times)
     cues = []
     for found, end in zip(times, [*(each.start() for each in times[1:]), len(text)], strict=True):
         body = text[found.end() : end]
         # After a blank line come notes and the next cue's name. YouTube's own blank rows hold a space.
-        rows = re.split(r"\n\n|\n\s*\n(?=\d+\s*$)", body.lstrip("\n") if body[:2] != "\n\n" else "")[0]
+        rows = re.split(r"\n\n|\n[ \t]+\n(?=\d+\s*$)", body.lstrip("\n") if body[:2] != "\n\n" else "")[0]
         rows = html.unescape(_MARKUP.sub("", _VOICE.sub(r"\1: ", rows)))
         said = (one_line(_NOISE.sub("", row.strip())) for row in rows.split("\n"))
         cues.append(Cue(_seconds(found[1]), _seconds(found[2]), "\n".join(filter(None, said))))
@@ -38,11 +39,13 @@ def read_cues(text: str) -> list[Cue]:
 def lines_of_cues(cues: Iterable[Cue]) -> list[Line]:
     """What was said, once, with the pause before each line."""
     cues = [cue for cue in cues if cue.text]
+    if not cues:
+        return []
     repeats = [0, *(_repeated(one, other) for one, other in pairwise(cues))]
     # In captions that do not roll, a phrase said twice was said twice.
     rolls = sum(map(bool, repeats)) >= max(1, (len(cues) - 1) * 0.3)
     lines: list[Line] = []
-    reached = cues[0].start if cues else 0.0
+    reached = cues[0].start
     for cue, repeated in zip(cues, repeats, strict=True):
         skip = repeated if rolls else 0
         pause = max(0.0, cue.start - reached)

@@ -1,7 +1,8 @@
 """Text, Markdown, Word files and captions as one thing: a list of lines."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,13 +12,16 @@ from debater.core.text import one_line, printable
 from debater.journal import read_text
 
 MAX_CHARACTERS = 2_000_000
+MAX_LINES = 50_000
 TAG = 4
 """The heading level of a tag."""
 
 _HASHES = re.compile(r"(#{1,6})\s+(.*)")
 _RULE = re.compile(r"([-=_*~] ?){3,}")
 _STAMP = re.compile(r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?(?=\s|$)")
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff]|\x1b\\[[0-9;]{0,30}m")
+_FILLER = re.compile(r"[\t -/:-@\[-`{-~–—…]{61,}")
+"""A long run of spaces or punctuation, which says nothing and is slow to search."""
 _BREAK = re.compile("\r\n|[\r\n\x0b\x0c\x85\u2028\u2029]")
 _UNREADABLE = {".pdf", ".doc", ".rtf", ".odt", ".pages", ".html", ".htm", ".zip", ".xlsx", ".pptx"}
 
@@ -53,14 +57,20 @@ class Line:
         return f"{self.text}\n{self.card.spoken_cite}: {self.card.read}".lstrip()
 
 
+def as_seen(text: str) -> str:
+    """The text without invisible marks or a terminal's colour codes, and with each accent on its letter."""
+    seen = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\xa0", " ")
+    return _FILLER.sub(lambda run: run[0][:30] + run[0][-30:], seen)
+
+
 def lines_of_text(text: str) -> list[Line]:
     """The lines of plain text or Markdown."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text is over the limit of {MAX_CHARACTERS:,} characters. Give one round.")
     lines: list[Line] = []
     runs_on, pause = False, 0.0
-    for raw in _BREAK.split(text):
-        words = _INVISIBLE.sub("", printable(raw)).replace("\xa0", " ").strip()
+    for raw in _BREAK.split(as_seen(text)):
+        words = printable(raw).strip()
         if stamp := _STAMP.match(words):
             if stamp.end() == len(words):
                 continue
@@ -74,7 +84,14 @@ def lines_of_text(text: str) -> list[Line]:
         words = heading[2].rstrip(" #") if heading else words
         lines.append(Line(words, level, runs_on=runs_on and not level, pause=pause))
         runs_on, pause = not level, 0.0
+        check_length(lines)
     return lines
+
+
+def check_length(lines: Sized) -> None:
+    """Raise an InputError if there are more lines than any round has."""
+    if len(lines) > MAX_LINES:
+        raise InputError(f"The text is over the limit of {MAX_LINES:,} lines. Give one round.")
 
 
 def lines_of_file(path: Path) -> list[Line]:
@@ -91,6 +108,7 @@ def _lines_of_word(path: Path) -> list[Line]:
 
     lines: list[Line] = []
     entries = read_document(path, path.name).entries
+    check_length(entries)
     is_ours = any(isinstance(entry, Analytic) and entry.is_note for entry in entries)
     for entry in entries:
         if isinstance(entry, Card):

@@ -18,10 +18,11 @@ Element = etree._Element
 
 MAX_BODY_BYTES = 300_000_000
 MAX_PART_BYTES = 20_000_000
-MAX_ELEMENTS_AT_ONCE = 1_000_000
+MAX_ELEMENTS_AT_ONCE = 500_000
 MAX_PACKING = 150
 """How many times its packed size a large part may be. Real ones stay far below this."""
 
+_SMALL_PART_BYTES = 2_000_000
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
 _CHUNK_BYTES = 1 << 18
@@ -55,7 +56,7 @@ class Archive:
         for chunk in self._chunks(self._main, MAX_BODY_BYTES):
             unfinished += chunk.count(b"<")
             if unfinished > MAX_ELEMENTS_AT_ONCE:
-                raise self._too_large("has a paragraph that is too large to read")
+                raise self.too_large("has a paragraph that is too large to read")
             parser.feed(chunk)
             for _, element in parser.read_events():
                 if element.tag == W + "body":
@@ -80,15 +81,17 @@ class Archive:
         if member not in self._members:
             return None
         data = b"".join(self._chunks(member, MAX_PART_BYTES))
+        if data.count(b"<") > MAX_ELEMENTS_AT_ONCE:
+            raise self.too_large("has more styles than can be read")
         return etree.fromstring(data, etree.XMLParser(resolve_entities=False))
 
     def _chunks(self, member: str, limit: int) -> Iterator[bytes]:
         # zipfile stops at the declared size, so a file that lies about it gains nothing.
         info = self._members[member]
         if info.file_size > limit:
-            raise self._too_large(f"unpacks to over the limit of {limit / 1e6:g} MB")
-        if info.file_size > max(MAX_PART_BYTES, info.compress_size * MAX_PACKING):
-            raise self._too_large(f"unpacks to over {MAX_PACKING} times its size")
+            raise self.too_large(f"unpacks to over the limit of {limit / 1e6:g} MB")
+        if info.file_size > max(_SMALL_PART_BYTES, info.compress_size * MAX_PACKING):
+            raise self.too_large(f"unpacks to over {MAX_PACKING} times its size")
         with self._zip.open(info) as file:
             first = file.read(_CHUNK_BYTES)
             if b"<!DOCTYPE" in first.replace(b"\0", b""):
@@ -100,7 +103,8 @@ class Archive:
     def _not_word(self) -> InputError:
         return InputError(f"{self._name} is not a Word document. Open it and save it as .docx.")
 
-    def _too_large(self, cause: str) -> InputError:
+    def too_large(self, cause: str) -> InputError:
+        """The error for a file that is over a limit."""
         return InputError(f"{self._name} {cause}. Split it into smaller files.")
 
 

@@ -9,7 +9,7 @@ LONGEST_CITE = 2500
 LONGEST_TAG = 700
 
 _NAME = r"(?:[A-ZÀ-ÞĀ-ž](?:[^\W\d]|[.'’&/-]){0,30},?|et\.?|al\.?,?|and|&|of|for|the|de|van|von|der|la|in)"
-_WHEN = r"(?:['‘’`]?\s?\d{1,4}(?:[-/.]\d{1,4}){0,2}|2[kK]\d{0,2}|[Nn]\.?[Dd]\.?|[Nn]o [Dd]ate)(?![\w%])"
+_WHEN = r"(?:['‘’`]?\s?\d{1,4}(?:[-/.]\d{1,4}){0,2}|2[kK]\d{0,2}|\b[Nn](?:\.?[Dd]\.?|o [Dd]ate))(?![\w%])"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _NOT_A_NAME = (
     r"(?!(?:In|By|On|At|As|Of|Since|From|After|Before|Until|Between|Over|About|Nearly|Only|The|Fig\.|Figure"
@@ -154,7 +154,7 @@ def starts_cite(line: Paragraph, above: Paragraph | None, in_card: bool) -> bool
         return True
     if signs < 2:
         return False
-    if _is_bracketed_source(line):
+    if _is_bracketed_source(line) or (tag and is_named and _DATE.search(line.words[:60])):
         return True
     if opens_as_cite(line):
         return signs >= 5 or (signs >= 3 and (tag is not None or not in_card))

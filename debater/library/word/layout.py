@@ -232,11 +232,14 @@ def _body_length(lines: list[Paragraph], above_cite: bool, is_tagged: bool, afte
     has_gaps = any(id(line) in after_gap for line in lines[1 : last + 1])
     # Where the unread words are in small type, unmarked words at full size are the debater's own.
     is_shrunk = bool(marked) and lines[last].share(lambda look: look.size <= 9) > 0.2
+    own = end
+    while is_shrunk and own > last + 1 and lines[own - 1].size >= 11 and len(lines[own - 1].words) < 400:
+        own -= 1
     for at in range(last + 1, end):
         line = lines[at]
         if at == last + 1 and clues.is_address(line):
             continue
-        if is_shrunk and all(each.size >= 11 and len(each.words) < 400 for each in lines[at:end]):
+        if at >= own:
             return at
         is_set_apart = bool(marked) and id(line) in after_gap and not has_gaps and line.size >= 10
         is_typed = clues.looks_like_tag(line) and line.size >= 11
@@ -251,6 +254,8 @@ def _is_typed_tag(line: Paragraph, body: list[Paragraph], is_tagged: bool) -> bo
     if clues.looks_like_tag(line):
         return True
     if clues.is_bold(line) and line.size >= 13 and line.share(lambda look: look.underline) < 0.9:
+        return True
+    if line.size >= 13 > body[-1].size and len(line.words) <= 300 and not clues.is_highlighted(line):
         return True
     if len(line.words) < 80 and clues.is_bold(line) and not clues.is_highlighted(line):
         return True

@@ -12,6 +12,8 @@ from debater.library.word.styles import Look, Style, Styles
 
 Run = tuple[str, Look]
 
+MAX_LINES = 200_000
+
 _CHARACTERS = {
     W + "tab": "\t",
     W + "ptab": "\t",
@@ -101,21 +103,26 @@ class Paragraph:
 def read_paragraphs(archive: Archive) -> Iterator[Paragraph]:
     """The paragraphs in order, with those in tables, and a text box's after the one that holds it."""
     styles = Styles(archive.styles())
-    carried: tuple[Run, ...] = ()
+    carried: list[Run] = []
+    lines = 0
     for outermost in archive.paragraphs():
         waiting = [] if _is_removed(outermost) else [outermost]
         for element in waiting:
             properties = element.find(W + "pPr")
             style = styles.of_paragraph(properties)
             mark = None if properties is None else properties.find(W + "rPr")
-            runs = (*carried, *_runs(element, style, styles, waiting))
-            joins_next = mark is not None and mark.find(W + "del") is not None
-            carried = runs if joins_next else ()
-            if not joins_next:
+            runs = list(_runs(element, style, styles, waiting))
+            lines += 1 + sum(text.count("\n") for text, _ in runs)
+            if lines > MAX_LINES:
+                raise archive.too_large(f"has over {MAX_LINES:,} paragraphs")
+            carried += runs
+            # A paragraph whose mark was deleted joins the next.
+            if mark is None or mark.find(W + "del") is None:
                 in_table = next(element.iterancestors(W + "tc"), None) is not None
-                yield Paragraph(runs, style, styles.look(style, mark), in_table)
+                yield Paragraph(tuple(carried), style, styles.look(style, mark), in_table)
+                carried = []
     if carried:
-        yield Paragraph(carried, styles.of_paragraph(None))
+        yield Paragraph(tuple(carried), styles.of_paragraph(None))
 
 
 def _is_removed(paragraph: Element) -> bool:

@@ -1,13 +1,16 @@
 import json
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from debater.core.errors import InputError
 from debater.library.cutting import fetching, read_article, sources
 from tests.loopback import serving
 from tests.word_files import docx, para
 
-ONE = "The town’s new bridge did not raise tolls, and it cut the daily journey by a third for most of its people."
+ONE = "The town’s new bridge did not raise tolls, and it cut the daily journey by a third for most of its people."  # noqa: E501
 TWO = "Ferries, by contrast, stop in every storm, and the café owners say that trade stops with them."
 
 
@@ -171,3 +174,35 @@ def test_a_public_site_cannot_redirect_to_a_private_one(site, monkeypatch):
 def test_only_web_addresses_are_fetched(tmp_path):
     with pytest.raises(InputError, match="Only http and https"):
         read_article((tmp_path / "a.txt").as_uri())
+
+
+MARKUP = [
+    *(
+        "<p>",
+        "</p>",
+        "<br>",
+        "<article>",
+        "<div hidden>",
+        "<!--",
+        "-->",
+        "<title>",
+        "<table><td>",
+        "&#0;",
+        "\x01",
+    ),
+    *(
+        '<meta charset="utf-7">',
+        '<meta charset="hex">',
+        '<meta name="author" content="By">',
+        "By Ada Testor\n",
+    ),
+    *('<script type="application/ld+json">', '{"@type": "Article", "author": [1, {}]}', "</script>", ONE),
+]
+
+
+@given(st.lists(st.sampled_from(MARKUP), max_size=12), st.sampled_from(["a.html", "a.txt", "a.pdf"]))
+def test_any_source_is_read_or_refused(tmp_path_factory, pieces, name):
+    path = tmp_path_factory.getbasetemp() / name
+    path.write_text("%PDF-" * name.endswith("pdf") + "".join(pieces), encoding="utf-8")
+    with suppress(InputError):
+        assert all(read_article(path).paragraphs)

@@ -1,7 +1,6 @@
-import csv
 import random
 import re
-import zipfile
+from collections import Counter
 from contextlib import suppress
 
 import pytest
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 from debater.core.cards import Card, words_in
 from debater.core.errors import InputError
 from debater.library.word import Analytic, Heading, read_cards, read_document
+from tests.library.word.second_reader import letters, score, untagged
 from tests.word_files import BOLD, MARK, NAMESPACES, TYPED_TAG, UNDER, docx, marked, para, run, zipped
 
 SOURCE = ' [Ada Testor, professor, 3-4-2024, "Bridges and Towns," https://example.org/a?b=1&c=2]'
@@ -115,6 +115,17 @@ def test_in_a_file_with_no_formatting_the_line_above_a_cite_is_its_tag():
     assert cited(*map(para, lines)) == [(tag, "Testor 24", TEXT) for tag in ("Bridges help", "Ferries sink")]
 
 
+def test_a_name_that_ends_in_nd_is_not_an_author_with_no_date():
+    assert cited(para(run("Poland helps", TYPED_TAG)), CITE, BODY) == [("Poland helps", "Testor 24", TEXT)]
+
+
+def test_a_large_line_above_a_cite_is_a_tag_though_it_is_not_bold():
+    tag = para(run("Ferries sink", UNDER + '<w:sz w:val="26"/>'))
+    assert cited(TAG, CITE, BODY, tag, CITE, BODY) == [
+        (each, "Testor 24", TEXT) for each in ("Bridges help", "Ferries sink")
+    ]
+
+
 def test_a_tag_may_end_with_its_cards_author():
     tag = "Extinction. Testor 24"
     assert cited(TAG, CITE, BODY, para(run(tag, TYPED_TAG)), CITE, BODY)[1] == (tag, "Testor 24", TEXT)
@@ -216,6 +227,8 @@ def body_part(text):
         (lambda: body_part('<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'), "not a Word document"),
         (lambda: body_part("<a>" * 5000), "damaged"),
         (lambda: body_part(" " * 21_000_000), "times its size"),
+        (lambda: docx(f"<w:p><w:r><w:t>{chr(10) * 200_001}</w:t></w:r></w:p>"), "over 200,000 paragraphs"),
+        (lambda: docx(styles="".join(f"<a{n % 999}/>" for n in range(500_001))), "(its size|more styles)"),
     ],
 )
 def test_a_bad_file_is_named_with_its_cause(make, message):
@@ -244,20 +257,30 @@ def test_no_word_of_a_file_is_lost(body):
         assert kept.count(word) >= written.count(word)
 
 
+WORDINGS = [*("Testor 24", "Ada ‘23", "1NC ", SOURCE, TEXT, TEXT * 9, "Extinction. "), *"\n [(-\u200b"]
+WORDINGS += ["https://example.org/a", "[Ada, May 4, 2024, Bridges]"]
+LOOKS = ["", BOLD, UNDER, MARK, TYPED_TAG, '<w:sz w:val="16"/>', '<w:sz w:val="44"/>']
+RUNS = st.lists(st.builds(run, st.sampled_from(WORDINGS), st.sampled_from(LOOKS)), max_size=4)
+STYLES = st.sampled_from(["", "", "", "Heading2", "Heading4", "DebaterCite", "DebaterCard"])
+
+
+@given(st.lists(st.tuples(RUNS, STYLES), max_size=10))
+def test_any_mix_of_formatting_is_read_and_loses_no_letter(paragraphs):
+    body = [para(*runs, style=style) for runs, style in paragraphs]
+    entries = read_document(docx(*body)).entries
+    kept = "".join(f"{e.tag}{e.cite}{e.text}" if isinstance(e, Card) else e.text for e in entries)
+    assert Counter(letters(kept)) >= Counter(letters(re.sub("<[^>]*>|&amp;", "", "".join(body))))
+
+
 @pytest.mark.slow
-def test_real_files_keep_their_cards_and_highlighting(shared):
-    with (shared / "word" / "counts.csv").open(encoding="utf-8") as file:
-        floors = {row["file"]: int(row["cards_under_heading_4"]) for row in csv.DictReader(file)}
-    found = lost = letters = 0
-    for name, floor in floors.items():
-        cards = read_cards(shared / "word" / name)
-        found += min(floor, len(cards))
-        with zipfile.ZipFile(shared / "word" / name) as archive:
-            runs = archive.read("word/document.xml").decode().split("</w:r>")
-        runs = [each.rpartition("</w:pPr>")[2] for each in runs]
-        lit = "".join(each for each in runs if re.search('<w:highlight w:val="(?!white|none)', each))
-        wanted = sum(map(str.isalpha, re.sub(r"<[^>]*>|&\w+;", "", lit)))
-        kept = sum(sum(map(str.isalpha, words_in(card.text, card.highlight))) for card in cards)
-        letters, lost = letters + wanted, lost + max(0, wanted - kept)
-    assert found >= 0.98 * sum(floors.values())
-    assert lost <= 0.02 * letters
+def test_real_files_agree_with_a_second_reader(shared):
+    counts = score(sorted((shared / "word").rglob("*.docx")))
+    assert counts["entries"] > 1200
+    assert counts["found"] >= 0.98 * counts["entries"]
+    assert counts["exact"] >= 0.99 * counts["found"]
+
+
+@pytest.mark.slow
+def test_real_cards_are_found_without_their_tag_style(shared):
+    counts = score(sorted((shared / "word" / "policy").glob("*.docx")), untagged)
+    assert counts["exact"] >= 0.95 * counts["entries"] > 0
