@@ -18,7 +18,7 @@ def practice(answerer=None, model=STRONG, **options):
 
 
 class Listening:
-    """A scripted debater that keeps each call, and lets `change(seat, schema name, reply)` edit its replies."""
+    """A scripted debater that keeps each call. `change(seat, schema name, reply)` may edit a reply."""
 
     def __init__(self, change=None):
         self.calls = []

@@ -12,7 +12,7 @@ EXAMPLE = SHIPPED / "evidence" / "example"
 
 
 def example() -> Path:
-    """The folder of the user's own copy of the example round. Drills and redos in it use the user's models."""
+    """The folder of the user's own copy of the example round. Drills in it use the user's models."""
     folder = home() / "rounds" / "example"
     if not (folder / JOURNAL_FILE).exists():
         Journal.create(folder, read_round(EXAMPLE).settings, tuple(read_events(EXAMPLE)[1:]))

@@ -1,6 +1,6 @@
 """The round as an agent is shown it. Every function returns untrusted text for a prompt to fence."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from debater.core.cards import Card
 from debater.core.moves import SURRENDERS, Move
@@ -30,7 +30,7 @@ def heading(prep: Prep, name: str) -> str:
 
 
 def outline(prep: Prep, skip: str = "", skip_slot: str = "") -> str:
-    """Each live position's steps, and what this side stands behind on it, less a sheet or speech shown whole."""
+    """Each position's live steps and this side's live answers, less a sheet or speech shown whole."""
     rows = []
     for name in prep.flow.positions:
         if name == skip:
@@ -39,7 +39,11 @@ def outline(prep: Prep, skip: str = "", skip_slot: str = "") -> str:
         if _is_spent(prep, name):
             continue
         for move in prep.flow.sheet(name):
-            if not move.target and move.slot != skip_slot:
+            if (
+                not move.target
+                and move.slot != skip_slot
+                and (move.act == "claim" or prep.flow.is_alive(move))
+            ):
                 words = _MOVE_WORDS if move.act == "claim" else _OUTLINE_WORDS
                 rows.append(f"  {_label(move)}{speakable(move.text, words)}{_cites(move)}")
         for move in prep.flow.alive(prep.side, name):
@@ -52,6 +56,14 @@ def outline(prep: Prep, skip: str = "", skip_slot: str = "") -> str:
 
 def _is_spent(prep: Prep, name: str) -> bool:
     return prep.flow.is_kicked(name) and not offence_on(prep.flow, name, prep.kinds)
+
+
+def sheets_heard(prep: Prep, names: Collection[str]) -> str:
+    """These sheets without the cards' words, and the others by name."""
+    return "\n\n".join(
+        f"{heading(prep, name)}\n{sheet(prep, name, read=False, numbers=False) if name in names else ''}".strip()
+        for name in prep.flow.positions
+    )
 
 
 def whole_flow(prep: Prep, offered: Sequence[str]) -> str:
@@ -119,9 +131,10 @@ def _cites(move: Move) -> str:
 def cross_examination(prep: Prep, position: str | None = None) -> str:
     """The exchanges so far under their numbers: all, or those that bear on one sheet."""
     rows = []
+    latest = prep.round.cross_examinations[-1].by_id if prep.round.cross_examinations else {}
     for number, (name, asker, exchange) in enumerate(exchanges(prep), 1):
         about = prep.flow.moves.get(exchange.about or "")
-        general = about is None or prep.flow.positions[about.position].kind == "case"
+        general = about is None or (name in latest and prep.flow.positions[about.position].kind == "case")
         if position is None or general or (about and about.position == position):
             asked, said = (
                 ("We", "they") if prep.round.format.speakers.get(asker) is prep.side else ("They", "we")

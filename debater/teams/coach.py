@@ -13,7 +13,7 @@ from debater.flowing.audit import audit_speech
 from debater.teams import briefs
 from debater.teams.choices import numbered, speakable
 from debater.teams.drafts import Draft
-from debater.teams.limits import needs_writing
+from debater.teams.limits import needs_writing, open_sheets
 from debater.teams.prep import Prep
 
 _MOST_SHEETS = 3
@@ -54,7 +54,9 @@ async def give_notes(prep: Prep, drafts: Sequence[Draft], speech: Speech, strate
     reply = await prep.ask(
         "coach",
         Coaching,
-        flow=briefs.whole_flow(prep, list(prep.flow.positions)).replace("SHEET ", "Position "),
+        flow=briefs.sheets_heard(
+            prep, {*open_sheets(prep)} - {draft.name for draft in drafts if draft not in sheets}
+        ),
         cross_examination=briefs.cross_examination(prep),
         strategy=strategy,
         speech="\n".join(heard),

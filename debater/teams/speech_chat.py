@@ -38,7 +38,7 @@ class _SpeechChat:
         reasoning, assignments = await strategise(self.prep)
         plan = [f"The plan: {each.plan}" for each in assignments if each.plan]
         sheets = [
-            f"{each.position.name}: {'kick it. ' * each.kick}{speakable(each.orders, 70)}"
+            f"{each.position.name}: {'kick it. ' * each.kick}{speakable(each.orders, 45)}"
             for each in assignments
         ]
         self.strategy = "\n".join([reasoning, *plan, *sheets]).strip()

@@ -24,16 +24,7 @@ def model():
 def test_a_round_prints_json_alone_in_the_public_shape(cli, model, tmp_path):
     result = cli("round", "--model", model, "--judge", model, "--out", tmp_path / "r", "--wpm", 160, "--json")
     round = json.loads(result.out)
-    assert [speech["slot"] for speech in round["speeches"]] == [
-        "1AC",
-        "1NC",
-        "2AC",
-        "2NC",
-        "1NR",
-        "1AR",
-        "2NR",
-        "2AR",
-    ]
+    assert " ".join(speech["slot"] for speech in round["speeches"]) == "1AC 1NC 2AC 2NC 1NR 1AR 2NR 2AR"
     assert [cx["of"] for cx in round["cross_examinations"]] == ["1AC", "1NC", "2AC", "2NC"]
     moves = {move["id"]: move for speech in round["speeches"] for move in speech["moves"]}
     assert {move["target"] for move in moves.values()} <= {None, *moves}

@@ -40,7 +40,7 @@ def test_a_line_torn_at_any_byte_is_dropped_and_written_over(journal):
 def test_other_damage_is_reported_with_its_line(journal):
     journal.append(note("two"))
     journal.path.write_bytes(journal.path.read_bytes().replace(b'"noted"', b'"nutted"', 1))
-    with pytest.raises(InputError, match="Line 2 .* is damaged"):
+    with pytest.raises(InputError, match=r"Line 2 .* is damaged"):
         read_round(journal.folder)
 
 
@@ -51,7 +51,7 @@ def test_a_journal_saved_by_a_windows_editor_still_opens(journal):
 
 def test_a_journal_from_a_newer_release_says_to_upgrade(journal):
     journal.path.write_text(json.dumps({"event": "started", "version": 99, "novelty": 1}) + "\n")
-    with pytest.raises(InputError, match="version 99.*Upgrade"):
+    with pytest.raises(InputError, match=r"version 99.*Upgrade"):
         read_round(journal.folder)
 
 
