@@ -10,7 +10,8 @@ _MONTH = (
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)"
 )
 _LEAD_IN = re.compile(
-    r"(?:[\s(\[{<*•¶–—:.,\u200b-\u200f\ufeff-]+|[12][AN][CR]\b|(?i:according to|written by|by|from|as per|per|professor|prof"
+    r"(?:[\s(\[{<*•¶–—:.,\u200b-\u200f\ufeff-]+|[12][AN][CR]\b"
+    r"|(?i:according to|written by|by|from|as per|as(?= the\b)|per|professor|prof"
     r"|senator|sen|justice|judge)\b(?!\s*[’‘'\d])|(?:Dr|Mr|Mrs|Ms)\b\.?|the\b)+"
 )
 _NAME_END = re.compile(
@@ -30,7 +31,7 @@ _ORGANISATION = re.compile(
     r"|economist|editorial|education|encyclopedia|energy|federal|forum|foundation|fund|global|group|health|herald"
     r"|house|inc|initiative|insider|institut\w+|international|journal|law|magazine|media|monitor|national|nations"
     r"|network|news|nuclear|office|online|organi[sz]ation|policy|post|press|project|report|research|review"
-    r"|science|security|service|society|staff|states|times|today|tribune|union|university|watch|weekly|world)\b",
+    r"|science|security|service|society|staff|states|times|today|tribune|union|universi\w+|watch|weekly|world)\b",
     re.IGNORECASE,
 )
 _NOT_A_NAME = re.compile(
@@ -50,6 +51,7 @@ _DAY = re.compile(
 )
 _SHORT_YEAR = re.compile(
     r"(?:(?<=[\s,‘’'`(\[–—-])|(?<=[a-z])|^)(?:2[kK](\d{0,2})|(\d{1,2}))(?![\w/%]|[.-]\d)"
+    r"(?! (?:day|week|month|year)s?\b)"
 )
 _BRACKET = re.compile(r"[(\[{“\"](?![‘’']?\d+\W)")
 _SOURCE = re.compile(r"https?://|www\.|^\W*(?:[“\"(\[]|\d{4}\b|\d+[/-]\d)")
@@ -139,6 +141,10 @@ def _year(rest: str, full: str, season: int | None) -> int | None:
     elif first and first.re is not _DAY:
         return _written_year(first, full)
     details = _NOISE.sub(" ", full)
+    if first and first.re is _DAY:
+        same_day = (date for date in _DATE.finditer(details) if date[0].startswith(first[0] + date[1]))
+        if date := next(same_day, None):
+            return _written_year(date, full)
     dated = [match for form in (_DATE, _YEAR) if (match := form.search(details))]
     if first and first.re is _DAY and dated and dated[0].re is _YEAR:
         # A cite by day is to something new, so an earlier year belongs to the author's past.

@@ -3,6 +3,7 @@
 Readers let go when they are idle, and when a writer knocks by touching a file beside the library.
 """
 
+import atexit
 import re
 import threading
 import time
@@ -81,7 +82,7 @@ class Database:
                 # An index look-up beats a scan here at any number of rows, and threads only slow it.
                 self._reader.execute("SET index_scan_max_count = 1000000; SET threads = 1")
                 self.openings += 1
-                threading.Thread(target=self._close_when_idle, args=[self._reader], daemon=True).start()
+                threading.Thread(target=self._close_when_idle, args=[self.openings], daemon=True).start()
             try:
                 yield self._reader
             finally:
@@ -137,12 +138,24 @@ class Database:
                 self._reader.close()
                 self._reader = None
 
-    def _close_when_idle(self, reader: DuckDBPyConnection) -> None:
-        while self._reader is reader:
+    @classmethod
+    def close_all(cls) -> None:
+        """Let go of every file. Python aborts if it ends while a daemon thread is inside DuckDB."""
+        with cls._known_lock:
+            known = list(cls._known.values())
+        for database in known:
+            if database._turn.acquire(timeout=_IDLE_SECONDS):
+                database.close()
+                database._turn.release()
+
+    def _close_when_idle(self, opening: int) -> None:
+        # It holds no connection itself, so it never runs DuckDB's code once `close_all` has.
+        while True:
             time.sleep(_IDLE_SECONDS / 8)
             with self._turn:
-                idle = time.monotonic() - self._last_read > _IDLE_SECONDS
-                if self._reader is reader and (idle or self._writer_is_waiting()):
+                if self._reader is None or self.openings != opening:
+                    return
+                if time.monotonic() - self._last_read > _IDLE_SECONDS or self._writer_is_waiting():
                     self.close()
 
     def _writer_is_waiting(self) -> bool:
@@ -195,10 +208,17 @@ class Database:
             raise KeyboardInterrupt from None
         except (duckdb.Error, OSError) as error:
             self.close()
+            if re.search(r"newer version of DuckDB|file with (?:storage )?version", str(error)):
+                raise InputError(
+                    f"Another version of DuckDB wrote {self.path}. Upgrade Debater and DuckDB."
+                ) from error
             raise InputError(
-                f"Cannot use the library {self.path}: {str(error).splitlines()[0]}. Check its permissions and "
-                "the disk. If the file is damaged, move it away and add your cards again."
+                f"Cannot use the library {self.path}: {str(error).splitlines()[0]}. Check its permissions "
+                "and the disk. If the file is damaged, move it away and add your cards again."
             ) from error
+
+
+atexit.register(Database.close_all)
 
 
 def _is_duckdb(path: Path) -> bool:

@@ -114,7 +114,7 @@ class Intake:
         if str(path.resolve()).removeprefix(str(self._library)) in ("", *SIDE_FILES):
             return
         if path.is_file():
-            self._file(str(path), path.name, path.stat().st_size, partial(path.open, "rb"))
+            self._file(str(path), path.name, path.stat().st_size, lambda: path.open("rb"))
         else:
             self._skip(path, "it is not an ordinary file")
 

@@ -120,7 +120,7 @@ def invert(
         terms[runs],
         np.diff(runs, append=len(keys)),
         (keys & 0x1FFFFFFF).astype(np.int32) + first,
-        frequency / (frequency + np.float32(weighting.k1)),
+        np.asarray(frequency / (frequency + np.float32(weighting.k1)), np.float32),
     )
 
 

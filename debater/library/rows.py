@@ -47,7 +47,7 @@ def event_named(name: str) -> str:
 
 
 def card_from_row(row: Mapping[str, Any], source: str) -> Card | None:
-    """The card in a row of OpenDebateEvidence's columns. None for an analytic; ValueError if it is damaged."""
+    """The card in a row of OpenDebateEvidence's columns. None for an analytic."""
     cells = _Cells(
         (name, text)
         for key, value in row.items()

@@ -19,6 +19,13 @@ STOPWORDS = frozenset(
     was we were what when where which while who whom why will with would you your""".split()  # noqa: SIM905
 )
 
+# Porter takes the last letter of these for a plural, so a query asks for both forms.
+_TWINS = {
+    one: other
+    for word in ("bias", "bonus", "bus", "campus", "census", "gas", "surplus", "virus")
+    for one, other in ((word, f"{word}es"), (f"{word}es", word))
+}
+
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _LOWER_AND_SPACE = bytes.maketrans(
     string.ascii_uppercase.encode() + _PUNCTUATION, string.ascii_lowercase.encode() + b" " * len(_PUNCTUATION)
@@ -47,9 +54,8 @@ def stems(words: list[str]) -> list[str]:
 
 def query_terms(query: str) -> list[str]:
     """A query's distinct terms, in order."""
-    return list(
-        dict.fromkeys(stems([word for word in fold(query).decode().split() if word not in STOPWORDS]))
-    )
+    words = [word for word in fold(query).decode().split() if word not in STOPWORDS]
+    return list(dict.fromkeys(stems(words + [_TWINS[word] for word in words if word in _TWINS])))
 
 
 @lru_cache(maxsize=4096)

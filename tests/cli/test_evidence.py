@@ -21,7 +21,7 @@ def test_add_search_export_and_remove_in_your_own_library(cli, tmp_path, fresh_h
     nothing = cli("evidence", "search", "lunar mining", "--json")
     assert json.loads(nothing.out) == [] and 'No cards match "lunar mining"' in nothing.err
 
-    assert [json.loads(line)["id"] for line in cli("evidence", "export").out.splitlines()][0] == found["id"]
+    assert json.loads(cli("evidence", "export").out.splitlines()[0])["id"] == found["id"]
     assert json.loads(cli("evidence", "sources", "--json").out) == [{"name": "rows.jsonl", "cards": 3}]
     assert "Removed 3 cuts" in cli("evidence", "remove", "rows.jsonl").out
     assert cli("evidence", "export").out == ""

@@ -41,7 +41,8 @@ def test_a_tag_finds_its_card_only_through_the_body(tmp_path, in_body):
         {"tag": f"key{n}", "text": f"{each.text} {f'key{n}' * in_body}"} for n, each in enumerate(filler(40))
     ]
     results = measure_quality([write_jsonl(tmp_path / "rows.jsonl", rows)], tmp_path)
-    assert [row.mrr for row in results] == [in_body] * 3
+    # With no match at all, bm25s still returns ten cards, and now and then the right one.
+    assert [row.mrr for row in results] == pytest.approx([float(in_body)] * 3, abs=0.1)
 
 
 @pytest.mark.slow

@@ -13,7 +13,8 @@ ROWS = [
         "fullcite": 'Müller 21 (Anna, economist, "Fares; and more," 2021)',
         "fulltext": BODY,
         "markup": "<h4>Buses are cheap</h4><p>Müller 21</p><p><u><strong><mark>Buses</u></strong></mark> "
-        "<u><mark>cut costs</mark> by</u> 1,200 dollars; Müller agrees.</p><p>They are “cheap” and clean.</p>",
+        "<u><mark>cut costs</mark> by</u> 1,200 dollars; Müller agrees.</p>"
+        "<p>They are “cheap” and clean.</p>",
         "hat": "Costs",
         "side": "A",
         "event": "cx",

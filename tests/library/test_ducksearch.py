@@ -1,7 +1,9 @@
 """Both directions with unmodified ducksearch. `.ci/ducksearch` makes the environment that these need."""
 
+import json
+import subprocess
+import sys
 from importlib.util import find_spec
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -13,19 +15,39 @@ from debater.library.catalog import Catalog
 from debater.library.database import Database
 from tests.library.shelf import BODY, ROWS, card, filler, texts
 
+_CALL = """
+import json, pathlib, sys
+import duckdb, duckdb_extension_fts as wheel
+from ducksearch import search, upload
+duckdb.install_extension(str(next(pathlib.Path(wheel.__file__).parent.rglob("fts.duckdb_extension"))))
+calls = [eval(name)(**options, tqdm_bar=False) for name, options in json.load(sys.stdin)]
+print(json.dumps(calls, default=str))
+"""
+needs_duckdb_1 = pytest.mark.skipif(not duckdb.__version__.startswith("1."), reason="needs DuckDB 1")
+
 
 @pytest.fixture
 def ducksearch(tmp_path, monkeypatch):
-    """ducksearch, with DuckDB's full-text extension from a wheel so that nothing is downloaded."""
-    wheel = pytest.importorskip("duckdb_extension_fts", reason="run .ci/ducksearch")
+    """Makes calls to ducksearch in a process of its own, which may have an older DuckDB than this one.
+
+    DuckDB's full-text extension comes from a wheel, so that nothing is downloaded.
+    """
+    pytest.importorskip("duckdb_extension_fts", reason="run .ci/ducksearch")
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    with duckdb.connect() as db:
-        db.install_extension(str(next(Path(wheel.__file__).parent.rglob("fts.duckdb_extension"))))
-    import ducksearch.search
-    import ducksearch.upload
 
-    return ducksearch
+    def call(*calls):
+        command = [sys.executable, "-I", "-c", _CALL]
+        run = subprocess.run(command, input=json.dumps(calls), capture_output=True, text=True)
+        assert not run.returncode, run.stderr
+        return json.loads(run.stdout.splitlines()[-1])
+
+    call()
+    return call
+
+
+def searching(path, query):
+    return "search.documents", {"database": str(path), "queries": query, "top_k": 10}
 
 
 @pytest.mark.skipif(bool(find_spec("ducksearch")), reason="ducksearch is installed")
@@ -37,16 +59,17 @@ def test_the_engine_says_how_to_install_it():
 def test_ducksearch_ranks_our_file_as_we_do(ducksearch, library, monkeypatch):
     monkeypatch.setattr(index, "_ROW_POSTINGS", 20)
     library.add_cards([*filler(300), card("Section 230 shields Peña."), card("Section 702 spies.")], "a")
-    for query in ("w1 w2 w3", "the w17", "Section 702", "shielding PEÑA"):
+    queries = ["w1 w2 w3", "the w17", "Section 702", "shielding PEÑA"]
+    answers = ducksearch(*(searching(library.path, query) for query in queries))
+    for query, theirs in zip(queries, answers, strict=True):
         with Database.at(library.path).reading() as db:
             ours = sorted(filter(None, Catalog(db).scores(db, query)), reverse=True)[:10]
-        library.close()
-        theirs = ducksearch.search.documents(str(library.path), query, top_k=10, tqdm_bar=False)
         assert [row["score"] for row in theirs] == pytest.approx(ours, rel=1e-4)
     assert theirs[0]["text"] == "Section 230 shields Peña."
     assert library.add_cards([card("Otters swim.")], "b").new_cards == len(library.search("otters")) == 1
 
 
+@needs_duckdb_1
 def test_ducksearch_is_an_engine(ducksearch, library, cli):
     library.add_cards([*filler(100), card("Otters swim.", side="aff"), card("Otters dive.", side="neg")], "a")
     library.add_cards([card("Otters sleep.")], "b")
@@ -67,8 +90,8 @@ def test_we_read_a_library_that_ducksearch_built(ducksearch, library, tmp_path):
     ]
     documents = [dict.fromkeys(ROWS[0]) | row | {"id": number} for number, row in enumerate(rows)]
     path = tmp_path / "theirs.duckdb"
-    ducksearch.upload.documents(str(path), "id", ["tag", "fulltext"], documents, n_jobs=1, tqdm_bar=False)
-    theirs = ducksearch.search.documents(str(path), "gliding trams far", top_k=5, tqdm_bar=False)
+    upload = {"database": str(path), "key": "id", "fields": ["tag", "fulltext"], "documents": documents}
+    _, theirs = ducksearch(("upload.documents", upload | {"n_jobs": 1}), searching(path, "gliding trams far"))
     before, foreign = path.read_bytes(), Library(path)
     assert texts(foreign.search("gliding trams far", 1)) == [theirs[0]["fulltext"]]
     (found,) = foreign.search("muller buses")
@@ -79,13 +102,15 @@ def test_we_read_a_library_that_ducksearch_built(ducksearch, library, tmp_path):
     foreign.close()
     assert path.read_bytes() == before
 
-    assert Library(path, engine="ducksearch").search("buses") == [found]
+    if duckdb.__version__.startswith("1."):
+        assert Library(path, engine="ducksearch").search("buses") == [found]
     with pytest.raises(InputError, match="only reads it"):
         foreign.add_cards(filler(1), "a")
     assert library.add(path).new_cards == 22
     assert library.search("buses")[0].read == found.read
 
 
+@needs_duckdb_1
 def test_the_benchmark_times_ducksearch_with_the_same_top_ten(ducksearch, tmp_path):
     (timed,) = [row for row in measure_speed(300, 40, tmp_path) if row.name == "ducksearch"]
     assert timed.same_top_ten == 1

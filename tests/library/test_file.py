@@ -4,6 +4,7 @@ import json
 import lzma
 import random
 import shutil
+import struct
 import subprocess
 import sys
 import time
@@ -67,11 +68,27 @@ def test_a_newer_releases_library_gets_a_clear_message_and_is_left_alone(library
 
 def test_a_newer_duckdbs_file_gets_a_message(library):
     library.add_cards(filler(1), "a")
-    with library.path.open("r+b") as file:
-        file.seek(12)
-        file.write((9999).to_bytes(8, "little"))
-    with pytest.raises(InputError, match=r"cards\.duckdb"):
+    data = bytearray(library.path.read_bytes())
+    data[12:20] = (9999).to_bytes(8, "little")
+    checksum = 5381
+    for (word,) in struct.iter_unpack("<Q", data[8:4096]):
+        checksum ^= word * 0xBF58476D1CE4E5B9 % 2**64
+    library.path.write_bytes(checksum.to_bytes(8, "little") + data[8:])
+    with pytest.raises(InputError, match="Upgrade Debater and DuckDB"):
         len(library)
+
+
+@pytest.mark.slow
+def test_no_file_is_left_for_a_thread_to_close_while_python_ends(library):
+    library.add_cards(filler(1), "a")
+    code = f"""
+import atexit
+atexit.register(lambda: print(library._database._reader))
+from debater.library import Library
+library = Library({str(library.path)!r})
+len(library)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "None\n"
 
 
 def test_a_file_that_is_no_library_is_never_changed(tmp_path):
@@ -125,7 +142,12 @@ def test_threads_search_while_another_adds(library):
 @pytest.mark.slow
 def test_processes_search_at_once_and_make_way_for_a_write(library):
     library.add_cards([card("Storks nest.")], "a")
-    busy = "print(len(library))\nwhile not library.search('otters'): assert library.search('storks')\nprint('seen')"
+    busy = """
+print(len(library))
+while not library.search("otters"):
+    assert library.search("storks")
+print("seen")
+"""
     with process(busy, library.path) as one, process(busy, library.path) as two:
         assert library.search("storks")
         library.add_cards([card("Otters swim.")], "b")
@@ -146,9 +168,9 @@ def test_a_write_names_the_program_that_holds_the_file(library, monkeypatch):
 @pytest.mark.slow
 def test_two_writers_take_turns(library, monkeypatch):
     monkeypatch.setattr(database, "WAIT_SECONDS", 0.3)
-    with process("library.add_cards((x for _ in [0] for x in input('\\n')), 'a')", library.path):
-        with pytest.raises(InputError, match="Another Debater command is adding"):
-            library.add_cards(filler(1), "b")
+    stalled = "library.add_cards(map(input, ['\\n']), 'a')"
+    with process(stalled, library.path), pytest.raises(InputError, match="Another Debater command is adding"):
+        library.add_cards(filler(1), "b")
     assert library.add_cards(filler(1), "b").new_cards == 1
 
 
