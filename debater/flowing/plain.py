@@ -34,12 +34,12 @@ def split_by_sides(lines: Sequence[Line], format: Format | None) -> Split | None
     order: dict[int, int] = {}
     for at, side in turns.items():
         # Captions and chat logs repeat the speaker on each line. The block is two speeches, though.
-        slots = format.slots[len(speeches) : len(speeches) + 1] if format else ()
+        is_due = format is not None and any(slot.side is side for slot in format.slots[len(speeches) :][:1])
         differs = last is not None and (labels[last].count, labels[last].stage) != (
             labels[at].count,
             labels[at].stage,
         )
-        if not speeches or side is not speeches[-1] or differs or (slots and slots[0].side is side):
+        if not speeches or side is not speeches[-1] or differs or is_due:
             speeches.append(side)
         order[at], last = len(speeches) - 1, at
     chosen = _in_order(speeches, format) if format else None

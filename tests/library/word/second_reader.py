@@ -105,7 +105,7 @@ def untagged(path):
 
 
 def score(paths, source=lambda path: path):
-    """How many entries there are, how many we find under their tag, and how many have the same highlighting."""
+    """Counts of the entries, of those that we find under their tag, and of those highlighted alike."""
     counts = Counter()
     for path in paths:
         cards = read_cards(source(path))
