@@ -4,7 +4,8 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
+from statistics import fmean, variance
+from typing import NamedTuple, TypeVar
 
 from debater.core.frozen import Frozen
 
@@ -12,6 +13,7 @@ Item = TypeVar("Item")
 
 _Z = 1.959964
 _RESAMPLES = 2000
+_PRIOR_SPREAD = 2.0
 
 
 class Estimate(Frozen):
@@ -73,3 +75,96 @@ def _kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> float | None:
     by_chance = sum(count * seconds[label] for label, count in firsts.items()) / len(pairs) ** 2
     observed = sum(first == second for first, second in pairs) / len(pairs)
     return None if by_chance == 1 else (observed - by_chance) / (1 - by_chance)
+
+
+def paired_difference(differences: Sequence[float]) -> Estimate | None:
+    """The mean of paired differences between shares, each from -1 to 1.
+
+    The interval is Agresti and Min's, which keeps its width when a few pairs all agree.
+    """
+    if not differences:
+        return None
+    value, size = fmean(differences), len(differences) + 2
+    centre = math.fsum(differences) / size
+    reach = _Z * math.sqrt(((math.fsum(each**2 for each in differences) + 1) / size - centre**2) / size)
+    low, high = max(-1.0, centre - reach), min(1.0, centre + reach)
+    return Estimate(value=value, low=min(low, value), high=max(high, value), n=len(differences))
+
+
+def student_interval(value: float, samples: Sequence[Sequence[float]], n: int) -> Estimate | None:
+    """`value` with Welch's interval, where its error is that of these samples' means added up."""
+    if not samples or any(len(sample) < 2 for sample in samples):
+        return None
+    errors = [(variance(sample) / len(sample), len(sample) - 1) for sample in samples]
+    total = sum(error for error, _ in errors)
+    freedom = total**2 / sum(error**2 / degrees for error, degrees in errors) if total > 1e-12 else 1
+    reach = _student(int(freedom + 1e-9)) * math.sqrt(total)
+    return Estimate(value=value, low=value - reach, high=value + reach, n=n)
+
+
+def _student(freedom: int) -> float:
+    """The 97.5th percentile of Student's t, to three figures."""
+    if freedom <= 4:
+        return (12.706, 4.303, 3.182, 2.776)[max(freedom, 1) - 1]
+    return _Z + 2.3723 / freedom + 2.8225 / freedom**2 + 2.556 / freedom**3 + 1.59 / freedom**4
+
+
+def alpha(units: Sequence[Sequence[float]]) -> float | None:
+    """Krippendorff's alpha for interval scores, given each item's scores. None if no score differs."""
+    units = [unit for unit in units if len(unit) > 1]
+    scores = [score for unit in units for score in unit]
+    if len(set(scores)) < 2:
+        return None
+    return 1 - sum(len(unit) * variance(unit) for unit in units) / len(scores) / variance(scores)
+
+
+class Game(NamedTuple):
+    """One result. `score` is 1 if `first` won, 0 if `second` did, and a half for a draw."""
+
+    first: str
+    second: str
+    score: float
+
+
+class Strengths(NamedTuple):
+    """Bradley-Terry ratings in log-odds, which average zero, and what going first is worth."""
+
+    ratings: dict[str, Estimate]
+    going_first: Estimate | None
+
+
+def bradley_terry(games: Sequence[Game]) -> Strengths:
+    """The most probable ratings, with intervals from the curvature there.
+
+    A wide normal prior keeps the rating of an unbeaten player finite.
+    """
+    import numpy as np
+
+    played = Counter(name for game in games for name in game[:2])
+    if not played:
+        return Strengths({}, None)
+    place = {name: count for count, name in enumerate(played)}
+    meetings = Counter(game[:2] for game in games)
+    rows = {pair: count for count, pair in enumerate(meetings)}
+    design, won = np.zeros((len(rows), len(place) + 1)), np.zeros(len(rows))
+    for game in games:
+        design[rows[game[:2]], [place[game.first], place[game.second], -1]] = 1, -1, 1
+        won[rows[game[:2]]] += game.score
+    counts = np.array(list(meetings.values()))
+    prior, fit = np.eye(len(place) + 1) / _PRIOR_SPREAD**2, np.zeros(len(place) + 1)
+    for _ in range(200):
+        chance = (1 + np.tanh(design @ fit / 2)) / 2
+        curvature = (design.T * counts * chance * (1 - chance)) @ design + prior
+        step = np.linalg.solve(curvature, design.T @ (won - counts * chance) - prior @ fit)
+        # A full Newton step can overshoot on lopsided results.
+        fit += step / max(1.0, np.abs(step).max())
+        if np.abs(step).max() < 1e-9:
+            break
+    centring = np.eye(len(fit))
+    centring[:-1, :-1] -= 1 / len(place)
+    reaches = _Z * np.sqrt(np.diag(centring @ np.linalg.inv(curvature) @ centring.T))
+    *ratings, going_first = (
+        Estimate(value=round(value, 9) + 0.0, low=value - reach, high=value + reach, n=n)
+        for value, reach, n in zip(centring @ fit, reaches, [*played.values(), len(games)], strict=True)
+    )
+    return Strengths(dict(zip(played, ratings, strict=True)), going_first)
