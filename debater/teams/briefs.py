@@ -60,10 +60,14 @@ def _is_spent(prep: Prep, name: str) -> bool:
 
 def sheets_heard(prep: Prep, names: Collection[str]) -> str:
     """These sheets without the cards' words, and the others by name."""
-    return "\n\n".join(
-        f"{heading(prep, name)}\n{sheet(prep, name, read=False, numbers=False) if name in names else ''}".strip()
-        for name in prep.flow.positions
-    )
+    rows = []
+    for name in prep.flow.positions:
+        rows += [
+            heading(prep, name),
+            sheet(prep, name, read=False, numbers=False) if name in names else "",
+            "",
+        ]
+    return "\n".join(rows)
 
 
 def whole_flow(prep: Prep, offered: Sequence[str]) -> str:

@@ -12,6 +12,7 @@ _ANSWERS = re.compile(
     r"\b(?:AT|A2|A/2)\b|(?i:\banswers? to\b|\bfrontlines?\b|\brebuttal|\b(?:2[AN]C|[12][AN]R)\b)"
 )
 _LABELS = re.compile(
+    r"\(.*?\)|\[.*?\]|\d*:\d\d\b|"
     r"\b(?:[12][AN][CR]|(?:contention|argument|subpoint|advantage|adv|ct|c)\s*(?:\d|one|two|three|four)\b(?:\s+is\b)?"
     r"|(?:first|second|third)\s+is|adv|off|shell|aff|neg|case|v\d)\b",
     re.IGNORECASE,

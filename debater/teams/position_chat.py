@@ -3,7 +3,7 @@
 from functools import partial
 
 from debater.chats import hold
-from debater.teams import one_sentence, writer
+from debater.teams import small_writer, writer
 from debater.teams.drafts import Draft
 from debater.teams.legality import kick, kick_lines, legal_lines, without_card
 from debater.teams.limits import needs_writing
@@ -31,7 +31,7 @@ async def prepare_sheet(prep: Prep, draft: Draft, strategy: str) -> None:
 
 async def _write(prep: Prep, draft: Draft, strategy: str) -> str:
     small = prep.is_small("writer")
-    lines = await (one_sentence.write(prep, draft) if small else writer.write(prep, draft, strategy))
+    lines = await (small_writer.write(prep, draft) if small else writer.write(prep, draft, strategy))
     lines = legal_lines(prep, draft, lines)
     if draft.assignment.kick:
         lines = kick_lines(prep, draft, lines)

@@ -152,7 +152,7 @@ def standard_sheets(prep: Prep) -> list[Assignment]:
             taken = [*off_case, *contested]
             taken = taken[: (len(taken) + 1) // 2] if prep.round.speeches[-1].side is not prep.side else taken
         case "collapse":
-            taken = [*(off_case or ours)[:1], *contested[:2]]
+            taken = [*(off_case or ours)[:1], *contested]
         case "close":
             standing = sorted(
                 (each for each in ours if each.kind != "case"), key=lambda each: _danger(prep, each)
