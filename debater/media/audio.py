@@ -17,7 +17,6 @@ from debater.media.pronouncing import pronounce
 from debater.media.recording import FPS, SYNTHETIC, WHOLE, TimedLine, Timing
 from debater.media.script import Part
 from debater.media.voices import QUIET, Sound, Voices
-from debater.render.labels import FICTION
 
 GAP = 1.0
 """The seconds of silence after each part in the whole round's file."""
@@ -77,6 +76,7 @@ def voice_part(
         name=part.name,
         title=part.title,
         fiction=part.fiction,
+        note=part.note,
         seconds=round(seconds, 3),
         seconds_allowed=part.seconds_allowed * part.wpm / wpm,
         chapters=_positions(lines),
@@ -98,6 +98,7 @@ def join_parts(timings: Sequence[Timing], scratch: Path, title: str, source: str
         name=WHOLE,
         title=title,
         fiction=any(timing.fiction for timing in timings),
+        note=timings[0].note,
         seconds=round(starts[-1], 3),
         chapters=tuple((timing.title, round(start, 3)) for timing, start in placed),
         lines=tuple(
@@ -125,8 +126,8 @@ def tags(timing: Timing, scratch: Path) -> tuple[ffmpeg.Argument, ...]:
     def escaped(text: str) -> str:
         return re.sub(r"([=;#\\])", r"\\\1", " ".join(text.split()))
 
-    notice = f"{SYNTHETIC}.{f' {FICTION}' * timing.fiction}"
-    rows = [";FFMETADATA1", f"title={escaped(timing.title)}", f"artist={SYNTHETIC}", f"comment={notice}"]
+    rows = [";FFMETADATA1", f"title={escaped(timing.title)}", f"artist={SYNTHETIC}"]
+    rows.append(f"comment={escaped(timing.notice)}")
     ends = [*(start for _, start in timing.chapters[1:]), timing.seconds]
     for (title, start), end in zip(timing.chapters, ends, strict=False):
         rows += ["[CHAPTER]", "TIMEBASE=1/1000", f"START={start * 1000:.0f}", f"END={end * 1000:.0f}"]
@@ -174,11 +175,11 @@ def _breaths(text: str, say: Mapping[str, str], longest: int) -> Iterator[list[s
         if run and len(" ".join((*run, *words))) > longest:
             yield run
             run = []
+        is_long = len(" ".join(words)) > longest
         for word in words:
             size = len(" ".join(run))
-            if run and (
-                size + len(word) >= longest or (size > longest * 0.75 and run[-1].endswith((",", ";")))
-            ):
+            at_comma = size > longest * 0.6 and run[-1].endswith((",", ";"))
+            if is_long and run and (at_comma or size + len(word) >= longest):
                 yield run
                 run = []
             run.append(word)

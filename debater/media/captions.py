@@ -3,15 +3,14 @@
 import html
 from collections.abc import Iterator
 
-from debater.media.recording import SYNTHETIC, TimedLine, Timing
-from debater.render.labels import FICTION
+from debater.media.recording import TimedLine, Timing
 
 _LONGEST = 80
 
 
 def to_vtt(timing: Timing) -> str:
     """Every written word, in cues of up to two rows, with who says it."""
-    blocks = ["WEBVTT", f"NOTE {SYNTHETIC}.{f' {FICTION}' * timing.fiction}"]
+    blocks = ["WEBVTT", f"NOTE {timing.notice.replace('>', ' ')}"]
     for line in timing.lines:
         for words in _cues(line):
             start, end = words[0][1], max(words[-1][2], words[0][1] + 0.001)

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from debater.core.cards import Card, words_in
+from debater.core.text import count_words
 
 _EDGES = re.compile(r"""([("'“‘’\[*_]*)(.*?)([)"'”’\]*_.,;:!?]*)""", re.S)
 _BREAK = re.compile(r"-{2,}|[—…]|\.{3}|(?<![\d%])–|–(?![\d$£€])")
@@ -84,18 +86,25 @@ def pronounce(words: Sequence[str], say: Mapping[str, str]) -> list[str]:
 
 
 def as_read(card: Card) -> str:
-    """The card's read words, one for one, with the silent e that "provid(ing)" needs to sound right."""
-    letters, spans = list(card.text), []
-    following = [*(start for start, _ in card.read_spans[1:]), len(card.text)]
-    for (start, end), next_start in zip(card.read_spans, following, strict=False):
-        ending = _ENDING.match(card.text, end)
-        needs_e = bool(
-            ending and ending.end() <= next_start and _STEM.search(card.text, max(0, end - 8), end)
-        )
-        if needs_e:
-            letters[end] = "e"
-        spans.append((start, end + needs_e))
-    return words_in("".join(letters), spans)
+    """The card's read words, one for one, with those that are highlighted in part made into words."""
+    text, letters, spans = card.text, list(card.text), []
+    for (start, end), (following, last) in pairwise([*card.read_spans, (len(text), len(text))]):
+        ending, added = _ENDING.match(text, end), ""
+        skipped = text[end:following]
+        if text[following:last].strip(" .,;") == "s" and " " in skipped[1:] and _ends_word(text, following):
+            # "nuc(lear weapon)s" is one word when it is said.
+            added, letters[end + 1], letters[following] = "s", " ", "_"
+        elif ending and ending.end() <= following and _STEM.search(text, max(0, end - 8), end):
+            # "provid(ing)" needs its silent e.
+            added = "e"
+        letters[end : end + len(added)] = added
+        spans.append((start, end + len(added)))
+    said = words_in("".join(letters), spans)
+    return said if count_words(said) == count_words(card.read) else card.read
+
+
+def _ends_word(text: str, at: int) -> bool:
+    return text[at - 1 : at + 1].isalpha() and not text[at + 1 : at + 2].isalpha()
 
 
 def _amount(money: re.Match[str]) -> str:

@@ -12,6 +12,7 @@ from debater.core.sides import Side
 from debater.journal import read_round
 from debater.journal.reading import journal_path
 from debater.media.script import Kind, Part, fingerprint, parts_of
+from debater.render.labels import FICTION
 
 MEDIA = "media"
 WHOLE = "round"
@@ -38,6 +39,7 @@ class Timing(Frozen):
     name: str
     title: str
     fiction: bool
+    note: str = ""
     seconds: float
     seconds_allowed: float = 0
     chapters: tuple[tuple[str, float], ...] = ()
@@ -48,6 +50,11 @@ class Timing(Frozen):
     """Fingerprints: of the words, of how they were voiced, and of how the video was made."""
     voiced: str
     filmed: str = ""
+
+    @property
+    def notice(self) -> str:
+        """What every file says of itself."""
+        return " ".join(filter(None, (f"{SYNTHETIC}.", FICTION * self.fiction, self.note)))
 
 
 @dataclass(frozen=True)

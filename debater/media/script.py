@@ -46,6 +46,7 @@ class Part(Frozen):
     wpm: int
     seconds_allowed: int = 0
     fiction: bool = False
+    note: str = ""
     lines: tuple[Line, ...]
 
     @property
@@ -96,7 +97,8 @@ def parts_of(round: Round) -> list[Part]:
                 lines=tuple(lines),
             )
         )
-    parts = [part.but(lines=[line for line in part.lines if line.text]) for part in parts]
+    note = one_line(round.settings.note)
+    parts = [part.but(note=note, lines=[line for line in part.lines if line.text]) for part in parts]
     return [part for part in parts if any(plain_words(line.text) for line in part.lines)]
 
 

@@ -111,7 +111,8 @@ def _backdrop(timing: Timing, resolution: str) -> Image.Image:
     draw.text((32, 22), fitted(timing.title, font(32, True), 1030), INK, font(32, True))
     draw.text((32, 66), fitted(resolution, font(18), 1030), FAINT, font(18))
     notice = f"Synthetic voice and picture.{f' {FICTION}' * timing.fiction}"
-    draw.text((32, 682), fitted(notice, font(18), 1216), INK, font(18))
+    for top, row in ((672, notice), (695, timing.note)) if timing.note else ((682, notice),):
+        draw.text((32, top), fitted(row, font(18), 1216), INK, font(18))
     return canvas
 
 
