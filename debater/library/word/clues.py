@@ -23,6 +23,9 @@ _SHORT = (
 _OPENS_QUOTING = re.compile(rf"{_SHORT} [a-z]+[,:]? [‘“\"]")
 _OPENS_SHORT = re.compile(_SHORT)
 _OPENS_BRACKETED = re.compile(rf"{_SHORT}[\s,.:;–—-]*(?:[a-z]+:?\s*)?[\[(]")
+_OPENS_LATELY = re.compile(
+    rf"(?=[A-Z])(?:{_NAME}\s+){{1,4}}(?i:yesterday|today|(?:this|last) \w+|\w+ \w+ ago)[\s,–—-]*[\[(]"
+)
 _ENDS_SHORT = re.compile(rf"(?<=[.!?:,—–]\s)\s*{_SHORT}[\s.:]*$")
 _SURNAME = r"[A-Z][^\W\d]{1,30}(?:-[^\W\d]{1,30})?"
 _INNER_CITE = re.compile(
@@ -120,7 +123,7 @@ def cite_signs(line: Paragraph) -> int:
 def opens_as_cite(line: Paragraph) -> bool:
     """Whether it starts with an author and a date set apart as debaters do, which a footnote does not."""
     head = line.words[:160]
-    if _OPENS_BRACKETED.match(head):
+    if _OPENS_BRACKETED.match(head) or _OPENS_LATELY.match(head):
         return True
     lead = line.cut(0, 160)
     if is_bold(lead) and len(head) > 60:
@@ -177,6 +180,12 @@ def is_short_cite(line: Paragraph) -> bool:
 def is_bare_cite(line: Paragraph) -> bool:
     """Whether it is a few bold words that nobody reads as the body, as a cite with no details is."""
     return len(line.words) <= 60 and is_bold(line) and not is_marked(line)
+
+
+def is_reference(line: Paragraph) -> bool:
+    """Whether it is a source's details with its address. Only formatting tells a footnote from a cite."""
+    words = line.words
+    return len(words) < 700 and words[0].isalpha() and bool(_URL.search(words)) and cite_signs(line) >= 3
 
 
 def is_address(line: Paragraph) -> bool:

@@ -137,15 +137,16 @@ def _levels(lines: list[Paragraph]) -> list[int]:
 def _cite_starts(lines: list[Paragraph], levels: list[int]) -> set[int]:
     """Where cites begin. The less that the line above looks like a tag, the more proof a cite needs."""
     starts = set()
-    in_card = is_bare = False
+    in_card = is_bare = is_plain = False
     at = 0
     while at < len(lines):
         line = lines[at]
         following = lines[at + 1 : at + 2] if at + 1 < len(lines) and not levels[at + 1] else []
-        # Where one untagged card has a bare "Okafor 24" for its cite, the next does too.
+        # Where one untagged card has a bare "Okafor 24" for its cite, or no formatting, the next does too.
         is_alike = is_bare and clues.is_bare_cite(line) and any(map(clues.is_highlighted, following))
+        is_alike = is_alike or (is_plain and clues.is_reference(line))
         if levels[at]:
-            in_card = is_bare = False
+            in_card = is_bare = is_plain = False
         elif (is_alike or _starts_cite(lines, levels, at, in_card)) and not _is_tag_of(line, following):
             starts.add(at)
             end = at + 1
@@ -154,6 +155,9 @@ def _cite_starts(lines: list[Paragraph], levels: list[int]) -> set[int]:
             length = _cite_length(lines[at:end])
             is_tagged = at > 0 and levels[at - 1] == TAG_LEVEL
             in_card, is_bare = True, length == 1 and clues.is_bare_cite(line) and not is_tagged
+            is_plain = not is_tagged and not any(
+                clues.is_marked(each) or each.share(lambda look: look.bold) for each in lines[at:end]
+            )
             at += length - 1
         at += 1
     return starts

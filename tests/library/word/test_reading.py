@@ -111,7 +111,7 @@ def test_bare_cites_each_start_a_card_and_keep_the_address_below_it():
 
 
 def test_in_a_file_with_no_formatting_the_line_above_a_cite_is_its_tag():
-    lines = ("Bridges help", FULL_CITE, TEXT, "Ferries sink", FULL_CITE, TEXT)
+    lines = ("Bridges help", FULL_CITE, TEXT, "Ferries sink", SOURCE.strip(" []"), TEXT)
     assert cited(*map(para, lines)) == [(tag, "Testor 24", TEXT) for tag in ("Bridges help", "Ferries sink")]
 
 
@@ -124,6 +124,12 @@ def test_a_large_line_above_a_cite_is_a_tag_though_it_is_not_bold():
     assert cited(TAG, CITE, BODY, tag, CITE, BODY) == [
         (each, "Testor 24", TEXT) for each in ("Bridges help", "Ferries sink")
     ]
+
+
+@pytest.mark.parametrize("when", ["yesterday", "this week", "two days ago"])
+def test_a_cite_may_be_dated_in_words(when):
+    second = cited(TAG, CITE, BODY, para("Ferries sink"), para(f"Testor {when}{SOURCE}"), BODY)[1]
+    assert second == ("Ferries sink", "Testor 24", TEXT)
 
 
 def test_a_tag_may_end_with_its_cards_author():
