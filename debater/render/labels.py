@@ -95,7 +95,8 @@ def seat_name(seat: Seat) -> str:
     if seat.chat == "CX" and seat.side:
         # The slot is the speech under question, which may be the other side's.
         return f"{seat.side.title()} {seat.role} (cross-examination of the {seat.slot})"
-    name = " ".join(filter(None, (seat.side and seat.side.title(), seat.slot, seat.role.replace("_", " "))))
+    role = "flowing" if seat.role == "flower" else seat.role.replace("_", " ")
+    name = " ".join(filter(None, (seat.side and seat.side.title(), seat.slot, role)))
     return name[:1].upper() + name[1:] + (f" ({seat.chat})" if seat.chat else "")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from debater.core.events import Called, Directed, Event, Noted, Rejected, Rewound, Searched, Seat, SpeechGiven
+from debater.core.formats import Format
 from debater.core.sides import Side
 from debater.render.labels import counted
 
@@ -12,7 +13,7 @@ MOST_FIELDS = 40
 MOST_CHARACTERS = 1500
 GIST_CHARACTERS = 220
 
-_BOOKKEEPING = {"card", "priority", "signpost"}
+_BOOKKEEPING = {"card", "kind", "priority", "signpost"}
 """Fields of a reply that mean nothing without its prompt. Nor do its numbers."""
 
 
@@ -37,8 +38,11 @@ class Line:
         return words[:GIST_CHARACTERS].rsplit(" ", 1)[0] + "…" if len(words) > GIST_CHARACTERS else ""
 
 
-def line_of(event: Event) -> Line | None:
+def line_of(event: Event, format: Format) -> Line | None:
     """What the prep room shows for an event, if anything."""
+    if isinstance(event, Called) and event.seat.role == "flower" and event.seat.slot:
+        # It reads a person's draft, which the other side must not see before the speech is given.
+        event = event.but(seat=event.seat.but(side=format.slot(event.seat.slot).side))
     match event:
         case Called(accepted=False):
             return Line(event.seat, "Gave a reply that could not be used.", warning=True)

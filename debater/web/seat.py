@@ -85,8 +85,10 @@ async def document(request: Request) -> Response:
     view = await View.of(request)
     async with uploaded(request, view.site) as path:
         if path.suffix.lower() in RECORDINGS:
-            async with request.app.state.voice:
+            async with request.app.state.ear:
                 cues = await asyncio.to_thread(media.transcribe, path, view.round.resolution)
+            if not cues:
+                raise InputError("No speech could be heard in that recording. Check the microphone.")
             return JSONResponse({"text": " ".join(cue.text.strip() for cue in cues)})
         if path.suffix.lower() in {".txt", ".md"}:
             return JSONResponse({"text": read_text(path, 1_000_000)})

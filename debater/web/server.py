@@ -62,7 +62,7 @@ def create_app(site: Site | None = None) -> Starlette:
         lifespan=lifespan,
     )
     app.state.site, app.state.rooms, app.state.closing = site, Rooms(site.folder), False
-    app.state.voice = asyncio.Lock()
+    app.state.voice, app.state.ear = asyncio.Lock(), asyncio.Lock()
     return app
 
 

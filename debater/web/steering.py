@@ -51,16 +51,22 @@ async def pause(request: Request) -> Response:
     return JSONResponse({})
 
 
-async def _step_in(request: Request, done: str, act: Callable[[Debate], object]) -> Response:
+async def _step_in(
+    request: Request, done: str, act: Callable[[Debate], object], redoing: bool = False
+) -> Response:
+    """Make a change. A round that someone had paused stays paused, unless a speech is to be redone."""
     view = await View.of(request)
     if view.room.is_transcript:
         raise InputError("A transcript cannot be changed. Paste it again to judge another version.")
     async with view.room.acting:
-        was_running = view.room.busy
+        view = view.again()
+        goes_on, rewinds = view.room.busy, view.round.rewinds
+        was_paused = not (goes_on or view.turn or view.now.finished)
         try:
             await change(view.room, view.site, "Making your change", act)
+            goes_on |= redoing or (view.room.round.rewinds > rewinds and not was_paused)
         finally:
-            if was_running:
+            if goes_on:
                 play_on(view.room, view.site, rooms_of(request))
     return JSONResponse({"say": done})
 
@@ -71,7 +77,7 @@ async def direct(request: Request) -> Response:
         raise InputError("That is empty. Write instructions, or name a position.")
     return await _step_in(
         request,
-        f"The {form.side.full_name} has your directions.",
+        f"The {form.side.full_name}'s agents have your directions.",
         lambda debate: debate.direct(form.side, form.instructions, veto=form.veto or ()),
     )
 
@@ -100,7 +106,9 @@ async def swap_card(request: Request) -> Response:
 
 async def redo(request: Request) -> Response:
     form = await read_form(request, OfSpeech)
-    return await _step_in(request, f"Back to before the {form.slot}.", lambda debate: debate.redo(form.slot))
+    return await _step_in(
+        request, f"Back to before the {form.slot}.", lambda debate: debate.redo(form.slot), redoing=True
+    )
 
 
 ROUTES = [

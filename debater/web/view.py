@@ -136,7 +136,7 @@ class View:
         hidden, drawn = self.hidden, self.room.lines
         events = [] if self.drill else self.events
         for event in events[len(drawn) :]:
-            line = line_of(event)
+            line = line_of(event, self.room.round.format)
             drawn.append((line.side, piece("live", "line", line)) if line else None)
         return [each[1] for each in drawn[start : len(events)] if each and each[0] not in hidden]
 

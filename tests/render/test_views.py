@@ -1,3 +1,4 @@
+import io
 import json
 import re
 
@@ -6,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 from markdown_it import MarkdownIt
+from rich.console import Console
 
+from debater import render
 from debater.core.cards import Card, merge_spans, words_in
 from debater.render import labels, notebook_html, register_notebook_display, to_html, to_json, to_markdown
 from debater.render.sheets import sheets
@@ -185,3 +188,29 @@ def test_a_transcript_cut_into_passages_shows_no_drops():
     round = then(empty_round(), {"position": "Case"}, opens={"Case": "case"}, verbatim="We win.")
     assert to_json(then(round, {"position": "Case"}))["dropped_by"]["neg"] == ["1AC.1"]
     assert to_json(then(round, {"position": "Case"}, verbatim="They lose."))["dropped_by"]["neg"] == []
+
+
+def test_an_answer_sits_beside_the_very_extension_that_it_answers():
+    round = then(empty_round(), {"position": "Bridge"})
+    round = then(round, {"target": "1AC.1"})
+    round = then(round, {"act": "extend", "target": "1AC.1"}, {"act": "extend", "target": "1AC.1"})
+    round = then(round, {"target": "2AC.2"})
+    (sheet,) = sheets(round)
+    beside = {cell.move.id: [reply.move.id for reply in cell.replies] for cell in sheet.threads[0].replies}
+    assert beside == {"1NC.1": [], "2AC.1": [], "2AC.2": ["2NC.1"]}
+
+
+def test_a_grouped_answer_is_named_on_the_moves_that_it_is_not_beside():
+    round = then(empty_round(), {"position": "Bridge"}, {"position": "Bridge"})
+    (sheet,) = sheets(then(round, {"target": "1AC.1", "also": ["1AC.2"]}))
+    assert [cell.grouped_in for cell in sheet.threads] == [[], ["1NC.1"]]
+
+
+def test_every_view_gives_the_rounds_note():
+    round = sample()
+    round = round.but(settings=round.settings.but(note="Played by a model"))
+    terminal = Console(file=io.StringIO())
+    render.show_round(terminal, round)
+    views = (render.to_html, render.to_markdown, render.notebook_html, render.to_json)
+    for shown in (terminal.file.getvalue(), *(str(view(round)) for view in views)):
+        assert "Played by a model" in shown and "Trips get shorter" in shown

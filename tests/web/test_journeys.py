@@ -1,11 +1,14 @@
 """What people do with the pages, in real Chromium."""
 
+import json
 import os
 import shutil
+import wave
 from urllib.parse import urlsplit
 
 import pytest
 
+from debater import media
 from debater.journal import read_round
 from debater.render import to_html
 from tests.render.sample import sample
@@ -13,6 +16,7 @@ from tests.web.served import before, seeded, serving
 
 pytestmark = pytest.mark.slow
 
+MICROPHONE = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
 SPEECH = "On the Toll DA, they say the link stands, but tolls fall.\n\nOn the Bridge, extend shorter trips."
 
 
@@ -24,7 +28,7 @@ def browser():
         path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
         if not path:
             pytest.skip("the journeys need Chromium: install it, or set CHROMIUM to its path")
-        yield driver.chromium.launch(executable_path=path)
+        yield driver.chromium.launch(executable_path=path, args=MICROPHONE)
 
 
 @pytest.fixture
@@ -103,6 +107,63 @@ def test_drill_a_speech_twice_and_compare(page, client, site):
         page.get_by_role("button", name="Get feedback").click()
         page.get_by_role("heading", name=f"Attempt {number}").wait_for()
     assert page.locator("#attempts .score").count() == 2
+
+
+def test_a_recording_is_added_to_what_was_typed(page, client, site, monkeypatch):
+    monkeypatch.setattr("debater.web.view.can_transcribe", lambda: True)
+    monkeypatch.setattr(media, "transcribe", lambda path, _: [media.Cue(0, 1, path.read_bytes()[:4].hex())])
+    page.goto(f"{client.base_url}{seeded(site, before('1AR'), humans=['1AR'])}")
+    page.get_by_label("Your speech").fill("Typed.")
+    page.get_by_role("button", name="Record").click()
+    page.get_by_role("button", name="Stop recording").click(delay=500)
+    page.get_by_text("2 words").wait_for()
+    webm_signature = "1a45dfa3"
+    assert page.get_by_label("Your speech").input_value() == f"Typed.\n\n{webm_signature}"
+
+
+def test_listening_lights_the_words_fills_the_flow_and_goes_on(page, client, site, tmp_path, monkeypatch):
+    made = []
+
+    def speak(_, part):
+        with wave.open(str(audio := tmp_path / f"{part}.wav"), "wb") as file:
+            file.setparams((1, 2, 8000, 0, "NONE", ""))
+            file.writeframes(bytes(16_000 * 60))
+        lines = [{"kind": "tag", "move": f"{part}.{n}", "words": [[f"word{n}", n * 50 - 50]]} for n in (1, 2)]
+        (timing := tmp_path / f"{part}.json").write_text(json.dumps({"title": part, "lines": lines}))
+        made.append(media.Recording(part, audio, timing, timing, None, 60))
+        return made[-1:]
+
+    monkeypatch.setattr("debater.web.view.can_speak", lambda: True)
+    monkeypatch.setattr(media, "speak", speak)
+    monkeypatch.setattr(media, "recordings", lambda _: made)
+    page.goto(f"{client.base_url}{seeded(site, sample())}")
+    page.get_by_role("button", name="Listen").first.click()
+    page.locator("a.cell.speaking[data-move='1AC.1']").wait_for()
+    assert page.locator(".player .lit").inner_text() == "word1"
+    assert page.locator("a.cell.unspoken[data-move='1AC.2']").count()
+    assert not page.locator("a.cell[data-move='1NC.1']").is_visible()
+    page.locator("audio").evaluate("audio => audio.currentTime = 59.9")
+    page.locator("#listening").get_by_text("1AC.CX").wait_for()
+    page.get_by_role("button", name="Stop").click()
+    assert page.locator("a.cell[data-move='1NC.1']").is_visible()
+
+
+def test_a_timer_started_by_its_key_runs_through_a_reload(page, client, site):
+    page.clock.install()
+    page.goto(f"{client.base_url}{seeded(site, before('1AR'))}")
+    page.keyboard.press("a")
+    page.reload()
+    page.clock.fast_forward("09:00")
+    page.locator(".timer.aff.over").wait_for()
+    assert page.locator(".timer.neg b").inner_text() == "8:00"
+
+
+def test_the_flow_prints_a_sheet_to_a_page_and_nothing_else(page, client, site):
+    page.goto(f"{client.base_url}{seeded(site, sample())}")
+    page.evaluate("print = () => {}, null")
+    page.keyboard.press("f")
+    page.get_by_role("button", name="Print the flow").click()
+    assert page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") == page.locator(".sheet").count() == 2
 
 
 def test_no_page_is_wider_than_a_phone(page, client, site):

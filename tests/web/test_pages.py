@@ -2,12 +2,15 @@ import io
 import json
 import zipfile
 
+import pytest
 from lxml import html
 
-from debater.core.events import Noted, Questioned, Rewound, Searched, Seat, SpeechGiven
-from debater.journal import Journal
+from debater.api import example
+from debater.core.events import Called, Noted, Questioned, Rewound, Searched, Seat, SpeechGiven, Usage
+from debater.journal import Journal, read_round
 from debater.render import round_document
-from tests.render.sample import sample
+from debater.web.prep import line_of
+from tests.render.sample import sample, saved
 from tests.rounds import card, empty_round, then
 from tests.web.served import before, posted, seeded, serving, updates
 
@@ -50,6 +53,60 @@ def test_with_people_on_both_sides_each_sees_only_their_own_work(client, site):
     assert "aff secret" not in first_update(client, f"{url}?side=neg")
     assert "aff secret draft" in first_update(client, f"{url}?side=aff")
     assert client.post(f"{url}/draft?side=neg", json={"slot": "1AR", "text": "x"}).status_code == 400
+
+
+def replied(seat, reply):
+    return Called(seat=seat, key="k", model="test:model", reply=json.dumps(reply), usage=Usage())
+
+
+def test_the_flowing_of_a_draft_is_private_to_its_side(client, site):
+    flowing = replied(Seat(side=None, role="flower", slot="1AR"), {"tag": "my secret answer"})
+    url = seeded(site, before("1AR"), flowing, humans=["1AR", "2NR"])
+    assert "secret answer" in first_update(client, f"{url}?side=aff")
+    assert "secret answer" not in first_update(client, f"{url}?side=neg")
+
+
+def test_the_prep_room_shows_a_replys_words_and_not_its_bookkeeping():
+    reply = {
+        "card_1": {"reason": "It says so.", "verdict": "accept", "better_tag": ""},
+        "lines": [{"card": "B", "answers": [1, 2], "priority": "must", "text": "No link."}],
+    }
+    line = line_of(replied(Seat(side="aff", role="writer"), reply), sample().format)
+    assert line.fields == [("card 1", "accept · It says so."), ("line 1", "No link.")]
+
+
+@pytest.mark.slow
+def test_corrections_change_the_flow_of_a_speech_and_not_its_words(client, site):
+    url = seeded(site, before("1AR"), humans=["1AR"])
+    posted(client, f"{url}/flow", slot="1AR", text="Tolls fall.")
+    flow = {"position": ["toll da PLAIN"], "act": ["argue"], "also": ["1nc.1"], "attack": ["link turn"]}
+    posted(client, f"{url}/give", slot="1AR", target=["2NC.1"], **flow)
+    given = read_round(site.folder / "saved").speech("1AR")
+    assert given.text == "Tolls fall."
+    assert (given.moves[0].position, given.moves[0].targets) == ("Toll DA plain", ("2NC.1", "1NC.1"))
+
+
+def test_the_example_opens_as_a_labelled_copy_with_the_sites_models(client, site, tmp_path, monkeypatch):
+    round = sample()
+    round = round.but(settings=round.settings.but(note="Played by a model.", practice=True, cap=None))
+    monkeypatch.setattr(example, "EXAMPLE", saved(round, tmp_path / "shipped"))
+    assert "Open the example" in client.get("/").text
+    url = posted(client, "/example")["go"]
+    for page in ("/", url, f"{url}?drill=1AR"):
+        assert "Played by a model." in client.get(page).text
+    assert "Open the example" not in client.get("/").text
+    own = read_round(site.folder / "example").settings
+    assert (own.aff.model, own.judges, own.cap) == (site.debater, (site.debater,), site.cap)
+    assert read_round(tmp_path / "shipped").settings == round.settings
+
+
+def test_the_audits_marks_reach_the_flow_and_leave_with_their_speech(client, site):
+    url = seeded(site, sample())
+    with updates(client, url) as stream:
+        next(each for each in stream if "bare extension" in str(each["regions"].get("flow")))
+        Journal(site.folder / "saved").append(Rewound(slot="1AC"))
+        update = next(each for each in stream if "Each speech appears" in str(each["regions"]))
+    assert update["regions"]["marks"] == []
 
 
 def test_a_draft_survives_a_restart_and_a_stale_page_cannot_overwrite_it(site):

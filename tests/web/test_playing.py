@@ -56,7 +56,9 @@ def test_a_coach_can_step_in(client, site):
     assert round.flow.moves[carded.id].cards[0].id != carded.cards[0].id
     assert "night buses" in round.speeches[0].text and round.directions[-1].veto == ("kritik",)
     posted(client, f"{url}/redo", slot="1AC")
-    assert not saved_round(site, url).speeches
+    page_with(client, url, "Paused at")
+    again = saved_round(site, url)
+    assert (again.rewinds, len(again.speeches)) == (round.rewinds + 1, 1)
 
 
 def test_cross_examination_is_live_in_both_directions(client, site):

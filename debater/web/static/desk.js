@@ -1,5 +1,5 @@
 // Where a person writes, records and corrects a speech. Each change is saved here and on the server.
-import { all, attempt, clock, fieldsOf, fill, forget, one, post, upload } from "./page.js";
+import { all, append, attempt, clock, fieldsOf, forget, one, post, upload } from "./page.js";
 
 let saving;
 let recorder = null;
@@ -60,8 +60,8 @@ async function record(button) {
     button.textContent = "Transcribing…";
     const name = `speech.${data.type.match(/mp4|ogg/)?.[0] ?? "webm"}`;
     const reply = await attempt(form, () => upload(button.dataset.record, new File([data], name)));
-    const field = one("textarea", form);
-    if (reply) fill(field, `${field.value}\n\n${reply.text}`.trim());
+    if (reply) append(one("textarea", form), reply.text);
+    else one(".problem", form).append(" ", Object.assign(document.createElement("a"), { href: URL.createObjectURL(data), download: name, textContent: "Save the recording." }));
     button.textContent = "Record";
   };
   recorder.start();

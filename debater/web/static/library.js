@@ -12,6 +12,7 @@ async function add(files) {
       const reply = await upload("/library", file);
       Object.assign(line, { className: "quiet", textContent: reply.added });
       one("#holds").textContent = reply.holds;
+      one("[name=in][value=own]").checked = true;
     } catch (error) {
       Object.assign(line, { className: "problem", textContent: `${file.name}: ${error.message}` });
     }
@@ -19,6 +20,9 @@ async function add(files) {
 }
 
 one("input", drop).addEventListener("change", ({ target }) => add([...target.files]).then(() => (target.value = "")));
+one("form.search").addEventListener("change", ({ target }) => {
+  if (target.name === "in" && target.form.q.value) target.form.requestSubmit();
+});
 document.addEventListener("dragover", (event) => {
   event.preventDefault();
   drop.classList.add("over");

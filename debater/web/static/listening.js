@@ -13,6 +13,7 @@ function say(text, className = "") {
 }
 
 async function hear(part) {
+  const speed = one("select", panel)?.value;
   now?.player?.stop();
   const mine = (now = { part });
   tabOf("listening").hidden = false;
@@ -25,6 +26,7 @@ async function hear(part) {
   } catch (error) {
     return now === mine && say(error.message, "problem");
   }
+  if (speed) Object.assign(one("select", panel), { value: speed }).dispatchEvent(new Event("change"));
   now.player.audio.addEventListener("ended", keepListening);
   now.player.audio.addEventListener("timeupdate", followFlow);
   now.player.audio.play().catch(() => {}); // A browser that refuses still shows its Play button.
@@ -51,7 +53,7 @@ function followFlow() {
   now.move = cell.dataset.move;
   // Never pull the page from under someone who is typing, or who reads the words on a phone.
   const beside = getComputedStyle(one("aside.panel")).position === "sticky";
-  if (beside && !panel.hidden) cell.parentElement.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  if (beside && !panel.hidden) cell.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
 function stop() {

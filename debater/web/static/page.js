@@ -73,9 +73,12 @@ export function restore(root = document) {
 export function forget(root) {
   for (const field of all("[data-keep]", root)) localStorage.removeItem(keptAs(field));
 }
-export function fill(field, text) {
+function fill(field, text) {
   field.value = text;
   field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+export function append(field, text) {
+  fill(field, `${field.value}\n\n${text}`.trim());
 }
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.keep) localStorage.setItem(keptAs(target), target.value);
@@ -108,11 +111,11 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-// A file chooser with data-into sends its file to be read, and puts the words in a field.
+// A file chooser with data-into sends its file to be read, and adds the words to a field.
 document.addEventListener("change", async ({ target }) => {
   if (!target.dataset.upload || !target.files.length) return;
   const reply = await attempt(target.form, () => upload(target.dataset.upload, target.files[0]));
-  if (reply?.text !== undefined) fill(one(target.dataset.into), reply.text);
+  if (reply?.text !== undefined) append(one(target.dataset.into), reply.text);
   target.value = "";
 });
 

@@ -15,7 +15,8 @@ export function select(tab) {
   if (tab === tabOf("prep")) one("#prep").scrollTop = one("#prep").scrollHeight;
   if (!tab.closest("main")) return;
   sessionStorage[lastTab] = tab.getAttribute("aria-controls");
-  if (one("main").getBoundingClientRect().top < 0) one("main").scrollIntoView();
+  const scrolled = one("main").getBoundingClientRect().top - one("main > .tabs").getBoundingClientRect().top;
+  if (scrolled < 0) scrollBy(0, scrolled);
 }
 
 document.addEventListener("click", ({ target }) => select(target.closest("[role=tab]")));

@@ -10,6 +10,7 @@ const replay = one(".replay");
 const place = one("input", replay);
 let stream = null;
 let playing = null;
+let leftAt = 0;
 
 /** Make a region hold these items, and return those that are new. */
 function drawRegion(region, items) {
@@ -30,14 +31,18 @@ function drawRegion(region, items) {
 
 function draw(update) {
   const hadBallot = one("#ballot .ballot");
+  const had = all("#speeches .speech").length;
+  let spoken = null;
   for (const [name, items] of Object.entries(update.regions)) {
     const region = one(`[data-region="${name}"]`);
     const fresh = region ? drawRegion(region, items) : [];
     if (name === "desk" && (fresh.length || !items.length)) showDesk();
+    if (name === "speeches") spoken = fresh.findLast((item) => one(".speech", item));
     if (name === "attempts" && fresh.length) select(tabOf("attempts"));
   }
   if (!hadBallot && one("#ballot .ballot") && tabOf("listening").hidden) select(tabOf("ballot"));
   keepListening();
+  if (spoken && had && all("#speeches .speech").length > had) follow(one(".speech", spoken));
   const prep = one("#prep");
   if (prep && (update.restart || update.lines.length)) {
     const following = prep.scrollHeight - prep.scrollTop - prep.clientHeight < 160;
@@ -63,9 +68,13 @@ function tick() {
   for (const each of all("[data-since]")) each.textContent = clock(Math.max(0, Date.now() / 1000 - each.dataset.since));
 }
 
+/** The title scrolls away, and the rest of the head stays. The side panel fills what is left. */
 function fitAside() {
-  const above = Math.max(0, one(".round-body").getBoundingClientRect().top);
-  one("aside.panel").style.setProperty("--above", `${above}px`);
+  const head = one(".round-head").getBoundingClientRect();
+  const title = one("#order").getBoundingClientRect().top - head.top - 8;
+  document.body.style.setProperty("--title", `${title}px`);
+  document.body.style.setProperty("--head", `${head.height - title}px`);
+  document.body.style.setProperty("--above", `${Math.max(0, head.bottom)}px`);
 }
 
 // A browser allows only six connections to one server, so a tab that is out of sight gives its own up.
@@ -95,6 +104,13 @@ async function replayTo(step) {
 
 function reveal(element) {
   element?.scrollIntoView({ block: "start" });
+  leftAt = scrollY;
+}
+
+/** Turn to a new speech, unless the reader has scrolled to something of their own choosing. */
+function follow(speech) {
+  const beside = getComputedStyle(one("aside.panel")).position === "sticky";
+  if (beside && !one("#speeches").hidden && Math.abs(scrollY - leftAt) < 40) reveal(speech);
 }
 
 function play(on) {
@@ -135,4 +151,6 @@ setInterval(tick, 1000);
 
 select(tabOf(sessionStorage[lastTab]) ?? tabOf(one("#desk form.writing, #desk .drafted") && one("#flow .sheet") ? "flow" : "speeches"));
 showDesk();
+fitAside();
+if (one("#desk [data-focus]")) follow(all("#speeches .speech").at(-1));
 listen();
