@@ -93,7 +93,7 @@ def cut(
     warnings = cutting.faults(card)
     if cutter.profile.small:
         warnings.append(
-            "With a small model the passage is chosen by its words. Check that it agrees with you."
+            "With a small model the passage is chosen by its subject alone. Check that it agrees with you."
         )
     if as_json:
         print_json(card_json(card) | {"warnings": warnings})

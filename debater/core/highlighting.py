@@ -19,6 +19,16 @@ _QUALIFIER = re.compile(
     )\b(?!-)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DENIAL = re.compile(
+    r"""(?<=[.!?"”]\s)(?P<denial>(?:(?:But|Yet|However,)\s)?(?:
+        (?:[Tt]h(?:at|is|ey)|[Ii]t)(?:\s(?:view|claim|argument|belief))?(?:\s(?:is|are|was|were)|['’](?:s|re))
+        (?:\s(?:simply|just|plainly|all))?
+        (?:(?:\snot|n['’]t)\s(?:true|so|the\ case|right)|\s(?:false|untrue|wrong|mistaken|a\ myth|nonsense))
+        |[Nn]ot\ so|Wrong
+    )[.!])""",
+    re.VERBOSE,
+)
+"""A sentence that takes back the one before it, as "That is not true." does."""
 _CLAUSE_END = re.compile(r"[,;:.!?()\[\]—–\n]|\b(?:but|and|because|while|although)\b")
 _REACH = 4
 """How many of the words after a qualifier it is taken to govern."""
@@ -26,9 +36,9 @@ _STEM_LETTERS = 5
 
 
 def skipped_qualifiers(card: Card, *, whole_sentences: bool = False) -> list[str]:
-    """A warning for each negation or hedge that is left out just before words that are read.
+    """A warning for each negation or hedge left out just before words that are read, or denial just after.
 
-    With `whole_sentences`, one that is left out anywhere in a sentence that is read from.
+    With `whole_sentences`, for a negation or hedge that is left out anywhere in a sentence that is read from.
     """
     text, read = card.text, card.read_spans
     skipped = list(_skipped(text, read))
@@ -36,6 +46,7 @@ def skipped_qualifiers(card: Card, *, whole_sentences: bool = False) -> list[str
         begun = (sentence for sentence in sentence_spans(text) if _within(text, read, sentence))
         every = (found for sentence in begun for found in _QUALIFIER.finditer(text, *sentence))
         skipped = [found for found in every if _within(text, read, found.span()) != (found.span(),)]
+        skipped += _skipped_denials(text, read)
     warnings = []
     for found in skipped:
         before = card.text[max(0, found.start() - 80) : found.start()].split()[-3:]
@@ -72,7 +83,12 @@ def read_sentences(card: Card) -> list[tuple[Span, ...]]:
     """For each sentence that is read from, the spans that are read, with any skipped qualifiers."""
     read = with_qualifiers(card.text, card.read_spans)
     pieces = (_within(card.text, read, sentence) for sentence in sentence_spans(card.text))
-    return [spans for spans in pieces if spans]
+    choices: list[tuple[Span, ...]] = []
+    for spans in filter(None, pieces):
+        # A denial is kept or dropped with what it denies.
+        is_denial = choices and _DENIAL.match(card.text, spans[0][0])
+        choices.append(choices.pop() + spans if is_denial else spans)
+    return choices
 
 
 def fitting(text: str, choices: Sequence[Sequence[Span]], words: int) -> tuple[Span, ...]:
@@ -128,7 +144,16 @@ def _within(text: str, spans: Sequence[Span], bounds: Span) -> tuple[Span, ...]:
     return tuple(inside)
 
 
+def _skipped_denials(text: str, spans: Sequence[Span]) -> Iterator[re.Match[str]]:
+    for found in _DENIAL.finditer(text):
+        start = max(0, found.start() - 600)
+        denied = (start + sentence_spans(text[start : found.start()])[-1][0], found.start())
+        if _within(text, spans, denied) and not _within(text, spans, found.span()):
+            yield found
+
+
 def _skipped(text: str, spans: Sequence[Span]) -> Iterator[re.Match[str]]:
+    yield from _skipped_denials(text, spans)
     for found in _QUALIFIER.finditer(text):
         read = _within(text, spans, found.span())
         if read == (found.span(),):

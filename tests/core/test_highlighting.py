@@ -23,6 +23,8 @@ def marked(text, kind="highlight"):
         ("[The dam can]not.", 'negation "cannot"'),
         ("[Failure is] un[likely].", 'negation "unlikely"'),
         ("There is no real [risk of floods].", 'negation "no"'),
+        ("[Some say that the dam will hold.] That is not true. It leaks.", 'denial "That is not true."'),
+        ("Some say [the dam will hold], for now. But they’re wrong.", 'denial "But they’re wrong."'),
         ("[The dam] may [burst].", 'hedge "may"'),
         ("[Rain] could well [burst the dam].", 'hedge "could"'),
     ],
@@ -37,6 +39,7 @@ def test_a_skipped_negation_or_hedge_is_named(text, word):
     [
         "[The dam will not hold].",
         "The dam will not hold.",
+        "[It leaks.] Some say that it will hold. That is not true.",
         "It is not old. [The dam will hold].",
         "[The dam is] not only [safe] but cheap.",
         "[The dam is] not old but [new].",
@@ -81,3 +84,10 @@ def test_a_shortened_card_reads_whole_sentences_within_the_budget(parts, words):
     assert set(sentences(short.read)) <= set(sentences(card.text))
     assert count_words(short.read) <= words or len(sentences(short.read)) == 1
     assert skipped_qualifiers(short) == []
+
+
+def test_shortening_keeps_a_denial_with_what_it_denies():
+    card = marked("Gulls nest on it all year. Some say that the dam will hold. That is not true.")
+    assert (
+        shortened(card, "The dam will hold", 8).read == "Some say that the dam will hold. That is not true."
+    )

@@ -24,7 +24,16 @@ from debater.core.text import count_words, one_line, sentence_spans
 from debater.journal.files import Playbook
 from debater.library.cutting.article import FILE_DATED, Article
 from debater.library.cutting.sources import read_article
-from debater.models import Calls, Model, Sentence, default_debater, parse_model, render_prompt, run_sync
+from debater.models import (
+    Calls,
+    Model,
+    Sentence,
+    default_debater,
+    load_encoder,
+    parse_model,
+    render_prompt,
+    run_sync,
+)
 
 READ_WORDS = 80
 MAX_CLAIM_WORDS = 100
@@ -36,6 +45,8 @@ _CLAUSE_END = re.compile(r"[,;:]\s+|\s[—–]\s|—")
 _SHORTEST_CLAUSE = 3
 _LONGEST_PIECE = 1500
 _REACH_CHARACTERS = 6000
+_MOST_ENCODED = 100
+_PREAMBLE = re.compile(r"^(?:The|This) (?:passage|text|author|article)(?: \w+|'s main point is) that (?=\w)")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -168,14 +179,33 @@ async def _cut_by_rank(
         raise InputError(
             f"{_name(article)} has none of the claim's words. Reword the claim, or try another source."
         )
+    scores = await asyncio.to_thread(_by_meaning, article.paragraphs, claim, scores)
     # A title matches well and proves nothing.
     best = max(range(len(scores)), key=lambda n: scores[n] * min(1, count_words(article.paragraphs[n]) / 30))
     text = article.paragraphs[best]
     card = _card(article, text, ((0, len(text)),), ((0, len(text)),))
-    card = shortened(card, claim, words)
+    if count_words(text) > words:
+        choices = read_sentences(card)
+        texts = [words_in(text, spans) for spans in choices]
+        scores = await asyncio.to_thread(_by_meaning, texts, claim, match_scores(texts, claim))
+        ranked = sorted(range(len(choices)), key=lambda n: -scores[n])
+        card = with_highlight(
+            card, fitting(text, [choices[n] for n in ranked if scores[n] > 0] or choices, words)
+        )
     prompt = render_prompt(playbook, "cutter", task="tag", read=card.read[:_LONGEST_PIECE])
     reply = await calls.ask(model, prompt, CardTag, _SEAT, _has_tag)
-    return card.but(tag=one_line(reply.tag), underline=card.highlight)
+    tag = _PREAMBLE.sub("", one_line(reply.tag))
+    return card.but(tag=tag[:1].upper() + tag[1:], underline=card.highlight)
+
+
+def _by_meaning(passages: Sequence[str], claim: str, scores: list[float]) -> list[float]:
+    """Word scores, replaced by likeness of meaning for the best passages if the encoder can be had."""
+    if not (encoder := load_encoder()):
+        return scores
+    best = sorted(range(len(scores)), key=lambda n: -scores[n])[:_MOST_ENCODED]
+    vectors = encoder.encode([claim, *(passages[n] for n in best)])
+    likeness = dict(zip(best, (vectors[1:] @ vectors[0]).tolist(), strict=True))
+    return [likeness.get(n, 0.0) for n in range(len(scores))]
 
 
 async def _cut_by_choice(

@@ -1,5 +1,7 @@
 import json
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -84,9 +86,20 @@ def test_a_date_that_is_only_the_files_is_a_fault():
 
 
 def test_a_small_model_only_writes_the_tag():
-    card = cut(ARTICLE, CLAIM, "local", words=19, calls=answering({"tag": "Trade has grown."}))
+    card = cut(
+        ARTICLE, CLAIM, "local", words=19, calls=answering({"tag": "The passage says that trade has grown."})
+    )
     assert (card.tag, card.text) == ("Trade has grown.", PARAGRAPHS[1])
     assert card.read == PARAGRAPHS[1].removesuffix(" Gulls nest here.")
+
+
+def test_with_the_encoder_a_small_models_card_is_chosen_by_meaning(monkeypatch):
+    encoder = SimpleNamespace(
+        encode=lambda texts: np.array([["storm" in t or "weather" in t] for t in texts]) * 1.0
+    )
+    monkeypatch.setattr("debater.library.cutting.cutter.load_encoder", lambda: encoder)
+    card = cut(ARTICLE, "A bridge beats bad weather", "local", calls=answering({"tag": "Ferries stop."}))
+    assert card.text == PARAGRAPHS[2]
 
 
 @pytest.mark.parametrize(
