@@ -25,6 +25,7 @@ _OTHER_SHEETS = (".xls", ".ods", ".numbers")
 _COLUMNS = ("rater", "item", *MEASURES, "comments")
 _BLANKS = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "none", "null", "nan"}
 _SCORE = re.compile(rf"\+?(\d{{1,3}}(?:[.,]\d{{1,2}}0*|\.\d+)?)(?: ?(?:/|of|out of) ?{HIGHEST})?")
+_SWALLOWED_ROW = re.compile(r'\b[A-Z]{4}(?:"? ?[,;\t|] ?"?\d?){3}')
 
 Table = list[list[str]]
 
@@ -155,7 +156,7 @@ def _delimited(path: Path) -> Table:
             continue
         # A quotation mark that is never closed would swallow the rows after it.
         for number, row in enumerate(table, 1):
-            if any(re.search(rf"\n.*(?:[{delimiter}] ?\"?\d\"?){{3}}", cell[:2000]) for cell in row):
+            if any(_SWALLOWED_ROW.search(cell.partition("\n")[2]) for cell in row):
                 raise InputError(
                     f"Row {number} of {path} opens a quotation mark and does not close it. Remove it."
                 )
@@ -174,7 +175,7 @@ def _worksheets(path: Path) -> list[Table]:
         with path.open("rb") as file:
             tables: list[Table] = []
             for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = islice(sheet.iter_rows(values_only=True), max(MAX_ROWS + 1 - sum(map(len, tables)), 0))
                 tables.append(
                     [["" if cell is None else str(cell) for cell in row[:_MAX_COLUMNS]] for row in rows]

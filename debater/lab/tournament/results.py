@@ -13,9 +13,10 @@ from debater.lab import pages
 from debater.lab.saved import VERSION, read_saved
 from debater.lab.statistics import Estimate
 from debater.lab.tables import Row, spread, write_tables
-from debater.lab.tournament import judges, standings
+from debater.lab.tournament import standings
 from debater.lab.tournament.draw import Draw, Evidence
 from debater.lab.tournament.folder import PAGE_FILE, RESULTS_FILE
+from debater.lab.tournament.judges import Agreement, JudgeRecord, agreements, judge_records
 from debater.lab.tournament.outcomes import Outcome, Status
 from debater.render.labels import counted
 
@@ -36,8 +37,8 @@ class Results(Frozen):
     aff_win_rate: Estimate | None
     aff_advantage: Estimate | None
     """What the affirmative side adds to a rating."""
-    judges: tuple[judges.JudgeRecord, ...]
-    agreement: tuple[judges.Agreement, ...]
+    judges: tuple[JudgeRecord, ...]
+    agreement: tuple[Agreement, ...]
     usage: Usage
     notes: tuple[str, ...]
     rounds: tuple[Outcome, ...]
@@ -146,8 +147,8 @@ def tally(draw: Draw, outcomes: Sequence[Outcome], notes: Sequence[str] = ()) ->
         meetings=meetings,
         aff_win_rate=standings.win_rate((outcome, Side.AFF) for outcome in outcomes),
         aff_advantage=aff_advantage,
-        judges=judges.judge_records(plan.judges, names, outcomes),
-        agreement=judges.agreements(plan.judges, outcomes),
+        judges=judge_records(plan.judges, names, outcomes),
+        agreement=agreements(plan.judges, outcomes),
         usage=sum((outcome.usage for outcome in outcomes), Usage()),
         notes=notes,
         rounds=outcomes,
@@ -159,10 +160,11 @@ def _spread(record: Frozen, *names: str) -> dict[str, Any]:
 
 
 def _round_row(outcome: Outcome, library: Evidence) -> Row:
-    return (
+    row: dict[str, Any] = (
         outcome.model_dump(mode="json", exclude={"ballots", "sides", "usage", "charged", "journal_bytes"})
         | {f"{side}_model": showing.model for side, showing in outcome.sides.items()}
         | {f"{side}_votes": sum(vote.winner is side for vote in outcome.ballots) for side in Side}
         | {"library": library.digest, "fiction": library.fiction}
         | outcome.usage.model_dump()
     )
+    return row

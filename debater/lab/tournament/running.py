@@ -26,6 +26,8 @@ from debater.models import Answerer, Gate, check_ready, parse_model
 from debater.render.labels import counted
 
 ROUNDS_AT_ONCE = 8
+_MARGIN = 1.5
+"""How far a round may run over its estimate."""
 
 
 class Progress(NamedTuple):
@@ -208,7 +210,11 @@ class Tournament:
                     pairing = waiting[0]
                     cost = costs.cost_left(draw, pairing, outcomes[pairing.id])
                     # Near the cap, finishing some rounds beats leaving many half played.
-                    if cost and playing and committed + scale * (cost + sum(playing.values())) > cap:
+                    if (
+                        cost
+                        and playing
+                        and committed + _MARGIN * scale * (cost + sum(playing.values())) > cap
+                    ):
                         break
                     waiting.popleft()
                     if cost and gate.spent >= cap:
