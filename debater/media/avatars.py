@@ -53,9 +53,7 @@ class Avatar:
         breath = round(6 + 6 * math.sin(phase * 1.5)) / 4
         tilt = 1.9 * math.sin(phase * 0.9) + 0.9 * math.sin(phase * 2.3)
         shift = (2 * math.sin(phase * 0.5), breath + 2.4 * math.sin(phase * 3.7) * math.sin(phase * 0.7))
-        head = head.rotate(
-            tilt, Image.Resampling.BILINEAR, center=_within(_NECK, figures.HEAD), translate=shift
-        )
+        head = _moved(head, tilt, *shift)
         picture = self._torso(breath).copy()
         picture.paste(head, _within(figures.HEAD, figures.WHOLE), head)
         return picture
@@ -71,11 +69,19 @@ class Avatar:
 
 
 def _torso(backdrop: Image.Image, body: Image.Image, has_microphone: bool, breath: float) -> Image.Image:
-    picture, body = backdrop.copy(), body.rotate(0, Image.Resampling.BILINEAR, translate=(0, breath))
+    picture, body = backdrop.copy(), _moved(body, 0, 0, breath)
     picture.paste(body, mask=body)
     if has_microphone:
         picture.paste(figures.microphone(), mask=figures.microphone())
     return picture
+
+
+def _moved(layer: Image.Image, degrees: float, right: float, down: float) -> Image.Image:
+    """A layer turned about the neck, and shifted by parts of a pixel."""
+    (x, y), turn = _within(_NECK, figures.HEAD), math.radians(degrees)
+    cos, sin = math.cos(turn), math.sin(turn)
+    matrix = (cos, -sin, x - x * cos + y * sin - right, sin, cos, y - x * sin - y * cos - down)
+    return layer.transform(layer.size, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
 
 
 def _within(inner: tuple[int, ...], outer: Box) -> tuple[int, int]:

@@ -63,6 +63,7 @@ class PiperVoices:
             voice.phonemes_to_ids(phonemes), SynthesisConfig(length_scale=length), include_alignments=True
         )
         # The ids are a start mark and a pad, then each phoneme and a pad, then an end mark.
+        assert counts is not None
         starts = np.cumsum(counts)[1::2] / self.rate
         places = _places([phonemes_of(word) if word else [] for word in words], phonemes)
         times = np.interp(places, np.arange(len(starts)), starts).tolist()
@@ -114,4 +115,4 @@ def _places(alone: Sequence[Sequence[str]], together: Sequence[str]) -> list[flo
     blocks = SequenceMatcher(None, apart, together, autojunk=False).get_matching_blocks()
     pairs = [(0, 0), *((a + step, b + step) for a, b, size in blocks for step in (0, size))]
     wanted = [0, *accumulate(len(word) + 1 for word in alone)]
-    return [float(place) for place in np.interp(wanted, *zip(*pairs, strict=True))]
+    return [float(place) for place in np.interp(wanted, [a for a, _ in pairs], [b for _, b in pairs])]

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.skipif(
 
 @pytest.mark.slow
 def test_whisper_hears_piper_say_the_words_when_we_say_it_does(tmp_path):
-    cards = next(packet_files())[1][5:7]
+    cards = [card for _, file in packet_files() for card in file][5:7]
     text = " ".join(card.read for card in cards)
     (part,) = media.speak(one_speech(tmp_path / "round", text), "1AC", wpm=160)
     assert (

@@ -1,4 +1,5 @@
 import shlex
+import subprocess
 import sys
 import wave
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from debater import InputError, media
 from debater.lab.media_bench import seconds_of
 from tests.media.said import described, one_speech, pictures
+from tests.media.speech_server import hum, wav
 
 Image = pytest.importorskip("PIL.Image")
 
@@ -104,3 +106,39 @@ def test_a_failed_animator_is_reported_and_the_audio_is_kept(server, tmp_path, p
             folder, voice=server.voice, portraits={"1A": portrait}, animator=animator(portrait, limit)
         )
     assert [path.name for path in folder.rglob("*.mp?")] == ["1AC.mp3"]
+
+
+ECHOMIMIC = """
+import json, pathlib, subprocess, sys
+from imageio_ffmpeg import get_ffmpeg_exe
+assert sys.argv[1] == "--config"
+settings, cases = pathlib.Path(sys.argv[2]).read_text().split("test_cases:")
+assert "weight_dtype" in settings
+(folder := pathlib.Path("output/20240709/1200--seed_420-512x512")).mkdir(parents=True)
+for picture, sounds in json.loads(cases).items():
+    for sound in sounds:
+        seconds = min(pathlib.Path(sound).stat().st_size // 32000, 50)
+        name = f"{pathlib.Path(picture).stem}_{pathlib.Path(sound).stem}_512x512_2_1200_withaudio.mp4"
+        inputs = ["-loop", "1", "-i", picture, "-i", sound, "-r", "24", "-t", str(seconds)]
+        subprocess.run([get_ffmpeg_exe(), *inputs, folder / name], check=True)
+"""
+
+
+@pytest.mark.slow
+def test_the_manuals_echomimic_recipe_outlasts_the_stand_ins_limit(server, tmp_path, portrait, monkeypatch):
+    from imageio_ffmpeg import get_ffmpeg_exe
+
+    manual = (Path(__file__).parents[2] / "docs" / "media.md").read_text(encoding="utf-8")
+    (tmp_path / "animate.py").write_text(
+        manual.split("### EchoMimic")[1].split("```")[1].removeprefix("python")
+    )
+    (tmp_path / "infer_audio2vid.py").write_text(ECHOMIMIC)
+    (settings := tmp_path / "configs" / "prompts").mkdir(parents=True)
+    (settings / "animation.yaml").write_text('weight_dtype: fp16\ntest_cases:\n  "a.png":\n    - "a.wav"')
+    (tmp_path / "ffmpeg").symlink_to(get_ffmpeg_exe())
+    monkeypatch.setenv("FFMPEG_PATH", str(tmp_path))
+    (audio := tmp_path / "voice.wav").write_bytes(wav(hum(60, 16_000), 16_000))
+    subprocess.run(
+        [sys.executable, tmp_path / "animate.py", portrait, audio, tmp_path / "face.mp4"], check=True
+    )
+    assert len(pictures(tmp_path / "face.mp4", "2:2:0:0")) / 24 == pytest.approx(60, abs=1)

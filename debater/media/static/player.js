@@ -34,7 +34,7 @@ globalThis.DebaterPlayer = (() => {
     const speed = add(add(bar, "label", "", "Speed "), "select");
     for (const rate of SPEEDS) speed.add(new Option(`${rate}×`, rate, rate === 1, rate === 1));
     speed.onchange = () => (audio.playbackRate = Number(speed.value));
-    add(bar, "small", "", "Synthetic voice." + (timing.fiction ? " The cards are fiction. " : " ") + timing.note);
+    add(bar, "small", "", "Synthetic voice." + (timing.fiction ? " The cards are fiction. " : " ") + (timing.note || ""));
 
     const panes = add(root, "div", "player-panes");
     const text = add(panes, "div", "player-words");
