@@ -12,11 +12,12 @@ from pydantic import BaseModel, create_model
 from debater.core.cards import Card
 from debater.core.highlighting import shortened, stems
 from debater.core.positions import PositionKind
+from debater.core.text import count_words
 from debater.flowing.audit.evidence import contradicts, doubts
 from debater.models import Phrase, sentence_starting
 from debater.teams.choices import speakable
 from debater.teams.drafts import Draft
-from debater.teams.files import titled
+from debater.teams.files import step_of, titled
 from debater.teams.prep import Prep
 from debater.teams.reviewer import own_tag
 
@@ -41,7 +42,7 @@ async def sentence(prep: Prep, role: str, chat: str, task: str, opening: str, fa
     reply = await prep.ask(
         role, _schema(opening), chat, prompt="one-sentence", task=task, opening=opening, facts=facts
     )
-    return speakable(dict(reply)["say"], SENTENCE_WORDS)
+    return speakable(dict(reply)["say"], SENTENCE_WORDS + count_words(opening))
 
 
 def gist(card: Card) -> str:
@@ -59,17 +60,14 @@ async def reason_for(prep: Prep, chat: str, opening: str, facts: list[str], clai
 
 async def plan(prep: Prep, advocate: Card | None, resolution: str) -> str:
     """A plan that does what the advocate recommends; the resolution itself if the model's will not do."""
-    agent = re.match(r".{3,80}? should(?= )", resolution)
-    if not (agent and advocate):
+    if not advocate or count_words(resolution) > _SHOWN_WORDS:
         return resolution
-    said = await sentence(prep, "strategist", "Case", "plan", agent.group(), [gist(advocate)])
-    action = said.removeprefix(agent.group())
-    on_topic = stems(action) & (stems(resolution[agent.end() :]) | stems(advocate.tag))
-    return (
-        said
-        if on_topic and not re.search(r"\bnot\b", action) and not contradicts(resolution, said)
-        else resolution
-    )
+    # Opening with the resolution keeps the plan topical, and wide enough for advantages from other files.
+    opening = f"{resolution.rstrip('. ')}{' by' if step_of(prep, advocate) else ', including by'}"
+    said = await sentence(prep, "strategist", "Case", "plan", opening, [gist(advocate)])
+    means = said.removeprefix(opening)
+    sound = stems(means) & stems(advocate.read) and not re.search(r"\bnot\b", means)
+    return said if sound and not contradicts(resolution, said) else resolution
 
 
 async def name(prep: Prep, kind: PositionKind, thesis: str) -> str:

@@ -45,6 +45,8 @@ def cards_by_part(prep: Prep, draft: Draft, kind: PositionKind) -> dict[str, lis
             *(leads if part is not lead_part else ()),
         ]
         usable = [card for card in ranked if card not in [*used, *draft.rejected] and not is_answer(card)]
+        if not part.essential and part is not lead_part:
+            usable = [card for card in usable if stems(card.tag) & stems(part.search)]
         sided = any(card.origin.side for some in draft.found.values() for card in some)
         chosen[part.name] = [card for card in usable if card.origin.side is prep.side or not sided][:1]
     return chosen
@@ -63,7 +65,7 @@ def bears_on(prep: Prep, draft: Draft, card: Card, read: list[Card]) -> bool:
     heading = stems(file_of(prep, card)[-1]) if is_answer(card) else set()
     if step_of(prep, card):
         return bool(sheet & heading) and draft.assignment.position.side is not prep.side
-    # Shared words show that a card is on a sheet's subject, not which way it cuts. Its tag must show that too.
+    # Shared words show that a card is on the subject, not which way it cuts. Its tag must show that too.
     owner = draft.assignment.position.side
     shell = (move.text for move in prep.flow.alive(owner, draft.name) if move.cards or move.act == "extend")
     on_subject = len((stems(card.tag) - common) & (stems(" ".join(shell)) | sheet)) >= 2

@@ -38,7 +38,7 @@ def own_tag(card: Card) -> str:
     while (rest := _LEAD_IN.sub("", tag, count=1)) != tag:
         tag = rest
     tag = speakable(tag, TAG_WORDS).rstrip(" ,:;—–-")
-    return tag[:1].upper() + tag[1:] + ("" if tag.endswith((".", "!", "?")) or not tag else ".")
+    return tag[:1].upper() + tag[1:] + ("" if tag.rstrip('"”’').endswith((".", "!", "?")) or not tag else ".")
 
 
 async def review(prep: Prep, draft: Draft) -> str:

@@ -11,6 +11,7 @@ from debater.core.duplicates import is_among
 from debater.core.highlighting import match_scores, stems
 from debater.core.positions import Position, PositionKind
 from debater.core.strategy import is_off_case
+from debater.flowing.audit.evidence import doubts
 from debater.teams import briefs, one_sentence
 from debater.teams.drafts import Assignment
 from debater.teams.files import file_of, is_answer, kind_of, name_of, step_of
@@ -24,6 +25,7 @@ _USUAL = ("framework", "advantage", "advantage", "advantage", "contention", "con
 _USUAL_OFF_CASE = ("disadvantage", "counterplan", "kritik", "disadvantage")
 _MOST_POSITIONS = 3
 _CHAIN_CARDS = 5
+_FILES_COMPARED = 8
 _UNLABELLED = {"advantage", "disadvantage", "contention"}
 """Kinds that a chain of cards can be read as when its heading names none."""
 
@@ -87,20 +89,30 @@ async def _position(
     home = file_of(prep, taken[0])[:2] if taken and step_of(prep, taken[0]) else None
     fitting.sort(key=lambda card: home is not None and file_of(prep, card)[:2] != home)
     used = {file_of(prep, card) for card in taken}
+    options: list[Assignment] = []
     for lead in {file_of(prep, card): card for card in fitting if file_of(prep, card) not in used}.values():
         name = name_of(prep, lead, kind)
-        if not name or name in names or prep.bars(kind.name, name):
+        if not name or name in names or prep.bars(kind.name, name) or len(options) == _FILES_COMPARED:
             continue
         chain = _chain(prep, kind, await _filed_with(prep, lead, taken), topic)
         if len(chain) >= sum(part.essential and part.card == "needed" for part in kind.parts) > 0:
             position = Position(name=name, kind=kind.name, side=prep.side)
-            return [Assignment(position, new=True, orders=own_tag(chain[0]), leads=tuple(chain), words=400)]
-    if not needed:
-        return []
+            options.append(
+                Assignment(position, new=True, orders=own_tag(chain[0]), leads=tuple(chain), words=400)
+            )
+    if options or not needed:
+        return sorted(options, key=lambda each: -_soundness(prep, kind, each.leads))[:1]
     leads = (fitting or found)[:1]
     thesis = own_tag(leads[0]) if leads else topic
     position = Position(name=await one_sentence.name(prep, kind, thesis), kind=kind.name, side=prep.side)
     return [Assignment(position, new=True, orders=thesis, leads=tuple(leads), words=400)]
+
+
+def _soundness(prep: Prep, kind: PositionKind, chain: Sequence[Card]) -> int:
+    """Higher for a chain that reaches its last part, under tags that need no rewriting by a small model."""
+    complete = bool(step_of(prep, chain[-1]) or stems(chain[-1].tag) & stems(kind.parts[-1].search))
+    doubted = sum(bool(doubts(own_tag(card), card, prep.round.resolution, stance=False)) for card in chain)
+    return 2 * complete - doubted * (not step_of(prep, chain[-1]))
 
 
 def _trusted(prep: Prep, cards: list[Card]) -> list[Card]:

@@ -43,7 +43,7 @@ class _Chat:
         values |= {"cards": lettered(parts.cards), "last": last, "repeat": last and sentences(last.text)[-1]}
         if brief.small:
             # It cannot hold a paragraph together, so code joins the parts and it writes the close.
-            close = await brief.sentence("argument", "But", **values)
+            close = await brief.sentence("argument", "Even so, they are wrong, because", **values)
             text = " ".join((parts.claim, parts.reasoning, parts.concession, close))
         else:
             text = (await brief.ask("argument", Argument, None, **values)).argument
