@@ -94,5 +94,5 @@ def _in_last_speeches(round: Round) -> list[Clash]:
         other = max(theirs, key=lambda each: (len(words & _content(gist(each))), _substance(each)))
         theirs.remove(other)
         last_words = {final.side: move, reply.side: other}
-        clashes.append(Clash(f"{other.id} against {move.id}", last_words, frozenset(Side)))
+        clashes.append(Clash(f"the clash of {other.id} and {move.id}", last_words, frozenset(Side)))
     return clashes
