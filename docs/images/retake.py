@@ -21,7 +21,7 @@ from debater.web import Site, serve
 PICTURE = Path(__file__).with_name("round.png")
 MOST_BYTES = 250_000
 
-# The sheet that decided the round, or else the one that most speeches went to; then its first answer with a card.
+# The sheet that decided the round, or else the one most argued over; then its first answer with a card.
 CHOOSE = """() => {
   const worth = (sheet) =>
     sheet.querySelectorAll(".deciding").length * 10 +

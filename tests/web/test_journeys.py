@@ -37,7 +37,7 @@ def page(browser):
     faults = []
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         page = context.new_page()
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(90_000)
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
         page.on(

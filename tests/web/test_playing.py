@@ -4,10 +4,10 @@ import pytest
 
 from debater.journal import read_round
 from debater.lab.scripted import ScriptedDebater
-from debater.render import round_document
+from debater.render.word import cards_document
 from debater.web.bench import measure_delays
 from tests.render.sample import sample
-from tests.rounds import card, empty_round, then
+from tests.rounds import card, empty_round
 from tests.web.served import before, page_with, posted, seeded, serving, started
 
 pytestmark = pytest.mark.slow
@@ -79,7 +79,7 @@ def test_cross_examination_is_live_in_both_directions(client, site):
 def test_an_uploaded_word_file_is_flowed_with_its_cards_and_a_wrong_target_is_refused(client, site):
     url = seeded(site, empty_round(), humans=["1AC"])
     cut = card(7, cite="Testor 25, a test's invention", origin={})
-    document = round_document(then(empty_round(), {"position": "Bridge", "text": cut.tag, "cards": [cut]}))
+    document = cards_document("1AC", [cut])
     assert client.post(f"{url}/document?name=1AC.docx", content=document).status_code == 200
     flow = {"slot": "1AC", "position": ["Span"], "act": ["argue"], "also": [""], "attack": [""]}
     assert "no earlier move" in client.post(f"{url}/give", json=flow | {"target": ["2NR.9"]}).text
