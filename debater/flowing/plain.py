@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from debater.core.errors import InputError
 from debater.core.formats import Format, Slot
 from debater.core.sides import Side
 from debater.core.text import count_words
 from debater.flowing.labels import Label
 from debater.flowing.lines import Line
 from debater.flowing.sections import SPEAKER, Split, cut_at, labels_of
+
+MAX_TURNS = 500
 
 _LONGEST_ANSWER = 120
 
@@ -56,9 +59,11 @@ def split_by_sides(lines: Sequence[Line], format: Format | None) -> Split | None
 
 def plain_format(sides: Sequence[Side]) -> Format:
     """A format for a two-sided debate with these turns. A side that never spoke is still owed a speech."""
+    if len(sides) > MAX_TURNS:
+        raise InputError(f"The debate is over the limit of {MAX_TURNS} turns. Give one round.")
     sides = [*sides, *(side for side in Side if side not in sides)]
     counts: Counter[Side] = Counter()
-    slots = []
+    slots: list[Slot] = []
     for side in sides:
         counts[side] += 1
         who, first = "Pro" if side is Side.AFF else "Con", counts[side] == 1

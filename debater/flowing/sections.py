@@ -112,9 +112,11 @@ def _starts(lines: Sequence[Line], labels: dict[int, Label], format: Format) -> 
     while link is not None:
         chain[link], link = named[link], best[link][1]
     # One side's speeches may all be filed before the other's.
+    times, placed = Counter(named.values()), set(chain.values())
     for at, slot in named.items():
-        if slot not in chain.values() and (not labels[at].speech or list(named.values()).count(slot) == 1):
+        if slot not in placed and (not labels[at].speech or times[slot] == 1):
             chain[at] = slot
+            placed.add(slot)
     return dict(sorted(chain.items()))
 
 

@@ -64,7 +64,13 @@ def test_a_long_run_of_filler_is_shortened_and_no_word_is_lost():
 
 
 @pytest.mark.parametrize(
-    ("text", "times"), [("a\n", MAX_LINES + 1), ("a", MAX_CHARACTERS + 1), (CAPTIONS, MAX_LINES + 1)]
+    ("text", "times"),
+    [
+        ("a\n", MAX_LINES + 1),
+        ("a", MAX_CHARACTERS + 1),
+        (CAPTIONS, MAX_LINES + 1),
+        ("PRO: Yes.\nCON: No.\n", 251),
+    ],
 )
 def test_more_than_a_round_is_refused(text, times):
     with pytest.raises(InputError, match="over the limit"):

@@ -119,6 +119,11 @@ def test_the_ballots_can_be_written_without_the_speeches(round):
     assert Heading(3, "Judge j: votes negative") in document.entries
 
 
+def test_a_note_on_how_the_round_was_made_is_printed_and_not_spoken(round):
+    noted = round.but(settings=round.settings.but(note="Model-played."))
+    assert Analytic("Model-played.", ("1AC",), is_note=True) in read_document(round_document(noted)).entries
+
+
 def test_a_persons_words_are_written_as_they_said_them():
     state = then(empty_round(), {"position": "Case"}, verbatim="We affirm.\n\nBridges help.")
     assert [p.text for p in opened(round_document(state)).paragraphs[-2:]] == ["We affirm.", "Bridges help."]

@@ -9,6 +9,7 @@ from debater.library.cutting.article import Article
 
 MAX_BYTES = 100_000_000
 MAX_TEXT_BYTES = 10_000_000
+MAX_TAGS = 200_000
 
 _HEADER = re.compile(r"(title|author|by|date|published|publication|source|url)\s*:\s*(.+)", re.IGNORECASE)
 _BYLINE = re.compile(r"(By) ((?:[A-Z][\w.'’-]*,? |and ){1,8}[A-Z][\w'’-]+)")
@@ -72,6 +73,8 @@ def _parsed(data: bytes, name: str, kind: str) -> Article:
     if "html" in kind or name.lower().endswith((".html", ".htm", ".xhtml")) or _PAGE.match(data):
         from debater.library.cutting.page import read_page
 
+        if data.count(b"<") > MAX_TAGS:
+            raise InputError(f"{name} is over the limit of {MAX_TAGS:,} tags. Save the part that you need.")
         return read_page(_decoded(data, name, kind))
     return _plain(_decoded(data, name, kind))
 

@@ -22,7 +22,6 @@ MAX_ELEMENTS_AT_ONCE = 500_000
 MAX_PACKING = 150
 """How many times its packed size a large part may be. Real ones stay far below this."""
 
-_SMALL_PART_BYTES = 2_000_000
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
 _CHUNK_BYTES = 1 << 18
@@ -90,7 +89,7 @@ class Archive:
         info = self._members[member]
         if info.file_size > limit:
             raise self.too_large(f"unpacks to over the limit of {limit / 1e6:g} MB")
-        if info.file_size > max(_SMALL_PART_BYTES, info.compress_size * MAX_PACKING):
+        if info.file_size > max(MAX_PART_BYTES, info.compress_size * MAX_PACKING):
             raise self.too_large(f"unpacks to over {MAX_PACKING} times its size")
         with self._zip.open(info) as file:
             first = file.read(_CHUNK_BYTES)

@@ -68,7 +68,8 @@ def _writer(is_fiction: bool) -> Writer:
 def _introduce(writer: Writer, round: Round) -> None:
     if resolution := one_line(round.resolution):
         writer.note(resolution if resolution.lower().startswith("resolved") else f"Resolution: {resolution}")
-    writer.note(labels.FICTION if round.is_fiction else "")
+    for notice in labels.notices(round):
+        writer.note(notice)
 
 
 def _speech(writer: Writer, speech: Speech) -> None:

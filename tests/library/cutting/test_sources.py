@@ -206,3 +206,9 @@ def test_any_source_is_read_or_refused(tmp_path_factory, pieces, name):
     path.write_text("%PDF-" * name.endswith("pdf") + "".join(pieces), encoding="utf-8")
     with suppress(InputError):
         assert all(read_article(path).paragraphs)
+
+
+def test_a_page_of_too_many_tags_is_refused(tmp_path):
+    (tmp_path / "a.html").write_text("<p>" * 200_001, encoding="utf-8")
+    with pytest.raises(InputError, match="200,000 tags"):
+        read_article(tmp_path / "a.html")

@@ -234,7 +234,7 @@ def body_part(text):
         (lambda: body_part("<a>" * 5000), "damaged"),
         (lambda: body_part(" " * 21_000_000), "times its size"),
         (lambda: docx(f"<w:p><w:r><w:t>{chr(10) * 200_001}</w:t></w:r></w:p>"), "over 200,000 paragraphs"),
-        (lambda: docx(styles="".join(f"<a{n % 999}/>" for n in range(500_001))), "(its size|more styles)"),
+        (lambda: docx(styles="".join(f"<a{n % 999}/>" for n in range(500_001))), "more styles"),
     ],
 )
 def test_a_bad_file_is_named_with_its_cause(make, message):
