@@ -23,8 +23,8 @@ def tournament(
         typer.Argument(metavar="FILE", help="A tournament file, or ours: ablations, human-cases, judges."),
     ],
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where it is saved. Run again to play what is missing.")
-    ],
+        Path | None, typer.Option(metavar="DIR", help="Where it is saved. Run again to play what is missing.")
+    ] = None,
     library: LibraryOption = None,
     model: Annotated[str | None, typer.Option(metavar="M", help="For the entrants that name none.")] = None,
     judges: JudgeOption = None,
@@ -43,9 +43,12 @@ def tournament(
     """Play every pair of entrants on every resolution, on both sides, and rate them."""
     from debater.api.setup import DEFAULT_CAP
     from debater.core.errors import DebaterError
+    from debater.journal import home
     from debater.lab.tournament import Tournament
+    from debater.lab.tournament.draw import digest
     from debater.lab.tournament.folder import PAGE_FILE
 
+    out = out or home() / "tournaments" / f"{Path(file).stem}-{digest(str(Path(file).resolve()))[:6]}"
     event = Tournament(
         file,
         out,
@@ -58,7 +61,8 @@ def tournament(
         rejudge=rejudge,
     )
     if estimate:
-        (print_json if as_json else print)(event.estimate().model_dump() if as_json else event.estimate())
+        forecast = event.estimate()
+        print(forecast.model_dump_json(indent=2) if as_json else forecast)
         return
     is_watched = sys.stdin.isatty() and sys.stderr.isatty()
     if is_watched and not event.has_own_cap and (forecast := event.estimate()).cost > DEFAULT_CAP:

@@ -67,12 +67,23 @@ def mean(values: Sequence[float]) -> Estimate | None:
 
 def kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> Estimate | None:
     """Cohen's kappa between two raters' labels. None if both only ever give one and the same label."""
-    return bootstrap(pairs, _kappa)
+    found = bootstrap(pairs, _kappa)
+    same = proportion(sum(first == second for first, second in pairs), len(pairs))
+    if not found or not same or found.high - found.low > 1e-9:
+        return found
+    # Every resample is alike, as when a few votes all agree. Take the interval of the share that agree.
+    by_chance = _by_chance(pairs)
+    low, high = ((share - by_chance) / (1 - by_chance) for share in (same.low, same.high))
+    return found.but(low=max(low, -1.0), high=high)
+
+
+def _by_chance(pairs: Sequence[tuple[Hashable, Hashable]]) -> float:
+    firsts, seconds = Counter(pair[0] for pair in pairs), Counter(pair[1] for pair in pairs)
+    return sum(count * seconds[label] for label, count in firsts.items()) / len(pairs) ** 2
 
 
 def _kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> float | None:
-    firsts, seconds = Counter(pair[0] for pair in pairs), Counter(pair[1] for pair in pairs)
-    by_chance = sum(count * seconds[label] for label, count in firsts.items()) / len(pairs) ** 2
+    by_chance = _by_chance(pairs)
     observed = sum(first == second for first, second in pairs) / len(pairs)
     return None if by_chance == 1 else (observed - by_chance) / (1 - by_chance)
 

@@ -7,7 +7,6 @@ worker's round again; the new attempt is handed the journal so far, and the old 
 
 import asyncio
 import threading
-import time
 import uuid
 from concurrent.futures import Future
 from contextlib import suppress
@@ -26,7 +25,7 @@ from debater.lab.tournament.playing import Desk, Job, failed
 from debater.lab.tournament.worker import play_for
 
 _CONNECT_SECONDS = 10
-_ROLL_CALL_SECONDS = 2.0
+_ROLL_CALL_SECONDS = 3.0
 
 dask: Any = distributed
 """Dask's client has no type annotations."""
@@ -65,18 +64,20 @@ class Cluster:
         self._rounds: dict[str, _Round] = {}
         self._attempts: dict[str, _Attempt] = {}
         self._lost: DebaterError | None = None
+        self._had_workers = True
         self._closing = threading.Event()
         self._loop = asyncio.new_event_loop()
         self._threads = [
-            threading.Thread(target=each, daemon=True) for each in (self._listen, self._loop.run_forever)
+            threading.Thread(target=each, daemon=True)
+            for each in (self._listen, self._loop.run_forever, self._tick)
         ]
         for thread in self._threads:
             thread.start()
 
     def start(self, job: Job, folder: Path) -> Future[Outcome]:
+        round = self._rounds[job.pairing.id] = _Round(job, folder)
         if self._lost:
             raise self._lost
-        round = self._rounds[job.pairing.id] = _Round(job, folder)
         prompts, key = Playbook(job.plan.playbook).digest(), f"round-{uuid.uuid4().hex}"
         # As a partial, the job is passed whole. Dask would take a dataclass apart to look for futures.
         round.task = self._client.submit(partial(play_for, self._inbox.name, job, prompts), key=key)
@@ -94,33 +95,37 @@ class Cluster:
         self._threads[1].join()
         self._loop.close()
 
+    def _tick(self) -> None:
+        # A `get` with a time-out would be simpler, but the scheduler logs each one as an error.
+        with suppress(Exception):
+            while not self._closing.wait(_ROLL_CALL_SECONDS):
+                self._inbox.put(["tick", ""])
+            self._inbox.put(["close", ""])
+
     def _listen(self) -> None:
-        called, had_workers = 0.0, True
         try:
-            while not self._closing.is_set():
-                try:
-                    messages = [self._inbox.get(timeout=0.25), *self._inbox.get(batch=True)]
-                except TimeoutError:
-                    messages = []
-                for kind, attempt, *details in messages:
+            while True:
+                for kind, attempt, *details in [self._inbox.get(), *self._inbox.get(batch=True)]:
+                    if kind == "close":
+                        return
                     self._hear(kind, attempt, details)
-                if time.monotonic() - called > _ROLL_CALL_SECONDS:
-                    called, had_workers = time.monotonic(), self._call_the_roll(had_workers)
         except Exception as error:
             cause = error if isinstance(error, DebaterError) else f"Lost the Dask scheduler ({error})."
             self._lost = InputError(f"{cause} The rounds are saved up to here; run the tournament again.")
             for round in list(self._rounds.values()):
                 round.result.set_exception(self._lost)
 
-    def _call_the_roll(self, had_workers: bool) -> bool:
+    def _call_the_roll(self) -> None:
         """Free what dead workers held, and fail the rounds that Dask has given up on."""
         workers = self._client.nthreads()
-        if had_workers and not workers:
+        if self._had_workers and not workers:
             self._desk.notify('The cluster has no workers. Waiting for one: run "dask worker ADDRESS".')
         for name, attempt in list(self._attempts.items()):
             if attempt.worker not in workers:
                 self._desk.notify(f"Lost the worker {attempt.worker}. Its round will go on elsewhere.")
                 self._dismiss(name)
+            else:
+                attempt.replies.put(["still here"])
         for round in list(self._rounds.values()):
             if round.task is not None and round.task.status in ("error", "cancelled"):
                 error = (
@@ -128,10 +133,12 @@ class Cluster:
                 )
                 so_far = outcome_of(round.job.pairing, round.folder, Playbook(round.job.plan.playbook))
                 self._settle(round, failed(so_far, error))
-        return bool(workers)
+        self._had_workers = bool(workers)
 
     def _hear(self, kind: str, name: str, details: list[Any]) -> None:
-        if kind == "begin":
+        if kind == "tick":
+            self._call_the_roll()
+        elif kind == "begin":
             self._begin(name, *details)
         elif kind == "spent":
             self._desk.gate.count(Usage.model_validate(details[0]))
@@ -147,8 +154,6 @@ class Cluster:
                     self._append(attempt.round.folder / JOURNAL_FILE, *details)
                 case "say":
                     self._desk.notify(details[0])
-                case "ping":
-                    attempt.replies.put(["pong"])
                 case "done":
                     self._settle(attempt.round, Outcome.model_validate_json(details[0]))
 

@@ -100,7 +100,7 @@ def _refuse_misplaced(entrants: Mapping[str, Any], name: str) -> None:
 
 def _entrant_fields(given: object, name: str) -> object:
     if isinstance(given, str):
-        return {"model": given}
+        return {"model": parse_model(given).name}
     if isinstance(given, Team):
         return given.model_dump()
     if not isinstance(given, Mapping):

@@ -4,7 +4,6 @@ import asyncio
 import itertools
 import tempfile
 import threading
-import time
 import uuid
 from collections.abc import AsyncIterator
 from concurrent.futures import Future
@@ -21,7 +20,6 @@ from debater.journal import JOURNAL_FILE, Playbook, write_whole
 from debater.lab.tournament.playing import Job, play
 from debater.models import Gate
 
-_PING_SECONDS = 5
 _SILENCE_SECONDS = 120
 """With no word for so long, the run is taken to be dead."""
 
@@ -69,15 +67,9 @@ class _Line(Gate):
             self._out.close()
 
     def _listen(self) -> None:
-        heard = time.monotonic()
         with suppress(Exception):
-            while time.monotonic() - heard < _SILENCE_SECONDS:
-                try:
-                    kind, *details = self._in.get(timeout=_PING_SECONDS)
-                except TimeoutError:
-                    self.send("ping")
-                    continue
-                heard = time.monotonic()
+            while True:
+                kind, *details = self._in.get(timeout=_SILENCE_SECONDS)
                 if kind == "stop":
                     break
                 if kind == "journal":

@@ -40,7 +40,8 @@ def read(folder, content, name="sheet.csv"):
         CLEAN.replace("quality", "Quality (1-5)").replace(",4,", ",4/5,").replace(",,1", ",n/a,1.0"),
         CLEAN.replace("\nann,GHJK", "\n" + HEADINGS + ",GHJK"),
         CLEAN + "ann,GHJK,2,,1,\n",
-        "Item,Quality notes,Faithfulness,Factuality,Quality,Rater,Comments\nBCDF,1,5,3.5,4,ann,Naïve link\nGHJK,,1,,2",
+        "Item,Quality notes,Faithfulness,Factuality,Quality,Rater,Comments\n"
+        "BCDF,1,5,3.5,4,ann,Naïve link\nGHJK,,1,,2",
     ],
 )
 def test_a_sheet_reads_the_same_however_it_is_saved(tmp_path, saved):

@@ -108,12 +108,14 @@ def test_killing_a_worker_loses_no_round_and_counts_none_twice(tmp_path, spawn, 
         options = ("--no-nanny", "--nthreads", 2, "--host", "127.0.0.1", "--no-dashboard")
         options += ("--dashboard-address", "127.0.0.1:0", "--local-directory", tmp_path / "scratch")
         environment = mock.environment | {"DEBATER_HOME": str(tmp_path / "theirs")}
-        victim = spawn("distributed.cli.dask_worker", scheduler.address, *options, **environment)
+        victim, _ = (
+            spawn("distributed.cli.dask_worker", scheduler.address, *options, **environment) for _ in range(2)
+        )
+        with pytest.importorskip("distributed").Client(scheduler.address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=180)
         running = pool.submit(event.run, scheduler.address, notify=said.append)
         try:
-            until(lambda: len(mock.requests) > 3 or running.done())
-            spawn("distributed.cli.dask_worker", scheduler.address, *options, **environment)
-            until(lambda: len(mock.requests) > 8 or running.done())
+            until(lambda: len(list(event.folder.rglob("journal.jsonl"))) >= 4 or running.done())
             victim.kill()
             results = running.result(timeout=300)
         finally:

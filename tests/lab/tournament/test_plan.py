@@ -56,6 +56,7 @@ def test_a_file_reads_the_same_however_it_is_saved(tmp_path, saved):
         ("cap = nan" + TWO, "cap"),
         ("calls_at_once = { antropic = 2 }" + TWO, "antropic"),
         ("repeats = 1000000" + TWO, "limit"),
+        (TWO + 'c = ""', "not a model's name"),
         (TWO + 'c = "gpt-4"', "not a model's name"),
         (TWO + 'c = { without = ["judge"] }', "reviewer"),
         (TWO + 'c = { cases = { 1AC = "none/*.docx" } }', "No file matches"),

@@ -7,7 +7,7 @@ from statistics import fmean
 import pytest
 
 from debater.core.sides import Side
-from debater.lab.statistics import Game, alpha, bradley_terry, paired_difference, student_interval
+from debater.lab.statistics import Game, alpha, bradley_terry, kappa, paired_difference, student_interval
 from debater.lab.tournament.draw import make_draw
 from debater.lab.tournament.outcomes import Outcome, Vote
 from debater.lab.tournament.plan import read_plan
@@ -52,6 +52,8 @@ def test_an_unbeaten_entrant_has_a_finite_rating_and_a_draw_is_even():
 
 
 def test_small_samples_keep_wide_intervals():
+    agreed = kappa([("aff", "aff"), ("neg", "neg")] * 2)
+    assert agreed.value == 1 and agreed.low < 0.1
     same = paired_difference([0, 0, 0, 0])
     assert same.value == 0 and same.low < -0.3 and same.high > 0.3
     for size, percentile in ((2, 12.706), (6, 2.571), (10, 2.262), (32, 2.040)):
