@@ -6,7 +6,6 @@ import time
 
 import httpx2
 
-from debater import __version__
 from debater.core.errors import InputError
 
 SECONDS = 60
@@ -24,7 +23,7 @@ def fetch(url: str, limit: int) -> tuple[bytes, str, str]:
     if address.scheme not in ("http", "https") or not address.host:
         raise InputError("Only http and https addresses can be read. Give one, or the path of a file.")
     try:
-        headers = {"User-Agent": f"Debater/{__version__}", "Accept-Encoding": "gzip"}
+        headers = {"User-Agent": "Debater", "Accept-Encoding": "gzip"}
         with httpx2.Client(timeout=SECONDS / 3, headers=headers) as client:
             return _follow(client, address, limit)
     except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
