@@ -1,6 +1,7 @@
 """Piper and Whisper themselves."""
 
 import json
+import re
 
 import pytest
 
@@ -58,3 +59,12 @@ def test_a_recording_over_the_limit_is_refused(tmp_path):
     (file := tmp_path / "day.wav").write_bytes(wav(bytes(200 * 3600 * 5), rate=100))
     with pytest.raises(InputError, match="limit of 4 hours"):
         media.transcribe(file)
+
+
+@pytest.mark.slow
+def test_the_benchmark_reports_each_figure(cli, monkeypatch):
+    monkeypatch.setattr("debater.lab.media_bench._SPEAKERS", 1)
+    done = cli("bench", "media", "--seconds", 5, "--no-video")
+    assert done.code == 0 and done.out.count("| Audio |") == 2 and "| Piper alone |" in done.out
+    assert float(re.search(r"more than ([\d.]+)%", done.out)[1]) < 5
+    assert float(re.search(r"\| All \| 160 \| \d+ \| ([\d.]+)%", done.out)[1]) < 30
