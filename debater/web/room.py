@@ -44,7 +44,7 @@ class Room:
         self.drawn: dict[Any, Any] = {}
         """What has been drawn for this version, shared by its viewers."""
         self.said: dict[Any, Any] = {}
-        """The speeches, flow and ballots as last drawn, which outlast a version."""
+        """The speeches and the flow as last drawn, which outlast a version."""
         self.lines: list[tuple[Side | None, Markup] | None] = []
         """Each event's line in the prep room, if it has one, and whose secret it is."""
         self.drills: dict[tuple[str, int], Drill] = {}

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import socket
+import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -31,6 +32,7 @@ from debater.web.rooms import Rooms
 from debater.web.site import Site
 
 SHORTEST_TOKEN = 12
+SWITCH_SECONDS = 0.0005
 
 
 def create_app(site: Site | None = None) -> Starlette:
@@ -90,6 +92,15 @@ class Server(uvicorn.Server):
             uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=5)
         )
         self._app = app
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        # After every send, the loop waits this long for a round's thread to give Python's lock back.
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(SWITCH_SECONDS)
+        try:
+            super().run(sockets)
+        finally:
+            sys.setswitchinterval(usual)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Event streams never end by themselves, and uvicorn waits for every response.

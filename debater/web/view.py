@@ -1,6 +1,7 @@
 """What one viewer may see of a round, as the regions of its page."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from urllib.parse import quote, urlencode
 
@@ -13,6 +14,7 @@ from debater.core.errors import InputError
 from debater.core.events import BallotCast, Event, Questioned, SpeechGiven
 from debater.core.rounds import Round
 from debater.core.sides import Side
+from debater.core.speeches import Speech
 from debater.core.turns import Waiting, is_person, open_questioning, waiting
 from debater.journal.reading import round_of
 from debater.render.page import part
@@ -160,36 +162,41 @@ class View:
     def _piece(self, name: str) -> Markup:
         return piece("live", name, self)
 
+    def _kept(self, name: str, basis: object, draw: Callable[[], Markup]) -> Markup:
+        """Something costly to draw, which is drawn again only when its basis changes."""
+        key = (name, self.drill, self.is_live)
+        if key not in self.room.said or self.room.said[key][0] != basis:
+            self.room.said[key] = basis, draw()
+        drawn: Markup = self.room.said[key][1]
+        return drawn
+
     def _said(self) -> dict[str, Region]:
-        """The costly regions, which most events leave as they were."""
         round = self.round
         marks = [mark for each in self.room.audit.marks(round) for mark in each]
-        basis = (
-            round.speeches,
-            round.cross_examinations,
-            round.questioning,
-            round.panel,
-            marks,
-            self.is_live,
+        flow = self._kept(
+            "flow", (round.speeches, round.panel, marks), lambda: part("flow", round, marks).strip()
         )
-        kept = self.room.said.get(self.drill)
-        if kept is None or kept[0] != basis:
-            ballot = piece("live", "nothing", "No ballot yet.")
-            if round.ballots:
-                ballot = self._piece("listen_to_ballots") + part("ballots", round)
-            flow = part("flow", round, marks).strip() or piece(
-                "live", "nothing", "The flow fills as speeches are given."
-            )
-            audit = part("audit", marks) if marks else Markup()
-            regions = {"speeches": self._speeches(), "flow": _keyed(flow), "ballot": _keyed(ballot)}
-            kept = self.room.said[self.drill] = basis, regions | {"marks": _keyed(audit)}
-        said: dict[str, Region] = kept[1]
-        return said
+        ballot = piece("live", "nothing", "No ballot yet.")
+        if round.ballots:
+            ballot = self._piece("listen_to_ballots") + part("ballots", round)
+        return {
+            "speeches": self._speeches(),
+            "flow": _keyed(flow or piece("live", "nothing", "The flow fills as speeches are given.")),
+            "ballot": _keyed(ballot),
+            "marks": _keyed(part("audit", marks)) if marks else {},
+        }
+
+    def _speech(self, speech: Speech) -> Markup:
+        return self._kept(
+            f"speech {speech.slot}",
+            speech,
+            lambda: part("speech", speech, self.round, piece("live", "actions", self, speech)),
+        )
 
     def _speeches(self) -> Region:
         round, items = self.round, []
         for speech in round.speeches:
-            items.append(part("speech", speech, round, piece("live", "actions", self, speech)))
+            items.append(self._speech(speech))
             if cx := round.cross_examination(speech.slot):
                 listen = piece("live", "listen", self, f"{cx.of}.CX") if cx.exchanges else ""
                 items.append(part("cross_examination", cx, round, tools=listen))
