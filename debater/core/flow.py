@@ -26,7 +26,9 @@ class Flow:
         self._given = {speech.slot for speech in speeches}
         self._first: dict[str, Move] = {}
         self._replies: dict[str, list[Move]] = defaultdict(list)
+        self._kept_by: dict[str, Move] = {}
         for move in self.moves.values():
+            self._kept_by |= {self._first[kept].id: move for kept in move.keeps if kept in self._first}
             earlier = {target: self._first[target] for target in move.targets if target in self._first}
             extended = earlier.get(move.target or "") if move.act == "extend" else None
             own = extended is not None and self.side_of(extended) is self.side_of(move)
@@ -125,9 +127,10 @@ class Flow:
             # A speech that only attacks, like Public Forum's first rebuttal, has nothing to defend yet.
             and self._was_attacked_before(count)
         ]
-        forms = (self.first_form(move), *self.extensions_of(move))
+        first = self.first_form(move)
+        forms = (first, *self.extensions_of(move), self._kept_by.get(first.id, first))
         latest = max(self.chance_of(form.slot) for form in forms)
-        stands_alone = self.first_form(move).part == "plan"
+        stands_alone = first.part == "plan"
         return not self.is_retracted(move) and (stands_alone or latest >= max(finished, default=0))
 
     def _was_attacked_before(self, chance: int) -> bool:

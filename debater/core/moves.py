@@ -27,6 +27,8 @@ class Move(Frozen):
     """The opponent's move that it answers or concedes, or its own side's that it extends or retracts."""
     also: tuple[str, ...] = ()
     """More of the opponent's moves that it answers: a group, or those that an extension is defended from."""
+    keeps: tuple[str, ...] = ()
+    """More of its own side's moves that it keeps up, as when one extension names several cards."""
     premise: str = ""
     """The one premise of the target that is meant, if not the whole of it."""
     attack: str = ""

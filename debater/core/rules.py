@@ -41,8 +41,8 @@ def _broken_references(round: Round, speech: Speech) -> Iterator[str]:
             yield f'{move.id} is on "{move.position}", which is no position in this round.'
         if move.act in {"extend", "retract", "concede"} and not move.target:
             yield f"{move.id} must name the move to {move.act}."
-        for target in move.targets:
-            own = target == move.target and move.act in {"extend", "retract"}
+        for target in (*move.targets, *move.keeps):
+            own = target in move.keeps or (target == move.target and move.act in {"extend", "retract"})
             if target not in sides:
                 yield f"{move.id} points at {target}, which is no earlier move."
             elif (sides[target] is speech.side) != own:

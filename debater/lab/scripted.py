@@ -138,13 +138,13 @@ def _lines(task: str, rng: Random) -> list[Json]:
     words = _numbers("Length: about", task)[0]
     theirs, ours = _numbers("still stand:", task), _numbers("can be extended:", task)
     line = {"kind": "reply", "concedes": 0, "signpost": "", "card": "none", "cx": 0, "priority": "should"}
-    lines = [line | {"answers": theirs, "extends": own, "text": _say(rng, 20)} for own in ours[:2]]
+    lines = [line | {"answers": theirs, "extends": [own], "text": _say(rng, 20)} for own in ours[:2]]
     for card in _offered(task)[:2]:
         words -= card.pop("words")
-        lines.append(line | card | {"answers": theirs[:1], "extends": 0})
+        lines.append(line | card | {"answers": theirs[:1], "extends": []})
     words -= 20 * len(ours[:2])
     for count in range(max(1, round(words / _LINE_WORDS))):
-        own = ours[count % len(ours)] if ours else 0
+        own = [ours[count % len(ours)]] if ours else []
         text = _say(rng, min(max(words, 20), _LINE_WORDS))
         lines.append(
             line | {"kind": "reply" if count else "weighing", "answers": theirs, "extends": own, "text": text}

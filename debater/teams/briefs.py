@@ -1,8 +1,10 @@
 """The round as an agent is shown it. Every function returns untrusted text for a prompt to fence."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from debater.core.cards import Card
+from debater.core.highlighting import skipped_qualifiers
 from debater.core.moves import SURRENDERS, Move
 from debater.core.speeches import Exchange
 from debater.core.strategy import offence_on
@@ -13,6 +15,7 @@ from debater.teams.prep import Prep
 
 _MOVE_WORDS = 220
 _OUTLINE_WORDS = 28
+_CITED = re.compile(r"\bCX ?((?:\d+(?:, and |, | and |/)?)+)")
 
 
 def plan_text(prep: Prep) -> str:
@@ -87,7 +90,7 @@ def sheet(prep: Prep, name: str, read: bool = True, numbers: bool = True) -> str
     rows = []
     for move in moves:
         whose = "us" if prep.flow.side_of(move) is prep.side else "them"
-        who = f"{move.slot}, {whose}" if numbers else whose
+        who = f"{move.id}, {whose}" if numbers else whose
         gone = "flow" not in prep.team.without and not prep.flow.is_alive(move)
         text = speakable(move.text, _OUTLINE_WORDS if gone else _MOVE_WORDS)
         if "flow" in prep.team.without:
@@ -132,14 +135,15 @@ def _cites(move: Move) -> str:
     return "".join(f" [{card.spoken_cite}]" for card in move.cards)
 
 
-def cross_examination(prep: Prep, position: str | None = None) -> str:
-    """The exchanges so far under their numbers: all, or those that bear on one sheet."""
+def cross_examination(prep: Prep, position: str | None = None, orders: str = "") -> str:
+    """The exchanges so far under their numbers: all, or those about one sheet or named in its orders."""
+    named = {int(number) for run in _CITED.findall(orders) for number in re.findall(r"\d{1,3}", run)}
     rows = []
     latest = prep.round.cross_examinations[-1].by_id if prep.round.cross_examinations else {}
     for number, (name, asker, exchange) in enumerate(exchanges(prep), 1):
         about = prep.flow.moves.get(exchange.about or "")
         general = about is None or (name in latest and prep.flow.positions[about.position].kind == "case")
-        if position is None or general or (about and about.position == position):
+        if position is None or general or number in named or (about and about.position == position):
             asked, said = (
                 ("We", "they") if prep.round.format.speakers.get(asker) is prep.side else ("They", "we")
             )
@@ -164,6 +168,7 @@ def offer(cards: Sequence[Card], labels: Sequence[str] = LETTERS) -> str:
     return "\n\n".join(
         f"{label}. {card.spoken_cite}, {count_words(card.read)} words. {filed_as(card)}\n"
         f"   Its old tag: {speakable(card.tag, 45)}\n   Words read: {card.read}"
+        + "".join(f"\n   {warning}" for warning in skipped_qualifiers(card)[:1])
         for label, card in zip(labels, cards, strict=False)
     )
 

@@ -50,7 +50,14 @@ async def give_notes(prep: Prep, drafts: Sequence[Draft], speech: Speech, strate
             aim = f" (on {', '.join(move.targets)})" if move.targets else ""
             cites = "".join(f" [{card.spoken_cite}]" for card in move.cards)
             heard.append(f"{move.id}{aim} {move.signpost} {move.text}{cites}")
-        heard += [] if moves else ["Nothing: it lacked an essential part, its cards, or time."]
+        said = {move.text for move in moves}
+        cut = [speakable(line.move.text, 25) for line in draft.lines if line.move.text not in said]
+        heard += (
+            [f"Cut for time: {text}" for text in cut]
+            if moves
+            else ["Nothing: it lacked a part or its cards."]
+        )
+    heard += [f"Kicked in one sentence: {draft.name}" for draft in drafts if draft not in sheets]
     reply = await prep.ask(
         "coach",
         Coaching,

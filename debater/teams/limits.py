@@ -153,14 +153,16 @@ def _collapsed(prep: Prep, sheets: dict[str, Assignment]) -> dict[str, Assignmen
     route = one_route(ours, prep.kinds)
     procedural = any(prep.kind(position).procedural for position in route)
     owed = owed_sheets(prep)
-    return {
-        name: each
-        for name, each in sheets.items()
-        if each.kick
-        or each.position in route
-        or name in owed
-        or (each.position not in ours and not procedural)
-    }
+    kept = {}
+    for name, each in sheets.items():
+        if each.kick or each.position in route or name in owed:
+            kept[name] = each
+        elif each.position in ours and each.position.kind != "case":
+            # Its orders and its time are still needed for any turn on it.
+            kept[name] = replace(each, kick=True)
+        elif each.position not in ours and not procedural:
+            kept[name] = each
+    return kept
 
 
 def _kicks(prep: Prep, offered: list[str], sheets: dict[str, Assignment], words: int) -> list[Assignment]:

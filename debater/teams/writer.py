@@ -38,7 +38,7 @@ class More(BaseModel):
 class Response(BaseModel):
     kind: str
     answers: list[int]
-    extends: int
+    extends: list[int]
     concedes: int
     signpost: str
     card: Letter
@@ -75,7 +75,9 @@ async def write(prep: Prep, draft: Draft, strategy: str) -> list[Line]:
         "kind": prep.kind(assignment.position),
         "strategy": strategy,
         "outline": briefs.outline(prep, skip=draft.name),
-        "cross_examination": briefs.cross_examination(prep, draft.name),
+        "cross_examination": briefs.cross_examination(
+            prep, draft.name, " ".join([assignment.orders, *draft.notes])
+        ),
         "cards": briefs.offer(draft.candidates),
         "words": int(assignment.words * _ASKED_OVER),
         "previous": briefs.drafted(draft),
@@ -94,12 +96,11 @@ async def _shell(prep: Prep, draft: Draft, values: dict[str, Any]) -> list[Line]
         card, text = (
             (None, step) if isinstance(step, str) else (lettered(step.card, draft.candidates), step.text)
         )
-        rank = Priority.MUST if part.essential else Priority.SHOULD
-        lines.append(Line(shell_move(draft, part.name, text, card), rank, part.essential))
+        lines.append(Line(shell_move(draft, part.name, text, card), Priority.MUST, part.essential))
         for more in fields["more"]:
             if more.part == part.name:
                 move = shell_move(draft, part.name, more.text, lettered(more.card, draft.candidates))
-                lines.append(Line(move, max(Priority.SHOULD, Priority[more.priority.upper()])))
+                lines.append(Line(move, Priority[more.priority.upper()]))
     return lines
 
 
@@ -142,7 +143,7 @@ async def _line_by_line(prep: Prep, draft: Draft, values: dict[str, Any]) -> lis
 def _response(prep: Prep, draft: Draft, response: Response, moves: list[Move]) -> Line:
     """A line whose act follows from whose moves it points at, so that it cannot point the wrong way."""
     flow = prep.flow
-    pointed = numbered([response.extends, *response.answers], moves)
+    pointed = numbered([*response.extends, *response.answers], moves)
     extended = [move for move in pointed if flow.side_of(move) is prep.side]
     answered = [move for move in pointed if flow.side_of(move) is not prep.side]
     conceded = [move for move in numbered([response.concedes], moves) if flow.side_of(move) is not prep.side]
@@ -161,6 +162,7 @@ def _response(prep: Prep, draft: Draft, response: Response, moves: list[Move]) -
         part=WEIGHING if response.kind == WEIGHING else "",
         target=targets[0].id if targets else None,
         also=tuple(target.id for target in targets[1:]),
+        keeps=tuple(move.id for move in extended if move not in targets and flow.is_alive(move)),
         attack="" if response.kind in {_REPLY, WEIGHING} or act != "argue" else response.kind,
         cx=exchange[0] if exchange and response.cx > 0 else None,
         signpost=re.sub(r"(?<=\w)$", ":", speakable(re.sub('["“”]', "", response.signpost), 18)),

@@ -36,6 +36,13 @@ def test_an_argument_that_is_not_extended_is_gone(after_2ac):
     assert ids(round.flow.alive(Side.NEG)) == ["2NC.1", "1NR.1"]
 
 
+def test_one_extension_can_keep_several_arguments_up(after_2ac):
+    extension = {"act": "extend", "target": "1NC.2", "keeps": ("1NC.1",)}
+    round = then(then(after_2ac, extension), {"target": "2AC.1"})
+    assert ids(round.flow.alive(Side.NEG)) == ["1NC.1", "2NC.1", "1NR.1"]
+    assert broken_rules(after_2ac, speech(after_2ac, extension | {"keeps": ("2AC.1",)}))
+
+
 def test_conceding_one_premise_does_not_concede_the_argument(after_2ac):
     concession = {"act": "concede", "target": "2AC.1"}
     assert "2AC.1" in ids(then(after_2ac, concession | {"premise": "one"}).flow.relevant(Side.NEG))

@@ -132,6 +132,19 @@ def test_a_sides_instructions_and_preparation_reach_neither_its_opponent_nor_the
     assert "scripted" not in others
 
 
+def test_a_writer_is_shown_every_exchange_that_its_orders_name():
+    def citing(seat, schema, reply):
+        if schema == "Strategy" and seat.slot == "1NC":
+            reply["sheets"][-1]["orders"] = "Use CX 1, 2 and 3, and CX 4."
+
+    heard = Listening(citing)
+    steps(practice(heard), 2)
+    (task,) = [p.user for seat, p in heard.calls if seat.role == "writer" and 'sheet: "Use CX 1' in p.user][
+        :1
+    ]
+    assert all(f"CX {number}, after the 1AC" in task for number in range(1, 5))
+
+
 def test_later_speeches_are_told_what_cross_examination_won():
     def admitting(seat, schema, reply):
         if schema == "Answers":
