@@ -43,7 +43,9 @@ _WRITE_OPTIONS = "ROW_GROUP_SIZE 8192"
 def scratch() -> DuckDBPyConnection:
     """A connection with no file, which downloads nothing and draws no progress bar."""
     db = duckdb.connect(config=_SETTINGS)
-    db.execute("SET enable_progress_bar = false")
+    # In a notebook without ipywidgets the bar is already off, and DuckDB refuses the setting.
+    with suppress(duckdb.InvalidInputException):
+        db.execute("SET enable_progress_bar = false")
     return db
 
 

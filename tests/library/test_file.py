@@ -226,3 +226,13 @@ except InputError as error:
         assert "the disk" in child.communicate()[0]
     assert list(library.export()) == before
     assert library.add(big).new_cards == 5000
+
+
+@pytest.mark.slow
+def test_a_library_opens_in_a_notebook():
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
+    cell = nbformat.v4.new_code_cell(
+        "from debater import Library\nlen(Library.practice().search('buses', 2))"
+    )
+    nbclient.execute(nbformat.v4.new_notebook(cells=[cell]))
+    assert cell.outputs[-1].data["text/plain"] == "2"
