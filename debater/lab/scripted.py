@@ -53,6 +53,8 @@ def scripted_answer(task: str, schema: Json, seed: int = 0) -> Any:
         return {"lines": _lines(task, rng)}
     if "card_1" in fields:
         return {name: {"reason": _say(rng, 15), "verdict": "accept", "better_tag": ""} for name in fields}
+    if "faults" in fields:
+        return {"faults": []}
     if "assessment" in fields:
         return {"assessment": _say(rng, 60), "verdict": "accept", "notes": []}
     if "question_1" in fields:

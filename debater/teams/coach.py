@@ -95,10 +95,15 @@ def lengthen(prep: Prep, drafts: Sequence[Draft], speech: Speech) -> None:
     sheets.sort(key=lambda draft: (not draft.notes, draft.words - draft.assignment.words))
     missing = int(_AIM * prep.words) - spoken
     chosen = sheets[: min(_MOST_SHEETS, 1 + missing // 120)]
+    wanted = (
+        "an answer, card or warrant, or a comparison of evidence"
+        if prep.slot.new_arguments
+        else "weighing, and comparison of the evidence already read, with no new reason"
+    )
     for draft in chosen:
         more = missing // len(chosen)
         draft.assignment = replace(draft.assignment, words=draft.words + more)
         draft.notes.append(
-            f"The speech has time to spare. Keep what is good and add about {more} words: an answer, "
-            "card or warrant, or a comparison of evidence. Do not pad or repeat."
+            f"The speech has time to spare. Keep what is good and add about {more} words: {wanted}. "
+            "Do not pad or repeat."
         )

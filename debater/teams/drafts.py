@@ -67,6 +67,8 @@ class Draft:
     rejected: list[Card] = field(default_factory=list)
     objections: list[str] = field(default_factory=list)
     """The reviewer's, to cards that must be replaced."""
+    struck: list[str] = field(default_factory=list)
+    """The sentences that the reviewer deleted from a last speech."""
     notes: list[str] = field(default_factory=list)
     """The coach's."""
 

@@ -12,6 +12,7 @@ from debater.flowing.audit.evidence import TAG_WORDS, doubts
 from debater.teams import briefs
 from debater.teams.choices import one_each, speakable
 from debater.teams.drafts import Draft, Line
+from debater.teams.last_speech import strike_new_warrants
 from debater.teams.prep import Prep
 
 _LEAD_IN = re.compile(
@@ -46,6 +47,8 @@ async def review(prep: Prep, draft: Draft) -> str:
     pending = [line for line in draft.lines if not draft.is_accepted(line)]
     draft.objections = []
     by_model = "reviewer" not in prep.team.without and not prep.is_small("reviewer")
+    if by_model and not prep.slot.new_arguments and not pending:
+        await strike_new_warrants(prep, draft)
     reviews = await _ask(prep, draft, pending) if pending and by_model else [None] * len(pending)
     for line, verdict in zip(pending, reviews, strict=True):
         card = line.move.cards[0]

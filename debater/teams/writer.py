@@ -82,7 +82,11 @@ async def write(prep: Prep, draft: Draft, strategy: str) -> list[Line]:
         "words": int(assignment.words * _ASKED_OVER),
         "previous": briefs.drafted(draft),
         "previous_words": draft.words,
-        "notes": [*draft.objections, *draft.notes],
+        "notes": [
+            *draft.objections,
+            *draft.notes,
+            *(f"Struck as new or false; leave it out: {each}" for each in draft.struck),
+        ],
     }
     return await (_shell if assignment.new else _line_by_line)(prep, draft, values)
 

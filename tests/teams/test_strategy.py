@@ -2,7 +2,7 @@
 
 import pytest
 
-from debater import InputError, Side, Team, read_round
+from debater import Debate, InputError, Side, Team, read_round
 from debater.core.strategy import is_off_case
 from debater.flowing.audit import report
 from debater.journal import Playbook
@@ -143,6 +143,21 @@ def test_a_writer_is_shown_every_exchange_that_its_orders_name():
         :1
     ]
     assert all(f"CX {number}, after the 1AC" in task for number in range(1, 5))
+
+
+def test_a_new_warrant_that_the_reviewer_finds_in_the_2ar_is_not_spoken(played):
+    def sly(seat, schema, reply):
+        if schema == "LineByLine":
+            reply["lines"][0]["text"] = "Also, otters prove it. Our old reason stands."
+            reply["lines"][0]["priority"] = "must"
+        elif schema == "Faults":
+            reply["faults"] = [{"sentence": 1, "reason": "Never said.", "fault": "new"}]
+
+    debate = Debate.resume(played, answerer=Listening(sly))
+    debate.redo("2AR")
+    text = debate.step().text
+    assert "Our old reason stands." in text
+    assert "otters" not in text
 
 
 def test_later_speeches_are_told_what_cross_examination_won():
