@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -85,10 +85,19 @@ def parse_model(name: str) -> Model:
     if provider == "compat":
         served = _served_name(rest).lower()
         small = re.search(catalogue()["compat"]["small"], served)
-        return Model(name, _family(served), profiles["small" if small else "compat"])
+        return Model(name, _family(served), profiles["small"] if small else _served(profiles["compat"]))
     if provider in catalogue()["providers"] and re.fullmatch(r"[\w./:@-]+", rest):
         return Model(name, provider, profiles["hosted"])
     raise InputError(f'"{redact(name)}" is not a model\'s name. Use {_FORMS}.')
+
+
+def _served(profile: Profile) -> Profile:
+    given = os.environ.get("DEBATER_COMPAT_CONTEXT", "").strip()
+    if given and not re.fullmatch(r"[1-9][0-9]{3,7}", given):
+        raise InputError(
+            f'DEBATER_COMPAT_CONTEXT is "{given}". Set it to a number of tokens, such as 128000.'
+        )
+    return replace(profile, context_tokens=int(given)) if given else profile
 
 
 def _served_name(rest: str) -> str:

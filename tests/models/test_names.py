@@ -75,3 +75,12 @@ def test_the_default_judge_is_of_another_family_where_keys_allow(monkeypatch):
 def test_a_round_on_ones_own_machine_is_not_sent_to_a_provider_unasked(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "k")
     assert default_judge(["local", f"compat:qwen3@{URL}"]) == f"compat:qwen3@{URL}"
+
+
+def test_a_compat_models_context_can_be_set(monkeypatch):
+    name = "compat:big@http://localhost/v1"
+    monkeypatch.setenv("DEBATER_COMPAT_CONTEXT", "128000")
+    assert parse_model(name).profile.context_tokens == 128_000
+    monkeypatch.setenv("DEBATER_COMPAT_CONTEXT", "lots")
+    with pytest.raises(InputError, match="number of tokens"):
+        parse_model(name)
