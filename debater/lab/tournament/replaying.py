@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from debater.api.debate import Debate
 from debater.core.errors import InputError, ReplyError
-from debater.core.events import Called, Questioned, Seat, SpeechGiven
+from debater.core.events import Called, Questioned, Searched, Seat, SpeechGiven
 from debater.core.rounds import Round
 from debater.core.turns import is_finished
 from debater.journal import Journal, Playbook
@@ -32,8 +32,8 @@ def replay(folder: str | Path, library: Library | str | Path | None = None) -> R
     if library is not None:
         settings = settings.but(library=str(library.path if isinstance(library, Library) else library))
     calls = [event for event in saved.events if isinstance(event, Called)]
-    # A round that was judged again holds only its judges' calls.
-    was_prepared = any(call.seat.side for call in calls)
+    # A round that was judged again holds no preparation. A small model's may hold only searches.
+    was_prepared = any(isinstance(event, Called | Searched) and event.seat.side for event in saved.events)
     spoken = [] if was_prepared else [e for e in saved.events if isinstance(e, SpeechGiven | Questioned)]
     with tempfile.TemporaryDirectory() as scratch:
         Journal.create(scratch, settings.but(cap=None), (*spoken, *calls))

@@ -207,3 +207,15 @@ def test_a_missing_key_stops_it_before_anything_is_written(tmp_path):
     with pytest.raises(ProviderError, match="ANTHROPIC_API_KEY"):
         Tournament(short_plan(tmp_path, judges="anthropic:claude"), tmp_path / "out").run()
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.slow
+def test_a_replay_checks_speeches_that_took_searches_and_no_call(run, tmp_path):
+    small = {"first": model("smollm"), "second": model("smollm")}
+    journal = tmp_path / "out/rounds" / run(entrants=small).rounds[0].id / "journal.jsonl"
+    events = [json.loads(line) for line in journal.read_bytes().splitlines()]
+    events = [event for event in events if event["event"] != "called" or not event["seat"]["side"]]
+    next(event for event in events if event["event"] == "speech")["speech"]["moves"][0]["text"] = "Altered."
+    journal.write_text("".join(json.dumps(event) + "\n" for event in events))
+    with pytest.raises(InputError, match="The 1AC in"):
+        replay(journal.parent)
