@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from debater.core.sides import Side
     from debater.core.speeches import Speech
     from debater.journal import read_round
+    from debater.lab.ratings import make_packets, score_sheets
+    from debater.lab.tournament import Tournament, read_results, replay
     from debater.library import Library
 
 __version__ = "0.1.0"
@@ -41,10 +43,15 @@ __all__ = [
     "Side",
     "Speech",
     "Team",
+    "Tournament",
     "ajudge",
     "judge",
+    "make_packets",
     "play_beliefs",
+    "read_results",
     "read_round",
+    "replay",
+    "score_sheets",
     "write_case",
 ]
 
@@ -63,6 +70,8 @@ _NAMES_IN = {
     ".core.sides": "Side",
     ".core.speeches": "Speech",
     ".journal": "read_round",
+    ".lab.ratings": "make_packets score_sheets",
+    ".lab.tournament": "Tournament read_results replay",
     ".library": "Library",
 }
 

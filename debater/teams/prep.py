@@ -138,13 +138,12 @@ class Prep:
 
     async def search(self, query: str, top: int, chat: str = "", skip: Sequence[Card] = ()) -> list[Card]:
         """The best cards that this side may still read, each cut to a length that can be read."""
-        library, today = self.supplies.library, self.round.settings.today
         found = await asyncio.to_thread(
-            library.search,
+            self.supplies.library.search,
             query,
             top + _SPARE_RESULTS,
             side=self.side,
-            until=today if today and today < (library.latest_year or 0) else None,
+            until=self._until,
             embeddings="embeddings" not in self.team.without,
         )
         return self._offer(found, query, top, chat, skip)
@@ -158,13 +157,12 @@ class Prep:
         self, found: Iterable[Card], query: str, top: int, chat: str, skip: Sequence[Card]
     ) -> list[Card]:
         budget = words_within(_CARD_SECONDS, self.round.settings.wpm)
-        today = self.round.settings.today
         taken = [*self.round.cards, *skip]
         offered: list[Card] = []
         for card in found:
             if len(offered) == top:
                 break
-            too_new = today and today < (self.supplies.library.latest_year or 0) and (card.year or 0) > today
+            too_new = self._until and (card.year or 0) > self._until
             if too_new or card.id in self._ruled_out or card.origin.side is self.side.opponent:
                 continue
             if not is_among(card, (*taken, *offered)):
@@ -180,6 +178,12 @@ class Prep:
             )
         )
         return offered
+
+    @cached_property
+    def _until(self) -> int | None:
+        """The round's year, if the library has cards from after it."""
+        today = self.round.settings.today
+        return today if today and today < (self.supplies.library.latest_year or 0) else None
 
     @cached_property
     def _ruled_out(self) -> frozenset[str]:

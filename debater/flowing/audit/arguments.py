@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from debater.core.highlighting import stems
 from debater.core.marks import Mark
@@ -71,10 +72,13 @@ def contradictions(it: Audited) -> Iterator[Mark]:
 
 def _denies(one: Move, other: Move) -> bool:
     """Whether two moves say nearly the same words, one of them negated."""
-    if bool(_NEGATION.search(one.text)) == bool(_NEGATION.search(other.text)):
-        return False
-    first, second = (stems(_AUXILIARY.sub("", _NEGATION.sub("", move.text))) for move in (one, other))
-    return len(first & second) >= max(3, 0.8 * len(first | second))
+    (negated, first), (also_negated, second) = _claim(one.text), _claim(other.text)
+    return negated != also_negated and len(first & second) >= max(3, 0.8 * len(first | second))
+
+
+@lru_cache(maxsize=1024)
+def _claim(text: str) -> tuple[bool, set[str]]:
+    return bool(_NEGATION.search(text)), stems(_AUXILIARY.sub("", _NEGATION.sub("", text)))
 
 
 def bare_extensions(it: Audited) -> Iterator[Mark]:
