@@ -59,8 +59,10 @@ class PiperVoices:
             return Sound(np.zeros(self.rate // 10, np.float32), [(0.0, 0.0)] * len(words), [])
         # Squeezed further than this the voice slurs; the rest of the speed comes from resampling in time.
         length = min(max(self._speeds[name] / wpm, 0.7), 1.3)
+        # With less than its usual randomness, a voice swallows fewer sounds.
+        settings = SynthesisConfig(length_scale=length, noise_scale=0.35, noise_w_scale=0.35)
         audio, counts = voice.phoneme_ids_to_audio(
-            voice.phonemes_to_ids(phonemes), SynthesisConfig(length_scale=length), include_alignments=True
+            voice.phonemes_to_ids(phonemes), settings, include_alignments=True
         )
         # The ids are a start mark and a pad, then each phoneme and a pad, then an end mark.
         assert counts is not None
