@@ -60,8 +60,8 @@ def counter(
     from debater.api.counter import BlockWriter, read_counter, save_block
     from debater.api.setup import DEFAULT_CAP
     from debater.core.counters import Parts
+    from debater.core.decoding import decode
     from debater.core.errors import InputError
-    from debater.core.text import decode
     from debater.render.counter import counter_json, counter_text
     from debater.render.labels import usage_line
 

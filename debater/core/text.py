@@ -1,19 +1,12 @@
-"""Plain text as people save, count and quote it."""
+"""Plain text as people count and quote it."""
 
-import codecs
 import re
 import unicodedata
 
-from debater.core.errors import InputError
-
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;:]{0,40}[mK]")
+"""What a terminal's colours leave in text that is saved or pasted from it."""
 _CONTROLS = re.compile(
+    f"{COLOUR_CODE.pattern}|"
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _WORD = re.compile(r"[^\W_]+")
@@ -25,45 +18,8 @@ _ABBREVIATION = re.compile(
 _QUOTED = re.compile(r'“([^“”]+)”|"([^"]+)"')
 
 
-def decode(data: bytes, name: str = "The file") -> str:
-    """The text of a file in any usual encoding, with `\\n` line ends and no byte-order mark."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name} is damaged or is not text ({error.reason}). Save it as UTF-8.") from None
-    if "\x00" in text:
-        raise InputError(f"{name} is not a text file. Save it as plain text in UTF-8.")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:4000]
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if high_bytes.count(0) > len(head) * 0.3:
-            return encoding
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return min(("cp1252", "mac_roman"), key=lambda encoding: _oddness(data, encoding))
-    return "utf-8"
-
-
-def _oddness(data: bytes, encoding: str) -> float:
-    """How unlike prose the bytes look in a legacy encoding. General detectors misread short English files."""
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        return float("inf")
-    rare = re.findall(r"[^\x00-\x7f‘’“”–—…•£€§°¶\xa0à-öø-ÿßÉ]", text)
-    misplaced = re.findall(r"[a-z][À-Þ]|(?<!\w)[ìîñó](?=[A-Z\W])|[a-z]í(?:s|t|re|ll|ve)\b", text)
-    return len(rare) + len(misplaced)
-
-
 def printable(text: str) -> str:
-    """The text without control characters, which could steer a terminal or break a file."""
+    """The text without colour codes or control characters, which could steer a terminal or break a file."""
     return _CONTROLS.sub("", text)
 
 

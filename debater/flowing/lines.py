@@ -19,7 +19,7 @@ TAG = 4
 _HASHES = re.compile(r"(#{1,6})\s+(.*)")
 _RULE = re.compile(r"([-=_*~] ?){3,}")
 _STAMP = re.compile(r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?(?=\s|$)")
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff]|\x1b\\[[0-9;]{0,30}m")
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 _FILLER = re.compile(r"[\t -/:-@\[-`{-~–—…]{61,}")
 """A long run of spaces or punctuation, which says nothing and is slow to search."""
 _BREAK = re.compile("\r\n|[\r\n\x0b\x0c\x85\u2028\u2029]")
@@ -43,11 +43,16 @@ class Line:
     heard: str = ""
     """The words as they were typed or transcribed, where `text` and `card` are a tidier form."""
     silent: bool = False
-    """A heading that was not read aloud."""
+    """A heading or a note that was not read aloud."""
 
     @property
     def is_heading(self) -> bool:
         return 0 < self.level < TAG
+
+    @property
+    def is_note(self) -> bool:
+        """Whether it only informs the reader, as the resolution on our own speech documents does."""
+        return self.silent and not (self.level or self.heard)
 
     @property
     def spoken(self) -> str:
@@ -58,7 +63,7 @@ class Line:
 
 
 def as_seen(text: str) -> str:
-    """The text without invisible marks or a terminal's colour codes, and with each accent on its letter."""
+    """The text without invisible marks, and with each accent on its letter."""
     seen = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\xa0", " ")
     return _FILLER.sub(lambda run: run[0][:30] + run[0][-30:], seen)
 
@@ -117,7 +122,8 @@ def _lines_of_word(path: Path) -> list[Line]:
         elif isinstance(entry, Heading):
             lines.append(Line(entry.text, entry.level, silent=is_ours))
         elif entry.is_note:
-            lines[:0] = [Line(entry.text)] * (not has_words(lines) and entry.text.startswith("Resol"))
+            if not has_words(lines) and entry.text.casefold().startswith("resol"):
+                lines.insert(0, Line(entry.text, silent=True))
         elif entry.is_tag:
             lines.append(Line(one_line(entry.text), TAG))
         else:
@@ -127,4 +133,4 @@ def _lines_of_word(path: Path) -> list[Line]:
 
 def has_words(lines: Sequence[Line]) -> bool:
     """Whether anything is said under the headings."""
-    return any(not line.is_heading for line in lines)
+    return any(not (line.is_heading or line.is_note) for line in lines)

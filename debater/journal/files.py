@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 from platformdirs import user_data_path
 from pydantic import BaseModel, ValidationError
 
+from debater.core.decoding import decode
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.positions import PositionKind
 from debater.core.schemes import Scheme
-from debater.core.text import decode
 
 MAX_TEXT_BYTES = 20_000_000
 

@@ -10,8 +10,8 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from debater.core.decoding import decode
 from debater.core.errors import InputError
-from debater.core.text import decode
 from debater.library.rows import BODY_COLUMNS, COLUMNS, column_named
 
 DOCUMENT_COLUMN = "filepath"

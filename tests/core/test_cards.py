@@ -5,8 +5,9 @@ from pydantic import ValidationError
 
 from debater import Card, InputError
 from debater.core.cards import merge_spans
+from debater.core.decoding import decode
 from debater.core.duplicates import same_evidence
-from debater.core.text import decode, sentence_spans
+from debater.core.text import sentence_spans
 from tests.rounds import card
 
 

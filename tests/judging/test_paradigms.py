@@ -69,3 +69,9 @@ def test_real_paradigms_load_whole(shared):
     assert files
     for path in files:
         assert parse_paradigm(load_paradigm(path, BOOK), BOOK).text == path.read_text("utf-8").strip()
+
+
+def test_a_terminals_colours_leave_nothing_in_a_saved_or_pasted_paradigm(tmp_path):
+    coloured = "\x1b[1;32mI vote\x1b[0m on the flow.\x1b[K"
+    (path := tmp_path / "judge.txt").write_text(coloured, encoding="utf-8")
+    assert load_paradigm(path, BOOK) == parse_paradigm(coloured, BOOK).text == "I vote on the flow."

@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
+from debater.core.decoding import decode
 from debater.core.errors import InputError
-from debater.core.text import decode, one_line
+from debater.core.text import one_line
 from debater.library.cutting.article import Article
 
 MAX_BYTES = 100_000_000

@@ -10,7 +10,7 @@ from debater.library.cutting import fetching, read_article, sources
 from tests.loopback import serving
 from tests.word_files import docx, para
 
-ONE = "The town’s new bridge did not raise tolls, and it cut the daily journey by a third for most of its people."  # noqa: E501
+ONE = "The town’s new bridge did not raise tolls, and it cut the daily journey by a third for most of its people."
 TWO = "Ferries, by contrast, stop in every storm, and the café owners say that trade stops with them."
 
 
@@ -212,3 +212,8 @@ def test_a_page_of_too_many_tags_is_refused(tmp_path):
     (tmp_path / "a.html").write_text("<p>" * 200_001, encoding="utf-8")
     with pytest.raises(InputError, match="200,000 tags"):
         read_article(tmp_path / "a.html")
+
+
+def test_a_terminals_colours_leave_nothing_in_an_article(read):
+    article = read("a.txt", f"\x1b[32mAuthor: Ada Okafor\x1b[0m\n\n\x1b[32m{ONE}\x1b[0m")
+    assert (article.authors, article.paragraphs) == (("Ada Okafor",), (ONE,))
