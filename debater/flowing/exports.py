@@ -61,7 +61,7 @@ def _round(data: dict[str, Any], format: Format) -> Round:
     name = "The exported round"
     cards = {id: validated(Card, _known(Card, fields), name) for id, fields in data["cards"].items()}
     settings = {"resolution": data["resolution"], "format": format, "practice": bool(data.get("fiction"))}
-    round = Round(settings=validated(Settings, settings, name))
+    round = Round(settings=validated(Settings, settings | {"note": data.get("note") or ""}, name))
     for fields in data["speeches"]:
         moves = [
             _known(Move, move) | {"cards": [cards[id] for id in move["cards"]]} for move in fields["moves"]

@@ -49,6 +49,7 @@ def on_sheets(
     lines: Sequence[Line], slot: Slot, flow: Flow, kinds: Mapping[str, PositionKind]
 ) -> tuple[list[Passage], list[Position]]:
     """A speech's passages on their sheets, and the sheets that it opens."""
+    lines = [line for line in lines if not line.is_note]
     sheets = Sheets(slot, flow, kinds)
     awaits_plan = flow.format.plans and not slot.answers
     placed: list[Passage] = []

@@ -68,9 +68,9 @@ async def judge(request: Request) -> Response:
 
 
 def _words_in(path: Path) -> str:
-    if path.suffix.lower() != ".docx":
+    if path.suffix.lower() not in {".docx", ".docm"}:
         return read_text(path, MOST_FORM_BYTES)
-    return "\n".join(line.text if line.level else line.spoken for line in lines_of_file(path))
+    return "\n".join(line.spoken for line in lines_of_file(path))
 
 
 async def open_file(request: Request) -> Response:
