@@ -1,8 +1,9 @@
 """A judge's decision, and a panel's."""
 
+import re
 from collections.abc import Iterable
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from debater.core.frozen import Frozen
 from debater.core.sides import Side
@@ -42,6 +43,7 @@ class Ballot(Frozen):
     findings: tuple[Finding, ...] = ()
     rfd: str
     deciding: tuple[str, ...] = ()
+    """The ids of moves. An exchange of cross-examination is named only in the RFD and the findings."""
     winner: Side | None
     loser_needed: str = ""
     points: tuple[SpeakerPoints, ...] = ()
@@ -55,6 +57,11 @@ class Ballot(Frozen):
     """The judge's own flow."""
     retry: bool = False
     """The judge abstained because its provider failed, so asking again may bring a vote."""
+
+    @field_validator("deciding")
+    @classmethod
+    def _only_moves(cls, ids: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(id for id in ids if not re.search(r"\.CX\d+$", id))
 
 
 class Feedback(Frozen):

@@ -168,12 +168,13 @@ def _checked(chair: Chair, draft: Decision, check: Checker) -> tuple[Ballot, lis
         judge=chair.model.name,
         findings=tuple(findings),
         rfd=rfd,
-        deciding=check.ids(draft.deciding) or check.ids_in(rfd),
+        deciding=check.ids(draft.deciding),
         winner=winner,
         loser_needed=check.prose(draft.loser_needed),
         points=ranked(points, round, winner),
         notes=tuple(notes),
     )
+    ballot = ballot.but(deciding=ballot.deciding or check.ids_in(rfd))
     if not ballot.deciding and round.flow.moves:
         check.faults.append("No deciding move is named.")
     return ballot, check.faults

@@ -239,3 +239,14 @@ def test_any_reply_that_fits_the_schema_makes_a_well_formed_ballot(seed, speeche
     if ballot.winner:
         speakers = {speech.speaker for speech in round.speeches}
         assert sorted(each.rank for each in ballot.points) == list(range(1, len(speakers) + 1))
+
+
+@pytest.mark.parametrize(
+    ("named", "deciding"), [(["1AC.CX1", "2AR.2"], ("2AR.2",)), (["1AC.CX1"], ("1AC.1",))]
+)
+def test_only_moves_are_deciding(named, deciding):
+    cx = CrossExamination(of="1AC", asker="2N", answerer="1A", exchanges=[Exchange(question="?", answer=".")])
+    script = Script(deciding=named, rfd="1AC.CX1 shows that 1AC.1 stands.")
+    ballot = ballot_from(script, ROUND.but(cross_examinations=[cx]))
+    assert (ballot.deciding, ballot.caveats, len(script.prompts)) == (deciding, (), 1)
+    assert "1AC.CX1" in ballot.rfd
