@@ -17,7 +17,7 @@ class Gate:
     """A spending cap in dollars, and each provider's most calls at once and per minute.
 
     A limit is one number for every provider, or a mapping such as `{"anthropic": 4}`.
-    Any number of `Calls` can share a gate, from any thread.
+    Any number of `Calls` can share a gate, from any thread. `option` is the one that sets this cap.
     """
 
     def __init__(
@@ -25,10 +25,12 @@ class Gate:
         cap: float | None = None,
         at_once: int | Mapping[str, int] | None = None,
         per_minute: float | Mapping[str, float] | None = None,
+        option: str = "--cap",
     ) -> None:
         if cap is not None and not cap >= 0:
             raise InputError(f"A spending cap cannot be {cap}. Give a number of dollars, 0 or more.")
         self.cap = cap
+        self._option = option
         self.usage = Usage()
         self.spent = 0.0
         """The dollars counted against the cap, with an assumed price for calls that have none."""
@@ -43,14 +45,21 @@ class Gate:
             self.usage += call
             self.spent += charge(call)
 
+    @property
+    def refusal(self) -> str:
+        """Why no more paid calls may start, or "" if they may."""
+        if self.cap is None or self.spent < self.cap:
+            return ""
+        assumed = ", at an assumed price where none is known" if self.usage.unpriced else ""
+        return (
+            f"The spending cap of ${self.cap:g} is reached (${self.spent:.2f} counted{assumed}). "
+            f"Raise the cap ({self._option}) to go on."
+        )
+
     def check(self) -> None:
         """Raise CapReached if the cap is spent."""
-        if self.cap is not None and self.spent >= self.cap:
-            assumed = ", at an assumed price where none is known" if self.usage.unpriced else ""
-            raise CapReached(
-                f"The spending cap of ${self.cap:g} is reached (${self.spent:.2f} counted{assumed}). "
-                "Raise the cap to go on."
-            )
+        if refusal := self.refusal:
+            raise CapReached(refusal)
 
     @asynccontextmanager
     async def admit(self, provider: str) -> AsyncIterator[None]:

@@ -39,7 +39,7 @@ class Site:
 
     @cached_property
     def gate(self) -> Gate:
-        return Gate(self.total_cap)
+        return Gate(self.total_cap, option="--total-cap")
 
     @property
     def book(self) -> Playbook:

@@ -63,7 +63,7 @@ def test_a_ballot_lost_after_its_calls_is_replayed_not_asked_again(played):
 
 def test_the_cap_stops_a_round_and_a_higher_one_resumes_it():
     debate = practice(cap=0.02)
-    with pytest.raises(CapReached, match="Raise the cap"):
+    with pytest.raises(CapReached, match=r"Raise the cap \(--cap\)"):
         debate.run()
     spent = [event.key for event in read_events(debate.folder) if isinstance(event, Called)]
     assert Debate.resume(debate.folder, cap=5, answerer=ScriptedDebater()).step().slot == "1AC"

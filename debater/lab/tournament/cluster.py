@@ -17,7 +17,7 @@ from typing import Any
 
 import distributed
 
-from debater.core.errors import CapReached, DebaterError, InputError
+from debater.core.errors import DebaterError, InputError
 from debater.core.events import Usage
 from debater.journal import JOURNAL_FILE, Playbook, write_whole
 from debater.lab.tournament.outcomes import Outcome, outcome_of
@@ -185,12 +185,7 @@ class Cluster:
 
     async def _hold(self, attempt: _Attempt, ticket: int, provider: str) -> None:
         async with self._desk.gate.admit(provider):
-            refusal = ""
-            try:
-                if provider != "local":
-                    self._desk.gate.check()
-            except CapReached as reached:
-                refusal = str(reached)
+            refusal = "" if provider == "local" else self._desk.gate.refusal
             attempt.replies.put(["admitted", ticket, refusal])
             await asyncio.Event().wait()
 

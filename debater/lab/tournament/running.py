@@ -217,8 +217,7 @@ class Tournament:
                     ):
                         break
                     waiting.popleft()
-                    if cost and gate.spent >= cap:
-                        reached = f"The spending cap of ${cap:g} is reached. Raise the cap to go on."
+                    if cost and (reached := gate.refusal):
                         if not outcomes[pairing.id].counts:
                             outcomes[pairing.id] = outcomes[pairing.id].but(
                                 status="unfinished", error=reached
