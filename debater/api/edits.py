@@ -1,5 +1,6 @@
-"""A person's changes to a speech that an agent has given."""
+"""A person's changes to the moves of a speech."""
 
+import re
 from collections.abc import Iterable
 
 from debater.core.cards import Card
@@ -20,6 +21,16 @@ def move_called(round: Round, move_id: str) -> Move:
     if move := moves.get(move_id.strip().casefold()):
         return move
     raise InputError(f'The round has no move "{move_id}". Use an id from the flow, such as 1AC.3.')
+
+
+def also_naming(round: Round, move: Move, names: str) -> Move:
+    """The move with the further ids typed in `names`: it extends its own side's, and answers the others."""
+    flow, side = round.flow, round.format.slot(move.slot).side
+    known = {id.casefold(): id for id in flow.moves}
+    typed = (known.get(name.casefold(), name) for name in re.findall(r"[^\s,;]+", names))
+    ids = [id for id in dict.fromkeys(typed) if id != move.target]
+    own = [id for id in ids if id in flow.moves and flow.side_of(flow.moves[id]) is side]
+    return move.but(also=[id for id in ids if id not in own], keeps=own)
 
 
 def with_move(round: Round, move: Move) -> Speech:

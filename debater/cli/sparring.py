@@ -78,14 +78,14 @@ def read_speech() -> str | Path:
 def _corrected(debate: "Debate", speech: "Speech") -> "Speech":
     from debater.cli.options import tell
     from debater.core.rules import broken_rules
+    from debater.render.labels import pointers
 
     while True:
         tell("As flowed:")
         for count, move in enumerate(speech.moves, 1):
-            verb = next((word for word, act in _ACTS.items() if act == move.act), move.act)
-            aim = f", {verb} {move.target}" if move.target else ""
+            aim = "".join(f", {verb} {' '.join(ids)}" for verb, ids in pointers(move))
             tell(f"  {count}. on {move.position}{aim}: {move.text[:70]}")
-        tell('Enter gives it. Or correct a line: "3 answers 1NC.4", "3 extends 1AC.2", "3 on Budget DA".')
+        tell('Enter gives it. Or correct a line: "3 answers 1NC.4", "3 extends 1AC.2 1AC.3", "3 on Case".')
         if not (said := input("> ").strip()):
             return speech
         changed = corrected(debate, speech, said)
@@ -98,6 +98,8 @@ def _corrected(debate: "Debate", speech: "Speech") -> "Speech":
 
 def corrected(debate: "Debate", speech: "Speech", correction: str) -> "Speech | None":
     """The speech with one line of its flow corrected; None if the correction cannot be understood."""
+    from debater.api.edits import also_naming
+
     found = _CORRECTION.fullmatch(correction)
     if not found or not 0 < int(found[1]) <= len(speech.moves):
         return None
@@ -106,14 +108,16 @@ def corrected(debate: "Debate", speech: "Speech", correction: str) -> "Speech | 
     if verb == "on":
         sheets = [*flow.positions, *(position.name for position in speech.positions)]
         changes = [
-            move.but(position=sheet, act="argue", target=None, also=())
+            move.but(position=sheet, act="argue", target=None, also=(), keeps=())
             for sheet in sheets
             if sheet.casefold() == name
         ]
     else:
-        targets = [each for each in flow.moves.values() if each.id.casefold() == name]
+        first, _, more = re.sub(r"[\s,;]+(?:and )?", " ", name).partition(" ")
         changes = [
-            move.but(position=each.position, act=_ACTS[verb], target=each.id, also=()) for each in targets
+            also_naming(debate.round, move.but(position=each.position, act=_ACTS[verb], target=each.id), more)
+            for each in flow.moves.values()
+            if each.id.casefold() == first
         ]
     return (
         speech.but(moves=[changes[0] if each is move else each for each in speech.moves]) if changes else None

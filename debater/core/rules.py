@@ -46,6 +46,6 @@ def _broken_references(round: Round, speech: Speech) -> Iterator[str]:
             if target not in sides:
                 yield f"{move.id} points at {target}, which is no earlier move."
             elif (sides[target] is speech.side) != own:
-                verb = move.act if own else "answer"
+                verb = "extend" if target in move.keeps else move.act if own else "answer"
                 yield f"{move.id} cannot {verb} {target}: it is the {sides[target]}'s."
         sides[move.id] = speech.side

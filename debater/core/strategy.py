@@ -55,6 +55,8 @@ def is_new(flow: Flow, side: Side, move: Move) -> bool:
 
     Weighing is never new, nor is answering what the opponent has only just said.
     """
+    if any(not flow.is_alive(flow.moves[kept]) for kept in move.keeps if kept in flow.moves):
+        return True
     targets = [flow.moves[target] for target in move.targets if target in flow.moves]
     if move.act == "extend":
         return bool(targets) and not flow.is_alive(targets[0])

@@ -107,12 +107,17 @@ def kind_of(move: Move) -> str:
 
 def pointers(move: Move) -> list[tuple[str, tuple[str, ...]]]:
     """What a move does to which ids, such as ("extends", ("2AC.3",)) and ("answers", ("2NC.1",))."""
-    verb = _VERBS.get(move.act, "answers")
-    if move.act in {"extend", "retract"}:
-        found = [(verb, (move.target,) if move.target else ()), ("answers", move.also)]
-    else:
-        found = [(verb, move.targets)]
-    return [(verb, ids) for verb, ids in (*found, ("uses", (move.cx,) if move.cx else ())) if ids]
+    target, verb = (move.target,) if move.target else (), _VERBS.get(move.act, "answers")
+    found: dict[str, tuple[str, ...]] = {}
+    for does, ids in (
+        (verb, target),
+        ("answers" if move.act in {"extend", "retract"} else verb, move.also),
+        ("extends", move.keeps),
+        ("uses", (move.cx,) if move.cx else ()),
+    ):
+        if ids:
+            found[does] = (*found.get(does, ()), *ids)
+    return list(found.items())
 
 
 def is_plain_analytic(move: Move) -> bool:

@@ -107,7 +107,7 @@ def _table(sheet: Sheet) -> Iterator[str]:
 def _cell(cell: Cell | None) -> str:
     if cell is None:
         return ""
-    flags = ["dropped"] * cell.dropped + ["conceded"] * cell.conceded + [mark.check for mark in cell.marks]
+    flags = cell.flags
     cites = "".join(f" ({card.spoken_cite})" for card in cell.move.cards)
     return _plain(f"{cell.move.id} {cell.move.text}{cites}") + (f" **{', '.join(flags)}**" if flags else "")
 

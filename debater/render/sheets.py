@@ -26,6 +26,14 @@ class Cell:
     replies: list["Cell"] = field(default_factory=list)
     grouped_in: list[str] = field(default_factory=list)
     """The opponent's moves that answer it too, but are drawn beside another."""
+    kept_in: list[str] = field(default_factory=list)
+    """Its own side's moves that extend it too, but are drawn beside another."""
+
+    @property
+    def flags(self) -> list[str]:
+        """What a flow in plain text writes after it."""
+        states = ["dropped"] * self.dropped + ["conceded"] * self.conceded
+        return [*states, *(f"extended in {id}" for id in self.kept_in), *(mark.check for mark in self.marks)]
 
 
 @dataclass
@@ -93,6 +101,8 @@ def _sheet(flow: Flow, name: str, dropped: set[str], marks: Sequence[Mark]) -> S
         for other in (cells[id] for id in move.targets if id in cells):
             if other is not parent and other.side is not cell.side:
                 other.grouped_in.append(move.id)
+        for kept in (cells[id] for id in move.keeps if id in cells):
+            kept.kept_in.append(move.id)
         cells[move.id] = cell
     rows: list[Row] = []
     for thread in threads:

@@ -183,7 +183,7 @@ def _show_threads(console: Console, cells: Sequence[Cell], depth: int) -> None:
 
 
 def _cell(cell: Cell) -> Text:
-    flags = ["dropped"] * cell.dropped + ["conceded"] * cell.conceded + [mark.check for mark in cell.marks]
+    flags = cell.flags
     return line(
         (cell.move.id, f"bold {COLOURS[cell.side]}"),
         f" {one_line(cell.move.text)}",

@@ -1,9 +1,9 @@
 """A person's speech before it is given: kept on disk, flowed, and corrected."""
 
 import hashlib
-import re
 from pathlib import Path
 
+from debater.api.edits import also_naming
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.moves import Act, Move
@@ -64,18 +64,14 @@ def corrected(round: Round, speech: Speech, form: Corrections) -> Speech:
     moves: list[Move] = []
     for move, position, act, target, also, attack in zip(speech.moves, *columns, strict=True):
         position = one_line(position) or move.position
-        ids = {id.casefold(): id for id in round.flow.moves}
-        others = [ids.get(id.casefold(), id) for id in re.findall(r"[^\s,;]+", also)]
-        moves.append(
-            move.but(
-                position=names.setdefault(position.casefold(), position),
-                act=act,
-                target=target or None,
-                also=[id for id in dict.fromkeys(others) if id != target],
-                attack=one_line(attack),
-                premise=move.premise if target == move.target else "",
-            )
+        aimed = move.but(
+            position=names.setdefault(position.casefold(), position),
+            act=act,
+            target=target or None,
+            attack=one_line(attack),
+            premise=move.premise if target == move.target else "",
         )
+        moves.append(also_naming(round, aimed, also))
     kinds = {each.name: each.kind for each in (*round.flow.positions.values(), *speech.positions)}
     kinds |= dict(zip(form.opened, form.kind, strict=False))
     opened: dict[str, Position] = {}
