@@ -65,6 +65,7 @@ def check_document(path: Path, format: Format, slot: str | Slot) -> None:
 def _part_for(source: Path | str, format: Format, slot: Slot) -> Sequence[Line]:
     name = source.name if isinstance(source, Path) else "The speech"
     lines: Sequence[Line] = lines_of_file(source) if isinstance(source, Path) else lines_of_text(source)
+    lines = [line for line in lines if not line.is_note]
     split = split_by_names(lines, [format])
     found = {section.slot.name: section for section in split.sections} if split else {}
     before = [line for line in split.preamble if not line.is_heading] if split else []
