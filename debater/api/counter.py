@@ -6,15 +6,24 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from debater.api.setup import DEFAULT_CAP
-from debater.chats import run_sync
 from debater.core.cards import Card
 from debater.core.counters import PARTS, Counter, Parts
+from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
 from debater.core.events import Usage
 from debater.core.text import count_words, plain_words, printable
 from debater.journal.files import Playbook, read_text, validated, write_whole
-from debater.models import Answerer, Calls, Gate, check_ready, default_debater, parse_model, together
+from debater.journal.paths import user_path
+from debater.models import (
+    Answerer,
+    Calls,
+    Gate,
+    check_ready,
+    default_debater,
+    parse_model,
+    run_sync,
+    together,
+)
 from debater.models.tasks import Slots
 from debater.teams.counter import Brief, build_counter
 from debater.teams.counter.cases import arguments_in
@@ -114,7 +123,7 @@ class BlockWriter:
 
     def counter_case(self, path: str | Path) -> CaseAnswers:
         """An answer to each tag of a Word file, or each paragraph of a text. One failure loses no others."""
-        arguments, before = arguments_in(Path(path)), self._gate.usage
+        arguments, before = arguments_in(user_path(path)), self._gate.usage
         failures: dict[str, Exception] = {}
         # A few at a time, so that reaching the cap leaves finished answers and not many half-written ones.
         slots = Slots(1 if self._model.profile.small else 4)

@@ -6,9 +6,9 @@ from typing import Any, Literal, Self
 
 from debater.api import edits, setup
 from debater.api.runner import Hooks, Runner
-from debater.chats import run_sync
 from debater.core.ballots import Ballot
 from debater.core.cards import Card
+from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.events import Changed, Directed, Event, Questioned, Rewound
 from debater.core.rounds import Round
@@ -20,9 +20,10 @@ from debater.core.turns import OpenQuestioning, Waiting, is_finished, open_quest
 from debater.flowing.audit import Audit, audit, report
 from debater.journal import Journal, Playbook, fork, write_whole
 from debater.journal.journal import CASES, refuse_used
+from debater.journal.paths import user_path
 from debater.judging import load_paradigm
 from debater.library import Library, practice_packet
-from debater.models import Answerer, Gate, default_debater, default_judge
+from debater.models import Answerer, Gate, default_debater, default_judge, run_sync
 from debater.render import notebook_html, register_notebook_display
 
 MAX_REMARK_WORDS = 400
@@ -59,7 +60,7 @@ class Debate:
         cases: Mapping[str, str | Path] | None = None,
         case_only: bool = False,
         out: str | Path | None = None,
-        cap: float | None = setup.DEFAULT_CAP,
+        cap: float | None = DEFAULT_CAP,
         at_once: int = 8,
         playbook: str | Path | None = None,
         on_event: Callable[[Event], None] | None = None,
@@ -68,7 +69,7 @@ class Debate:
         answerer: Answerer | None = None,
     ) -> None:
         if out:
-            refuse_used(Path(out).expanduser())
+            refuse_used(user_path(out))
         book = Playbook(playbook)
         rules = book.format(format)
         resolution, cards = setup.topic_and_library(resolution, library)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from debater.api.debate import Debate
 from debater.api.runner import Hooks, Runner
-from debater.chats import run_sync
 from debater.core.ballots import Feedback
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
@@ -14,8 +13,9 @@ from debater.core.marks import Mark
 from debater.core.speeches import Speech
 from debater.flowing.audit import audit_speech
 from debater.journal import Journal, home, read_round, read_text, write_whole
+from debater.journal.paths import user_path
 from debater.judging import feedback
-from debater.models import Answerer, Gate, parse_model
+from debater.models import Answerer, Gate, parse_model, run_sync
 
 _ATTEMPT_FILE = "attempt.json"
 
@@ -45,7 +45,7 @@ class Drill:
         answerer: Answerer | None = None,
     ) -> None:
         original = read_round(folder)
-        self.source = Path(folder).expanduser().resolve()
+        self.source = user_path(folder).resolve()
         self.slot = original.format.slot(slot).name
         self.round = original.before(self.slot)
         """The round as it stands when the speech is due."""

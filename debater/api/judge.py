@@ -1,35 +1,25 @@
 """Judging any round: one of ours, a transcript, speech documents, captions or a recording."""
 
 import contextlib
-import html
-import json
 import os
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from debater import render
-from debater.api.setup import DEFAULT_CAP
-from debater.chats import run_sync
-from debater.core.ballots import Ballot
+from debater.api.verdict import PathLike, Verdict
+from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ProviderError
-from debater.core.marks import Mark
 from debater.core.rounds import Round
-from debater.core.sides import Side
 from debater.core.speeches import PERSON
 from debater.flowing.audit import audit
 from debater.flowing.transcripts import Transcript, read_transcript
-from debater.journal import Playbook, write_whole
+from debater.journal import Playbook
+from debater.journal.paths import user_path
 from debater.judging import load_paradigm, panel
 from debater.judging.pages import is_flowed
-from debater.models import Answerer, Calls, Model, check_ready, default_judge, parse_model
-from debater.render.labels import decision
-
-SAVED_AS = (".html", ".docx", ".json", ".md")
-
-PathLike = str | os.PathLike[str]
+from debater.models import Answerer, Calls, Model, check_ready, default_judge, parse_model, run_sync
 
 
 class HasRound(Protocol):
@@ -37,61 +27,6 @@ class HasRound(Protocol):
 
     @property
     def round(self) -> Round: ...
-
-
-@dataclass(frozen=True, repr=False)
-class Verdict:
-    """A round as it was read, with a panel's ballots."""
-
-    round: Round
-    notes: tuple[str, ...] = ()
-    """What was guessed or left out in reading it."""
-    marks: tuple[Mark, ...] = field(default=(), compare=False)
-    """The audit's marks, where it is known what each move answers."""
-
-    @property
-    def ballots(self) -> list[Ballot]:
-        return self.round.ballots
-
-    @property
-    def winner(self) -> Side | None:
-        """The side with more ballots; None on an even split, or if every judge abstained."""
-        return self.round.winner
-
-    def to_json(self) -> dict[str, Any]:
-        """The ballots, the speeches as they were read, and the notes, as plain data."""
-        return render.to_json(self.round) | {"notes": list(self.notes)}
-
-    def save(self, path: PathLike) -> Path:
-        """Write the round and its ballots to an .html, .docx, .json or .md file."""
-        path = savable(path)
-        content: str | bytes
-        match path.suffix.lower():
-            case ".docx":
-                content = render.round_document(self.round)
-            case ".json":
-                content = json.dumps(self.to_json(), ensure_ascii=False, indent=2) + "\n"
-            case ".md":
-                content = render.to_markdown(self.round, self.marks)
-            case _:
-                content = render.to_html(self.round, self.marks)
-        return write_whole(path, content)
-
-    def __repr__(self) -> str:
-        return f"<Verdict: {decision(self.ballots)}>"
-
-    def _repr_html_(self) -> str:
-        lines = [f"<p><b>{html.escape(decision(self.ballots))}.</b></p>"]
-        lines += [f"<p>{html.escape(note)}</p>" for note in self.notes]
-        return "".join([*lines, *map(render.notebook_html, self.ballots)])
-
-
-def savable(path: PathLike) -> Path:
-    """The path, if a verdict can be saved under it."""
-    path = Path(path).expanduser()
-    if path.suffix.lower() not in SAVED_AS or path.is_dir():
-        raise InputError(f"Cannot save as {path}. Name a file that ends in {', '.join(SAVED_AS)}.")
-    return path
 
 
 async def ajudge(
@@ -176,7 +111,7 @@ def judge(
 def _path_or_text(source: PathLike) -> Path | str:
     if isinstance(source, str) and not _names_a_file(source):
         return source
-    path = Path(source).expanduser()
+    path = user_path(source)
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise InputError(f"There is no file or folder {path}. Check the path.")
     return path

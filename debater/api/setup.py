@@ -6,22 +6,20 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from debater.core.defaults import ADD_EVIDENCE
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.settings import Settings, Team
 from debater.core.text import one_line, plain_words
 from debater.journal import Playbook, home
+from debater.journal.paths import user_path
 from debater.library import Library, practice_packet
 from debater.models import check_ready, parse_model
 from debater.teams.prep import kind_called
 
-DEFAULT_CAP = 10.0
-"""US dollars."""
 MAX_RESOLUTION_CHARS = 1000
 WPM_RANGE = range(80, 501)
 ROLES = ("strategist", "researcher", "writer", "reviewer", "coach", "questioner", "witness")
-
-_ADD_EVIDENCE = 'Add your files with "debater evidence add", or run "debater evidence pull".'
 
 
 def topic_and_library(resolution: str | None, library: Library | str | Path | None) -> tuple[str, Library]:
@@ -49,13 +47,13 @@ def topic_and_library(resolution: str | None, library: Library | str | Path | No
     if cards.is_practice or (library is None and not len(cards)):
         raise InputError(
             "There are no cards for this resolution: the practice packet serves only its own. "
-            f"{_ADD_EVIDENCE} Leave the resolution out for a practice round."
+            f"{ADD_EVIDENCE} Leave the resolution out for a practice round."
         )
     if not cards.path.exists():
-        raise InputError(f"There is no library at {cards.path}. Check the path. {_ADD_EVIDENCE}")
+        raise InputError(f"There is no library at {cards.path}. Check the path. {ADD_EVIDENCE}")
     if not cards.search(re.sub(r"(?i)^\W*resolved\b", "", resolution), 1, embeddings=False):
         raise InputError(
-            f'No cards match "{resolution}" in {cards.path} ({len(cards):,} cards). {_ADD_EVIDENCE}'
+            f'No cards match "{resolution}" in {cards.path} ({len(cards):,} cards). {ADD_EVIDENCE}'
         )
     return resolution, cards
 
@@ -96,7 +94,7 @@ def documents_of(format: Format, cases: Mapping[str, str | Path]) -> dict[str, P
     """The document for each slot, each checked before any model is called."""
     from debater.flowing.speeches import check_document
 
-    documents = {format.slot(slot).name: Path(path).expanduser() for slot, path in cases.items()}
+    documents = {format.slot(slot).name: user_path(path) for slot, path in cases.items()}
     for slot, path in documents.items():
         check_document(path, format, slot)
     return documents

@@ -5,6 +5,7 @@ import io
 import os
 import pkgutil
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -49,6 +50,10 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Windows would read a pipe in its legacy code page.
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        with suppress(io.UnsupportedOperation):
+            sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     try:
         build()(args=arguments, prog_name="debater")
     except DebaterError as error:

@@ -32,7 +32,7 @@ def audit(
     if as_json:
         print_json(found.model_dump(mode="json"))
         return
-    show_audit(Console(), found)
+    show_audit(Console(), round, found)
     if flow:
         show_flow(Console(), round, found.marks)
 
@@ -58,6 +58,7 @@ def steer(
     """Step into a saved round, then resume it. --plan, --swap and --redo set aside the later speeches."""
     from debater.api.debate import Debate
     from debater.core.errors import InputError
+    from debater.journal.paths import for_shell
 
     if not (instructions or veto or plan or swap or redo):
         raise InputError("Say what to change, with --tell, --veto, --plan, --swap or --redo.")
@@ -73,7 +74,9 @@ def steer(
         debate.edit_plan(plan)
     if redo:
         debate.redo(redo)
-    tell(f"Done. The round has {len(debate.speeches)} speeches. Go on with: debater resume {folder}")
+    tell(
+        f"Done. The round has {len(debate.speeches)} speeches. Go on with: debater resume {for_shell(folder)}"
+    )
 
 
 def drill(
@@ -93,6 +96,7 @@ def drill(
     from debater.api.drill import Drill
     from debater.cli.reports import show_attempts
     from debater.cli.sparring import read_speech
+    from debater.journal.paths import for_shell
     from debater.render import show_flow
 
     practice = Drill(folder, slot, judge=judge)
@@ -103,7 +107,7 @@ def drill(
         if sys.stdin.isatty():
             practice.attempt(read_speech())
         else:
-            tell(f"Give your {practice.slot} with: debater drill {folder} {practice.slot} FILE")
+            tell(f"Give your {practice.slot} with: debater drill {for_shell(folder)} {practice.slot} FILE")
     if as_json:
         print_json({"attempts": [attempt.model_dump(mode="json") for attempt in practice.attempts]})
     elif practice.attempts:

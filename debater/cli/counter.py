@@ -1,6 +1,5 @@
 """`debater counter`."""
 
-import os
 import re
 import sys
 from pathlib import Path
@@ -17,6 +16,7 @@ from debater.cli.options import (
     print_json,
     tell,
 )
+from debater.core.defaults import DEFAULT_CAP
 
 _FILE_NAME = re.compile(r".*\.(docx?|docm|txt|md|pdf|rtf|json)", re.IGNORECASE)
 
@@ -51,17 +51,17 @@ def counter(
     judge: Annotated[str | None, typer.Option(metavar="M", help="That judge. Default: the writer.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", help="The most times that it is sent back.")] = 3,
     out: Annotated[Path | None, typer.Option(metavar="FILE.docx", help="Save it as a Word block.")] = None,
-    cap: CapOption = None,
+    cap: CapOption = DEFAULT_CAP,
     seed: SeedOption = None,
     playbook: PlaybookOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write the best answer to an argument, or to each argument in a case file."""
     from debater.api.counter import BlockWriter, read_counter, save_block
-    from debater.api.setup import DEFAULT_CAP
     from debater.core.counters import Parts
     from debater.core.decoding import decode
     from debater.core.errors import InputError
+    from debater.journal.paths import is_file
     from debater.render.counter import counter_json, counter_text
     from debater.render.labels import usage_line
 
@@ -69,8 +69,7 @@ def counter(
     edits = {part: each for part, each in supplied.items() if each is not None}
     if (text is None) == (earlier is None):
         raise InputError("Give one thing to answer: an argument, a case file, or --from with a saved answer.")
-    # os.path, since Path.is_file raises on a text that is too long to be a file's name.
-    is_case = bool(text and (os.path.isfile(text) or _is_file_name(text)))  # noqa: PTH113
+    is_case = bool(text and (is_file(text) or _is_file_name(text)))
     if is_case and edits:
         raise InputError(f"--{next(iter(edits))} belongs to one answer. Give that argument, not a case file.")
     if out and (out.suffix.lower() != ".docx" or out.exists()):
@@ -88,7 +87,7 @@ def counter(
         until_satisfied=until_satisfied,
         judge=judge,
         limit=limit,
-        cap=DEFAULT_CAP if cap is None else cap,
+        cap=cap,
         seed=seed,
         playbook=playbook,
         notify=tell,

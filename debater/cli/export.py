@@ -42,6 +42,7 @@ def export(
     from debater import render
     from debater.core.errors import InputError
     from debater.journal import JOURNAL_FILE, read_round, write_whole
+    from debater.journal.paths import user_path
     from debater.journal.reading import journal_path
 
     shown = round = read_round(folder)
@@ -54,7 +55,7 @@ def export(
     name = f"{slot or 'round'}.{to}"
     if out is None and to is View.DOCX:
         out = journal_path(folder).parent
-    if out and (out := out.expanduser()).is_dir():
+    if out and (out := user_path(out)).is_dir():
         out = out / name
     if out and out.name.casefold() == JOURNAL_FILE:
         raise InputError(f"{out} is the name of a round's journal. Choose another for --out.")

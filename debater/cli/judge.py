@@ -15,6 +15,7 @@ from debater.cli.options import (
     print_json,
     tell,
 )
+from debater.core.defaults import DEFAULT_CAP
 
 
 def register(app: typer.Typer) -> None:
@@ -42,7 +43,7 @@ def judge(
         typer.Option(metavar="FILE", help="Also save as .html, .docx, .json or .md. Repeat it for more."),
     ] = None,
     playbook: PlaybookOption = None,
-    cap: CapOption = None,
+    cap: CapOption = DEFAULT_CAP,
     seed: SeedOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -50,13 +51,14 @@ def judge(
     from rich.console import Console
 
     from debater.api.judge import judge as judge_round
-    from debater.api.judge import savable
-    from debater.api.setup import DEFAULT_CAP
+    from debater.api.verdict import savable
     from debater.core.errors import DebaterError, InputError
+    from debater.journal.paths import user_path
     from debater.render import labels, show_ballots
+    from debater.render.terminal import show_notices
 
     files = [savable(path) for path in out or ()]
-    read = {path.expanduser().resolve() for path in (source, *(documents or ()))}
+    read = {user_path(path).resolve() for path in (source, *(documents or ()))}
     if clash := next((path for path in files if path.resolve() in read), None):
         raise InputError(f"{clash} is being judged, and would be overwritten. Choose another for --out.")
     verdict = judge_round(
@@ -67,7 +69,7 @@ def judge(
         format=format,
         documents=documents,
         playbook=playbook,
-        cap=DEFAULT_CAP if cap is None else cap,
+        cap=cap,
         seed=seed,
         notify=tell,
     )
@@ -76,8 +78,7 @@ def judge(
     if as_json:
         print_json(verdict.to_json())
     else:
-        if verdict.round.is_fiction:
-            print(labels.FICTION)
+        show_notices(Console(), verdict.round)
         show_ballots(Console(), verdict.ballots)
     tell(labels.usage_line(verdict.round.usage))
     for path in files:

@@ -1,7 +1,6 @@
 """A person's turns, taken at the terminal."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,13 +63,13 @@ def take_turn(debate: "Debate", console: "Console", view: "LiveView") -> None:
 def read_speech() -> str | Path:
     """A speech typed at the terminal, or the file that its first line names."""
     from debater.cli.options import tell
+    from debater.journal.paths import is_file, user_path
 
     tell("Type or paste it and end with a full stop on a line of its own, or give the path of a file.")
     lines: list[str] = []
     while (line := input()).strip() != ".":
-        with suppress(OSError, RuntimeError, ValueError):
-            if not lines and (path := Path(line.strip().strip("'\"")).expanduser()).is_file():
-                return path
+        if not lines and is_file(name := line.strip().strip("'\"")):
+            return user_path(name)
         lines.append(line)
     return "\n".join(lines)
 

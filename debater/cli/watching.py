@@ -1,6 +1,5 @@
 """Plays a round in the terminal: shows it as it happens, and says where it is saved."""
 
-import shlex
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -11,7 +10,6 @@ from debater.cli.options import print_json, tell
 
 if TYPE_CHECKING:
     from debater.api.debate import Debate
-    from debater.core.rounds import Round
 
 PAGE = "round.html"
 
@@ -32,14 +30,16 @@ class Watching:
         """Run the round as far as it can go, taking a person's turns if there is a terminal."""
         from debater.cli.sparring import instructions, take_turn
         from debater.core.errors import DebaterError
+        from debater.journal.paths import for_shell
         from debater.render import show_ballots, to_json
+        from debater.render.terminal import show_title
 
         round = debate.round
-        again = f"debater resume {shlex.quote(str(debate.folder))}"
+        again = f"debater resume {for_shell(debate.folder)}"
         sides = {round.format.slot(slot).side for slot in round.settings.humans}
         self.view.hide = next(iter(sides)).opponent if len(sides) == 1 else None
         self.view.follow(round)
-        self._announce(round)
+        show_title(self.console, round)
         if debate.finished and round.ballots:
             show_ballots(self.console, round.ballots)
         try:
@@ -70,14 +70,6 @@ class Watching:
 
         show_round(self.console, debate.round)
         self._save_page(debate)
-
-    def _announce(self, round: "Round") -> None:
-        from debater.core.text import printable
-        from debater.render.labels import notices
-
-        self.console.print(printable(round.resolution), style="bold", markup=False, highlight=False)
-        for notice in notices(round):
-            self.console.print(printable(notice), style="yellow", markup=False, highlight=False)
 
     def _save_page(self, debate: "Debate") -> None:
         from debater.journal import write_whole

@@ -26,6 +26,7 @@ from debater.flowing.questions import cross_examination
 from debater.flowing.sections import Section, Split, split_by_names
 from debater.flowing.unlabelled import one_speech, propose_split
 from debater.journal import JOURNAL_FILE, Playbook, read_round, read_text
+from debater.journal.paths import user_path
 
 RECORDINGS = {".mp3", ".wav", ".m4a", ".aac", ".flac", ".ogg", ".opus", ".mp4", ".mov", ".mkv", ".webm"}
 CAPTIONS = {".srt", ".vtt"}
@@ -60,7 +61,7 @@ def read_transcript(
     files = _files(documents)
     notes: list[str] = []
     if isinstance(source, Path):
-        source = source.expanduser()
+        source = user_path(source)
         if source.name == JOURNAL_FILE or (source / JOURNAL_FILE).is_file():
             return _finished(read_round(source), resolution, notes)
         if source.is_dir():

@@ -15,6 +15,7 @@ from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.positions import PositionKind
 from debater.core.schemes import Scheme
+from debater.journal.paths import user_path
 
 MAX_TEXT_BYTES = 20_000_000
 
@@ -27,13 +28,13 @@ SHIPPED = _PACKAGE / "_playbook" if (_PACKAGE / "_playbook").is_dir() else _PACK
 
 def home() -> Path:
     """The data folder, which `DEBATER_HOME` moves. It may not exist yet."""
-    return Path(os.environ.get("DEBATER_HOME") or user_data_path("debater", appauthor=False)).expanduser()
+    return user_path(os.environ.get("DEBATER_HOME") or user_data_path("debater", appauthor=False))
 
 
 def read_text(path: str | Path, limit: int = MAX_TEXT_BYTES) -> str:
     """A text file in any usual encoding, if it is at most `limit` bytes."""
     try:
-        with Path(path).open("rb") as file:
+        with user_path(path).open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
@@ -44,7 +45,7 @@ def read_text(path: str | Path, limit: int = MAX_TEXT_BYTES) -> str:
 
 def write_whole(path: str | Path, content: str | bytes) -> Path:
     """Write a file so that it is never seen, or left, half written."""
-    path = Path(path)
+    path = user_path(path)
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -85,7 +86,7 @@ class Playbook:
     """The roles and workflows in use: ours, with a user's folder taking their place file by file."""
 
     def __init__(self, folder: str | Path | None = None) -> None:
-        self.folder = Path(folder).expanduser().resolve() if folder else None
+        self.folder = user_path(folder).resolve() if folder else None
         if self.folder and not any((self.folder / part).is_dir() for part in ("agents", "workflows")):
             raise InputError(f"{folder} has no agents/ or workflows/ folder. Put your own files in those.")
         self._roots = [self.folder, SHIPPED] if self.folder else [SHIPPED]

@@ -9,12 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from debater.core.errors import InputError
-from debater.core.events import Event, Questioned, SpeechGiven, Started
+from debater.core.events import Event, Started
+from debater.core.rounds import as_events
 from debater.core.settings import Settings
 from debater.journal.files import write_whole
+from debater.journal.locks import FolderLock
+from debater.journal.paths import for_shell, user_path
 from debater.journal.reading import JOURNAL_FILE, journal_path, read_from, read_round, round_of
 
 __all__ = ["JOURNAL_FILE", "Journal", "fork"]
@@ -31,19 +32,15 @@ class Journal:
         self.folder = self.path.parent
         self.events, self._offset = read_from(self.path)
         self.round = round_of(self.events, folder)
-        self._lock = _lock(self.folder)
+        self._lock = FolderLock(self.folder, "round")
         self._appending = threading.RLock()
 
     @classmethod
     def create(cls, folder: str | Path, settings: Settings, events: tuple[Event, ...] = ()) -> "Journal":
         """Start a journal in a new or empty folder."""
-        folder = Path(folder).expanduser()
+        folder = user_path(folder)
         refuse_used(folder)
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"Cannot make the folder {folder}: {error.strerror}. Choose another.") from None
-        with _held(_lock(folder), folder):
+        with FolderLock(folder, "round").held():
             refuse_used(folder)
             lines = (Started(settings=settings), *events)
             write_whole(folder / JOURNAL_FILE, b"".join(_line(_stamped(event)) for event in lines))
@@ -59,7 +56,7 @@ class Journal:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Be the round's only writer for a while."""
-        with _held(self._lock, self.folder):
+        with self._lock.held():
             self.refresh()
             yield
 
@@ -91,7 +88,8 @@ def refuse_used(folder: Path) -> None:
     """Raise unless a round can start in this folder without overwriting anything."""
     if (folder / JOURNAL_FILE).exists():
         raise InputError(
-            f'{folder} already holds a round. Go on with "debater resume {folder}", or choose another folder.'
+            f"{folder} already holds a round. Choose another folder, or go on with: "
+            f"debater resume {for_shell(folder)}"
         )
     if folder.is_file() or (folder.is_dir() and any(not p.name.startswith(".") for p in folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder. Choose a new one for the round.")
@@ -104,35 +102,10 @@ def fork(source: str | Path, folder: str | Path, before: str, settings: Settings
     wanted = original.format.slot(before)
     if kept.next_slot != wanted:
         raise InputError(f"{source} has not reached the {wanted.name}. Fork it at an earlier speech.")
-    events: list[Event] = list(kept.directions)
-    for speech in kept.speeches:
-        events.append(SpeechGiven(speech=speech))
-        if cx := kept.cross_examination(speech.slot):
-            events.append(Questioned(cross_examination=cx))
-    journal = Journal.create(folder, settings or original.settings, tuple(events))
+    journal = Journal.create(folder, settings or original.settings, (*kept.directions, *as_events(kept)))
     if (cases := journal_path(source).parent / CASES).is_dir():
         shutil.copytree(cases, journal.folder / CASES)
     return journal
-
-
-def _lock(folder: Path) -> FileLock:
-    return FileLock(folder / ".lock", thread_local=False)
-
-
-@contextmanager
-def _held(lock: FileLock, folder: Path) -> Iterator[None]:
-    try:
-        lock.acquire(timeout=0.2)
-    except Timeout:
-        raise InputError(
-            f"Another process is running the round in {folder}. Stop it, or wait for it."
-        ) from None
-    except OSError as error:
-        raise InputError(f"Cannot write in {folder}: {error.strerror}. Copy the round elsewhere.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _stamped(event: Event) -> Event:

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from debater.core.errors import InputError
 from debater.core.events import JOURNAL_VERSION, Event, Started
 from debater.core.rounds import Round
+from debater.journal.paths import user_path
 
 JOURNAL_FILE = "journal.jsonl"
 MAX_JOURNAL_BYTES = 200_000_000
@@ -17,7 +18,7 @@ _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
 def journal_path(folder: str | Path) -> Path:
     """The journal of a round, given its folder or the journal itself."""
-    path = Path(folder).expanduser()
+    path = user_path(folder)
     path = path if path.name == JOURNAL_FILE else path / JOURNAL_FILE
     if not path.is_file():
         raise InputError(
@@ -34,7 +35,7 @@ def read_from(folder: str | Path, offset: int = 0) -> tuple[list[Event], int]:
     with path.open("rb") as file:
         file.seek(offset)
         data = file.read()
-    whole = data[: data.rfind(b"\n") + 1]
+    whole = whole_lines(data)
     events: list[Event] = []
     for number, line in enumerate(whole.removeprefix(b"\xef\xbb\xbf").split(b"\n"), 1):
         if not line.strip():
@@ -80,3 +81,8 @@ def round_of(events: list[Event], folder: str | Path) -> Round:
 def read_round(folder: str | Path) -> Round:
     """A saved round, as far as it has got."""
     return round_of(read_events(folder), folder)
+
+
+def whole_lines(data: bytes) -> bytes:
+    """The data without a last line that a writer has not finished."""
+    return data[: data.rfind(b"\n") + 1]

@@ -11,6 +11,7 @@ from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.text import count_words, printable
 from debater.journal.files import Playbook, parse_toml, read_text, validated
+from debater.journal.paths import is_file, user_path
 
 DEFAULT = "tabula-rasa"
 PASTED = "pasted paradigm"
@@ -92,8 +93,8 @@ def load_paradigm(paradigm: str | os.PathLike[str] | None, playbook: Playbook) -
         return ""
     if isinstance(paradigm, str) and (name := _known_name(given, playbook)):
         return name
-    if not isinstance(paradigm, str) or _is_file(given) or _FILE_NAME.fullmatch(given):
-        text = _read_file(Path(given).expanduser())
+    if not isinstance(paradigm, str) or is_file(given) or _FILE_NAME.fullmatch(given):
+        text = _read_file(user_path(given))
     elif count_words(given) < 3:
         raise InputError(
             f'There is no paradigm or file called "{given[:80]}". '
@@ -131,13 +132,6 @@ def _known_name(given: str, playbook: Playbook) -> str | None:
         return re.sub(r"[\s_-]+", "", name.casefold())
 
     return next((name for name in paradigm_names(playbook) if plain(name) == plain(given)), None)
-
-
-def _is_file(given: str) -> bool:
-    try:
-        return Path(given).expanduser().is_file()
-    except (OSError, ValueError, RuntimeError):  # Pasted text can be too long, or too odd, for a path.
-        return False
 
 
 def _read_file(path: Path) -> str:

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator
 from debater.core.errors import InputError
 from debater.journal import Playbook, read_text
 from debater.journal.files import parse_toml
+from debater.journal.paths import is_file, user_path
 
 READY = "workflows/experiments"
 MAX_BYTES = 1_000_000
@@ -38,8 +39,8 @@ def read_settings(source: Source) -> tuple[dict[str, Any], str, Path]:
     """The settings, what to call them in an error, and the folder that their paths start from."""
     if isinstance(source, Mapping):
         return by_plain_keys(source, "The settings"), "The settings", Path.cwd()
-    path, ready = Path(source).expanduser(), Playbook().names(READY)
-    if os.path.isfile(path):  # noqa: PTH113 (Path's raises on a name that is too long)
+    path, ready = user_path(source), Playbook().names(READY)
+    if is_file(path):
         base = path.resolve().parent
     elif str(source) in ready:
         path, base = Playbook().path(f"{READY}/{source}.toml"), Path.cwd()
@@ -72,7 +73,7 @@ def located(path: str, base: Path) -> str:
     """A path from a settings file, made absolute. Empty stays empty."""
     if not path.isprintable():
         raise InputError(f"{path!r} is not a path. Write it with / in place of \\.")
-    return os.path.normpath(base / os.path.expanduser(path.replace("\\", "/"))) if path else ""  # noqa: PTH111
+    return os.path.normpath(base / user_path(path.replace("\\", "/"))) if path else ""
 
 
 def files_matching(patterns: tuple[str, ...], base: Path) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from debater.core.duplicates import distinct
 from debater.core.errors import InputError
 from debater.core.sides import Side
 from debater.journal.files import home
+from debater.journal.paths import user_path
 from debater.library import rerank
 from debater.library.catalog import Catalog, Filters
 from debater.library.cuts import CUTS, VERSION, CutWriter, Filed, create_tables, one_value
@@ -58,7 +59,7 @@ class Library:
         if engine == "ducksearch":
             check_installed()
         self.engine = engine
-        self.path = (Path(path).expanduser() if path else home() / "library.duckdb").absolute()
+        self.path = (user_path(path) if path else home() / "library.duckdb").absolute()
         self._database = Database.at(self.path)
         self._catalog: Catalog | ForeignCatalog | None = None
         self._opening = 0
@@ -156,7 +157,7 @@ class Library:
 
     def add(self, *paths: str | PathLike[str], progress: Progress | None = None) -> AddReport:
         """Add the cards in files, folders, zips and libraries. If it fails or finds none, nothing changes."""
-        places = [Path(path).expanduser() for path in paths]
+        places = [user_path(path) for path in paths]
         for path in places:
             if not path.exists():
                 raise InputError(f"There is no file or folder {path}. Check the path. Nothing was added.")

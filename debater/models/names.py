@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from debater.core.errors import InputError, ProviderError
 from debater.journal.files import Playbook
+from debater.journal.paths import is_file, user_path
 
 COMPAT_KEY = "DEBATER_COMPAT_API_KEY"
 
@@ -60,11 +61,9 @@ class Model:
         """The file of a local model that is named by a path."""
         if self.provider != "local":
             return None
-        # The functions of os.path take any text; Path's raise on an unknown ~user or a very long name.
-        path = os.path.expanduser(self.id)  # noqa: PTH111
         in_a_folder = self.id.count("/") == 1 and self.id.lower().endswith(".gguf")
-        if in_a_folder or not _REPOSITORY.fullmatch(self.id) or os.path.isfile(path):  # noqa: PTH113
-            return Path(path)
+        if in_a_folder or not _REPOSITORY.fullmatch(self.id) or is_file(self.id):
+            return user_path(self.id)
         return None
 
 
@@ -159,7 +158,7 @@ def redact(text: str) -> str:
 def check_ready(model: Model | str) -> None:
     """Raise, naming the fix, if `model` plainly cannot be called. Nothing is contacted."""
     model = parse_model(model) if isinstance(model, str) else model
-    if model.file and not os.path.isfile(model.file):  # noqa: PTH113
+    if model.file and not is_file(model.file):
         raise InputError(
             f"There is no model file at {model.file}. Name a .gguf file, or a repository as local:OWNER/NAME."
         )

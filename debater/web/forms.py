@@ -16,6 +16,7 @@ from debater.core.errors import InputError
 from debater.core.text import count_words
 from debater.journal import home
 from debater.journal.files import validated
+from debater.journal.paths import is_file
 from debater.judging import paradigm_names
 from debater.web.site import Site
 
@@ -50,7 +51,7 @@ class Judging(Form):
     def chosen_paradigm(self, site: Site) -> str:
         """A paradigm's name or its text, and never anything that could be taken for a file."""
         if self.pasted_paradigm:
-            if count_words(self.pasted_paradigm) < 5 or _names_a_file(self.pasted_paradigm):
+            if count_words(self.pasted_paradigm) < 5 or is_file(self.pasted_paradigm):
                 raise InputError("That is too short to be a paradigm. Paste the judge's own words.")
             return self.pasted_paradigm
         if self.paradigm and self.paradigm not in paradigm_names(site.book):
@@ -59,13 +60,6 @@ class Judging(Form):
 
 
 Filled = TypeVar("Filled", bound=Form)
-
-
-def _names_a_file(text: str) -> bool:
-    try:
-        return Path(text).expanduser().exists()
-    except (OSError, ValueError, RuntimeError):
-        return False
 
 
 async def _chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
@@ -97,6 +91,8 @@ async def uploaded(request: Request, site: Site) -> AsyncIterator[Path]:
     """The request's body as a file in the data folder, under a safe form of its `name`, for a while."""
     name = re.split(r"[/\\]", request.query_params.get("name", ""))[-1]
     name = re.sub(r"[^\w .,()&+'-]", "_", name)[-60:].strip(". ") or "upload"
+    # On Windows "Con.docx" is a device, not a file.
+    name = re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?= *(?:\.|$))", r"\1_", name)
     folder = home() / "uploads"
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:

@@ -133,7 +133,7 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), backlog=256)
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        cause = str(error.strerror).partition(" (while")[0]
         raise InputError(f"Cannot listen on port {port}: {cause}. Choose another with --port.") from None
 
 

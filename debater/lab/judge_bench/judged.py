@@ -85,7 +85,7 @@ class JudgedRound(_Row):
 def read_judged(path: str | Path) -> list[JudgedRound]:
     """The rounds in a JSON Lines file, in our format or in PanelBench's."""
     rounds: dict[str, JudgedRound] = {}
-    for number, line in enumerate(read_text(Path(path).expanduser(), MAX_BYTES).split("\n"), 1):
+    for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):
         if not line.strip():
             continue
         where = f"Line {number} of {path}"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from debater.api.setup import DEFAULT_CAP
-from debater.chats import run_sync
+from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ProviderError, ReplyError
 from debater.journal import Playbook, write_whole
+from debater.journal.paths import user_path
 from debater.judging import decide
 from debater.judging.paradigms import parse_paradigm
 from debater.lab.judge_bench.asking import asked_once, same_reasons
@@ -17,7 +17,7 @@ from debater.lab.judge_bench.judged import JudgedRound
 from debater.lab.judge_bench.scoring import JudgeReport, report
 from debater.lab.judge_bench.trials import Case, Result, Results, Trial, cases_in, digest, results_in
 from debater.lab.judge_bench.variants import padded, renamed
-from debater.models import Answerer, Calls, Model, check_ready, default_judge, parse_model, together
+from debater.models import Answerer, Calls, Model, check_ready, default_judge, parse_model, run_sync, together
 
 _PAIRS_PER_CALL = 10
 
@@ -60,7 +60,7 @@ async def abench_judge(
     arms += [arm | {"method": "asked once"} for arm in arms if baseline]
     arms += [{"variant": "padded"}] * padding + [{"variant": "renamed"}] * renaming
     trials = plan(cases, list(models), arms, book)
-    folder = Path(out).expanduser() if out else None
+    folder = user_path(out) if out else None
     with results_in(folder) as results:
         async with Calls(cap=cap, at_once=at_once, seed=seed, notify=notify, answerer=answerer) as calls:
             run = Run(trials, results, calls, book, tell)

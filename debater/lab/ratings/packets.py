@@ -12,7 +12,9 @@ from debater.api.debate import Debate
 from debater.core.errors import InputError
 from debater.core.events import Called
 from debater.core.speeches import PERSON, Speech
+from debater.core.text import counted
 from debater.journal import JOURNAL_FILE, Playbook, read_events, read_round, write_whole
+from debater.journal.paths import user_path
 from debater.lab import pages
 from debater.lab.experiment_files import Source
 from debater.lab.ratings.advantages import LEAST_CARDS, Advantage, advantages_in, advantages_in_file, distinct
@@ -20,7 +22,6 @@ from debater.lab.ratings.study import KEY_FILE, MEASURES, Author, Item, Key, Stu
 from debater.lab.tables import to_csv
 from debater.library import Library
 from debater.models import Answerer, Gate
-from debater.render.labels import counted
 
 _MOST_BARREN_CASES = 3
 # With no vowel or digit, a spreadsheet takes no code for a date, a number or a word.
@@ -44,7 +45,7 @@ def make_packets(
     study = read_study(
         source, library=library.path if isinstance(library, Library) else library, model=model, cap=cap
     )
-    folder, say = Path(out).expanduser(), notify or (lambda _: None)
+    folder, say = user_path(out), notify or (lambda _: None)
     if (folder / KEY_FILE).exists():
         raise InputError(f"{folder} already has packets, which raters may hold. Choose another folder.")
     if folder.is_file() or any(path.name not in ("cases", "packets") for path in folder.glob("[!.]*")):

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple, get_args
 
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
+from debater.core.text import counted
 from debater.journal import write_whole
+from debater.journal.paths import user_path
 from debater.lab import pages
 from debater.lab.ratings.sheets import Rating, read_sheets
 from debater.lab.ratings.study import HIGHEST, KEY_FILE, LOWEST, MEASURES, Author, Item, Key
 from debater.lab.saved import VERSION, read_saved
 from debater.lab.statistics import Estimate, alpha, student_interval
 from debater.lab.tables import Row, spread, write_tables
-from debater.render.labels import counted
 
 
 class Summary(Frozen):
@@ -73,7 +74,7 @@ class Scores(Frozen):
 
     def save(self, folder: str | Path) -> Path:
         """Write results.json, results.html and tables/ in a folder, and return the page's path."""
-        folder = Path(folder).expanduser()
+        folder = user_path(folder)
         write_whole(folder / "results.json", self.model_dump_json(indent=1))
         write_tables(folder / "tables", self.tables())
         return write_whole(folder / "results.html", pages.page("scores.html", "Blind ratings", scores=self))
@@ -93,7 +94,7 @@ class _Score(NamedTuple):
 
 def score_sheets(folder: str | Path, *sheets: str | Path) -> Scores:
     """The results of the study in a folder, from sheets or folders of them: by default, its own packets."""
-    folder = Path(folder).expanduser()
+    folder = user_path(folder)
     key = read_saved(Key, folder / KEY_FILE, "debater rating make")
     ratings = read_sheets(sheets or [folder / "packets"], {item.code for item in key.items})
     if not ratings:

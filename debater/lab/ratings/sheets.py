@@ -12,6 +12,7 @@ from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.text import one_line, plain_words
 from debater.journal import read_text
+from debater.journal.paths import user_path
 from debater.lab.ratings.study import HIGHEST, LOWEST, MEASURES
 
 MAX_BYTES = 5_000_000
@@ -55,7 +56,7 @@ def read_sheets(paths: Iterable[str | Path], codes: Collection[str]) -> list[Rat
 
 def _files(paths: Iterable[str | Path]) -> list[Path]:
     files: list[Path] = []
-    for path in (Path(each).expanduser() for each in paths):
+    for path in (user_path(each) for each in paths):
         inside = (
             file
             for file in path.rglob("[!.~]*")

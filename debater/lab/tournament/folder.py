@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from debater.core.errors import InputError
-from debater.core.events import Called, Event, Questioned, SpeechGiven
+from debater.core.events import Called
+from debater.core.rounds import as_events
 from debater.journal import JOURNAL_FILE, Journal, Playbook, read_events, read_round, write_whole
+from debater.journal.locks import FolderLock
+from debater.journal.paths import user_path
 from debater.lab.saved import read_saved
 from debater.lab.tournament.draw import Draw, Pairing
 from debater.lab.tournament.outcomes import Outcome, outcome_of
@@ -27,7 +29,7 @@ class Folder:
     """The files of one tournament. Journals are the record; all else can be made again from them."""
 
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser().absolute()
+        self.path = user_path(path).absolute()
 
     def of(self, round_id: str) -> Path:
         """A round's folder."""
@@ -78,24 +80,10 @@ class Folder:
     @contextmanager
     def running(self, draw: Draw) -> Iterator[None]:
         """Be the only run in this folder."""
-        lock = FileLock(self.path / ".lock")
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock.acquire(timeout=0.2)
-        except Timeout:
-            raise InputError(
-                f"Another process is running the tournament in {self.path}. Stop it, or wait for it."
-            ) from None
-        except OSError as error:
-            raise InputError(
-                f"Cannot write in {self.path}: {error.strerror}. Choose another folder."
-            ) from None
-        try:
+        with FolderLock(self.path, "tournament").held():
             self.check(draw)
             write_whole(self.path / DRAW_FILE, draw.model_dump_json(indent=1))
             yield
-        finally:
-            lock.release()
 
     def outcome(self, pairing: Pairing, book: Playbook) -> Outcome:
         """A round as it stands."""
@@ -138,12 +126,7 @@ class Folder:
         if (self.of(round_id) / JOURNAL_FILE).exists():
             return
         round, plan = read_round(earlier.of(round_id)), draw.plan
-        events: list[Event] = []
-        for speech in round.speeches:
-            events.append(SpeechGiven(speech=speech))
-            if cx := round.cross_examination(speech.slot):
-                events.append(Questioned(cross_examination=cx))
         settings = round.settings.but(
             judges=plan.judges, paradigm=plan.paradigm, playbook=plan.playbook, prompts=draw.prompts, cap=None
         )
-        Journal.create(self.of(round_id), settings, tuple(events))
+        Journal.create(self.of(round_id), settings, as_events(round))

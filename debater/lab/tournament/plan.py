@@ -1,6 +1,5 @@
 """What a tournament file asks for."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from debater.core.frozen import Frozen
 from debater.core.settings import Team
 from debater.core.text import one_line
 from debater.journal.files import validated
+from debater.journal.paths import is_file
 from debater.lab.experiment_files import (
     Source,
     Texts,
@@ -80,7 +80,7 @@ def read_plan(source: Source, **overrides: Any) -> Plan:
     paradigm = located(plan.paradigm, base) if plan.paradigm.isprintable() else ""
     plan = plan.but(
         **{key: located(getattr(plan, key), base) for key in ("library", "rejudge", "playbook")},
-        paradigm=paradigm if os.path.isfile(paradigm) else plan.paradigm,  # noqa: PTH113 (it may be long text)
+        paradigm=paradigm if is_file(paradigm) else plan.paradigm,
         judges=[parse_model(judge).name for judge in plan.judges],
     )
     if plan.rejudge:

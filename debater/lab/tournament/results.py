@@ -8,7 +8,9 @@ from debater.core.events import Usage
 from debater.core.frozen import Frozen
 from debater.core.marks import Check
 from debater.core.sides import Side
+from debater.core.text import counted
 from debater.journal import write_whole
+from debater.journal.paths import user_path
 from debater.lab import pages
 from debater.lab.saved import VERSION, read_saved
 from debater.lab.statistics import Estimate
@@ -18,7 +20,6 @@ from debater.lab.tournament.draw import Draw, Evidence
 from debater.lab.tournament.folder import PAGE_FILE, RESULTS_FILE
 from debater.lab.tournament.judges import Agreement, JudgeRecord, agreements, judge_records
 from debater.lab.tournament.outcomes import Outcome, Status
-from debater.render.labels import counted
 
 FEW_ROUNDS = 20
 
@@ -98,7 +99,7 @@ class Results(Frozen):
 
     def save(self, folder: str | Path) -> Path:
         """Write results.json, results.html and tables/ in a folder, and return the page's path."""
-        folder = Path(folder).expanduser()
+        folder = user_path(folder)
         write_whole(folder / RESULTS_FILE, self.model_dump_json(indent=1))
         write_tables(folder / "tables", self.tables())
         return write_whole(
@@ -116,7 +117,7 @@ class Results(Frozen):
 
 def read_results(folder: str | Path) -> Results:
     """The results that a tournament's last run wrote."""
-    return read_saved(Results, Path(folder).expanduser() / RESULTS_FILE, "debater tournament")
+    return read_saved(Results, user_path(folder) / RESULTS_FILE, "debater tournament")
 
 
 def tally(draw: Draw, outcomes: Sequence[Outcome], notes: Sequence[str] = ()) -> Results:

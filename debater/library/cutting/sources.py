@@ -6,6 +6,7 @@ from pathlib import Path
 from debater.core.decoding import decode
 from debater.core.errors import InputError
 from debater.core.text import one_line
+from debater.journal.paths import user_path
 from debater.library.cutting.article import Article
 
 MAX_BYTES = 100_000_000
@@ -29,7 +30,7 @@ def read_article(source: str | Path) -> Article:
         data, kind, url = fetch(source, MAX_BYTES)
         name = url
     else:
-        data, name = _read(Path(source).expanduser()), Path(source).name
+        data, name = _read(user_path(source)), Path(source).name
     article = _parsed(data, name, kind)
     if not any(map(str.isalpha, "".join(article.paragraphs))):
         raise InputError(

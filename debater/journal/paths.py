@@ -1,0 +1,24 @@
+"""Paths as people type them, on any system."""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """The path with a leading ~ as the home folder. Word's "~$case.docx" is only a file's name."""
+    path = Path(path)
+    return path.expanduser() if path.parts[:1] == ("~",) else path
+
+
+def is_file(text: str | os.PathLike[str]) -> bool:
+    """Whether some text names a file. It may be too long, or too odd, to be a path at all."""
+    return os.path.isfile(user_path(text))  # noqa: PTH113 (Path's raises on such text)
+
+
+def for_shell(path: str | os.PathLike[str]) -> str:
+    """The path as one word of a command that a person can paste."""
+    text = os.fspath(path)
+    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
