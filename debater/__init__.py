@@ -76,9 +76,7 @@ _NAMES_IN = {
 }
 
 if not TYPE_CHECKING:
-    __getattr__ = lazy_names(
-        __name__, {name: home for home, names in _NAMES_IN.items() for name in names.split()}
-    )
+    __getattr__ = lazy_names(__name__, _NAMES_IN)
 
 
 def __dir__() -> list[str]:

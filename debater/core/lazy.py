@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 
-def lazy_names(package: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
-    """A module `__getattr__` that finds each name in its home module."""
+def lazy_names(package: str, names_in: Mapping[str, str]) -> Callable[[str], Any]:
+    """A module `__getattr__`. `names_in` gives each module's names, with spaces between them."""
+    homes = {name: home for home, names in names_in.items() for name in names.split()}
 
     def find(name: str) -> Any:
         if name not in homes:

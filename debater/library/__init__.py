@@ -1,7 +1,8 @@
 """The evidence library: adding cards, and finding the right one."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from debater.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from debater.library.intake import AddReport
@@ -9,19 +10,16 @@ if TYPE_CHECKING:
     from debater.library.practice import Packet, practice_packet
     from debater.library.rows import card_json
 
-_HOMES = {
-    "AddReport": "intake",
-    "Library": "library",
-    "Packet": "practice",
-    "Source": "library",
-    "card_json": "rows",
-    "practice_packet": "practice",
-}
 __all__ = ["AddReport", "Library", "Packet", "Source", "card_json", "practice_packet"]
 
 
-def __getattr__(name: str) -> Any:
+_NAMES_IN = {
+    ".intake": "AddReport",
+    ".library": "Library Source",
+    ".practice": "Packet practice_packet",
+    ".rows": "card_json",
+}
+
+if not TYPE_CHECKING:
     # DuckDB and Arrow take a while to load, and reading a Word file needs neither.
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    __getattr__ = lazy_names(__name__, _NAMES_IN)

@@ -1,7 +1,8 @@
 """Views of a round: JSON, Markdown, HTML, Word, notebooks and the terminal."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from debater.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from debater.render.json_shape import ballot_json, card_json, speech_json, to_json
@@ -38,27 +39,15 @@ __all__ = [
     "to_markdown",
 ]
 
-_MODULES = {
-    "json_shape": ("ballot_json", "card_json", "speech_json", "to_json"),
-    "live": ("LiveView",),
-    "markdown": ("to_markdown",),
-    "notebook": ("notebook_html", "register_notebook_display"),
-    "page": ("to_html",),
-    "terminal": (
-        "show_ballots",
-        "show_card",
-        "show_cross_examination",
-        "show_flow",
-        "show_round",
-        "show_speech",
-    ),
-    "word": ("round_document",),
+_NAMES_IN = {
+    ".json_shape": "ballot_json card_json speech_json to_json",
+    ".live": "LiveView",
+    ".markdown": "to_markdown",
+    ".notebook": "notebook_html register_notebook_display",
+    ".page": "to_html",
+    ".terminal": "show_ballots show_card show_cross_examination show_flow show_round show_speech",
+    ".word": "round_document",
 }
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        for module, names in _MODULES.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = lazy_names(__name__, _NAMES_IN)
