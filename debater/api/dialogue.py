@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from debater.api.setup import DEFAULT_CAP
-from debater.chats import run_sync
+from debater.core.defaults import DEFAULT_CAP
 from debater.core.dialogue.moves import ROLES, DialogueMove, Role, Transcript
 from debater.core.dialogue.notation import play_typed
 from debater.core.dialogue.prakken import MAX_MOVES, Dialogue, Variant
@@ -12,7 +11,7 @@ from debater.core.dialogue.pwa import Believer, Knowledge, play_pwa
 from debater.core.dialogue.referee import IllegalMove
 from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
 from debater.journal.files import Playbook, parse_toml, read_text, validated
-from debater.models import Answerer, Calls, check_ready, default_debater, parse_model
+from debater.models import Answerer, Calls, check_ready, default_debater, parse_model, run_sync
 from debater.models.tasks import in_background
 from debater.render.dialogue import dialogue_tree
 from debater.teams.dialogue import ModelPlayer, Player, converse

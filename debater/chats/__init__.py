@@ -1,6 +1,5 @@
 """Group chats: who speaks next is data, and an AG2 workflow channel keeps the order."""
 
 from debater.chats.hold import Member, Said, hold
-from debater.models import run_sync
 
-__all__ = ["Member", "Said", "hold", "run_sync"]
+__all__ = ["Member", "Said", "hold"]

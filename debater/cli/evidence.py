@@ -3,13 +3,14 @@
 import json
 import sys
 from dataclasses import asdict
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from debater.cli.evidence_sources import cut, pull
 from debater.cli.options import JsonOption, LibraryOption, print_json, tell
+from debater.core.defaults import ADD_EVIDENCE
 
 if TYPE_CHECKING:
     from debater.core.cards import Card
@@ -19,18 +20,13 @@ PracticeOption = Annotated[
     bool, typer.Option("--practice", help="Use the practice packet, which is fiction.")
 ]
 
-_GET_CARDS = 'Add your files with "debater evidence add", or run "debater evidence pull".'
 _SHOWN_WORDS = 70
 
 
 def register(app: typer.Typer) -> None:
     evidence = typer.Typer(no_args_is_help=True)
-    for command in (add, search, export, sources, remove):
+    for command in (add, search, export, sources, remove, pull, cut):
         evidence.command()(command)
-    if find_spec("debater.cli.evidence_sources"):
-        from debater.cli.evidence_sources import add_commands
-
-        add_commands(evidence)
     app.add_typer(evidence, name="evidence", help="Build and search your library of cards.")
 
 
@@ -46,9 +42,8 @@ def add(
     from rich.console import Console
     from rich.text import Text
 
-    from debater.core.text import one_line
+    from debater.core.text import counted, one_line
     from debater.library import Library
-    from debater.library.intake import counted
 
     cards = Library(library)
     with Console(stderr=True).status("Opening the library") as status:
@@ -79,8 +74,8 @@ def search(
     as_json: JsonOption = False,
 ) -> None:
     """Find the best cards for a query."""
+    from debater.core.text import counted
     from debater.library import card_json
-    from debater.library.intake import counted
 
     cards = _opened(library, practice, engine)
     found = cards.search(
@@ -91,7 +86,7 @@ def search(
     elif found:
         _say("\n\n".join(_listing(rank, card) for rank, card in enumerate(found, 1)))
     if not found:
-        advice = "Try fewer filters." if side or since or until or event or source else _GET_CARDS
+        advice = "Try fewer filters." if side or since or until or event or source else ADD_EVIDENCE
         tell(f'No cards match "{query[:80]}" in {cards.path} ({counted(len(cards), "card")}). {advice}')
 
 
@@ -116,7 +111,7 @@ def remove(
     library: LibraryOption = None,
 ) -> None:
     """Remove a source's cards. Those that another source has too will stay."""
-    from debater.library.intake import counted
+    from debater.core.text import counted
 
     cards = _opened(library)
     removed = cards.remove(source)
@@ -133,7 +128,7 @@ def _opened(path: Path | None, practice: bool = False, engine: str = "bm25") -> 
         raise InputError("The practice packet never mixes with a library. Give --practice or --library.")
     library = Library(Library.practice().path if practice else path, engine=engine)
     if not library.path.exists():
-        raise InputError(f"There is no library at {library.path}. {_GET_CARDS}")
+        raise InputError(f"There is no library at {library.path}. {ADD_EVIDENCE}")
     if library.is_practice:
         tell(practice_packet().notice)
     return library

@@ -10,11 +10,6 @@ import typer
 from debater.cli.options import JsonOption, LibraryOption, ModelOption, PlaybookOption, print_json, tell
 
 
-def add_commands(evidence: typer.Typer) -> None:
-    evidence.command()(pull)
-    evidence.command()(cut)
-
-
 def pull(
     full: Annotated[bool, typer.Option("--full", help="The whole set, not the deduplicated one.")] = False,
     season: Annotated[
@@ -31,8 +26,8 @@ def pull(
 ) -> None:
     """Download OpenDebateEvidence into a library. Run it again to resume."""
     from debater.core.errors import InputError
+    from debater.core.text import counted
     from debater.library import Library
-    from debater.library.intake import counted
     from debater.library.pull import Pull, PullReport
 
     cards = Library(library)

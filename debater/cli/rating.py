@@ -39,6 +39,7 @@ def score(
     as_json: JsonOption = False,
 ) -> None:
     """Compare the two sources on quality, factuality and faithfulness."""
+    from debater.core.text import counted
     from debater.lab.ratings import score_sheets
     from debater.render import labels
 
@@ -52,7 +53,7 @@ def score(
             ours, human = (f"{_figure(it.mean)} ± {_figure(it.sd)}" for it in (each.ours, each.human))
             print(f"{each.name:14}{ours:14}{human:14}{_figure(each.alpha):7}{each.difference or '-'}")
         print(
-            f"{labels.counted(scores.raters, 'rater')}.",
+            f"{counted(scores.raters, 'rater')}.",
             *scores.notes,
             *[labels.FICTION] * scores.key.fiction,
         )

@@ -1,7 +1,8 @@
 """A card: a tag, a cite and a verbatim passage."""
 
 import hashlib
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -113,3 +114,9 @@ def words_in(text: str, spans: Iterable[Span]) -> str:
         pieces += [" " if skipped and not skipped.isalnum() else "", text[start:end]]
         reached = end
     return one_line("".join(pieces))
+
+
+def covers(spans: Sequence[Span], offset: int) -> bool:
+    """Whether one of the spans, which are in order, holds the character at this offset."""
+    index = bisect_right(spans, offset, key=lambda span: span[0])
+    return index > 0 and offset < spans[index - 1][1]

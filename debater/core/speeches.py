@@ -81,3 +81,8 @@ def seconds_for(words: int, wpm: int) -> float:
 def words_within(seconds: float, wpm: int) -> int:
     """The most words that can be said in this time."""
     return int(seconds * wpm / 60)
+
+
+def is_threaded(speech: Speech) -> bool:
+    """Whether its moves say what they answer. A transcript that is only cut into passages does not."""
+    return speech.verbatim is None or any(move.targets for move in speech.moves)

@@ -15,7 +15,7 @@ _SENTENCE_END = re.compile(r"""(?<![.!?])[.!?]+["'”’)\]]*\s+(?=["'“‘(\[]
 _ABBREVIATION = re.compile(
     r"(?:\b[A-Z]|\b(?:Mr|Mrs|Ms|Dr|Prof|Sen|Rep|Gov|Gen|St|No|vs?|al|Inc|e\.g|i\.e))\.\s+$"
 )
-_QUOTED = re.compile(r'“([^“”]+)”|"([^"]+)"')
+QUOTED = re.compile(r'“([^“”]+)”|"([^"]+)"')
 
 
 def printable(text: str) -> str:
@@ -58,10 +58,20 @@ def sentences(text: str) -> list[str]:
 
 def quotations(text: str, min_words: int = 3) -> list[str]:
     """The passages in double quotes that are long enough to be quotations and not scare quotes."""
-    found = (curly or straight for curly, straight in _QUOTED.findall(text))
+    found = (curly or straight for curly, straight in QUOTED.findall(text))
     return [passage for passage in found if count_words(passage) >= min_words]
 
 
 def is_quoted_from(quotation: str, source: str) -> bool:
     """Whether the source has these words in a row. Punctuation, case and ligatures may differ."""
-    return f" {' '.join(plain_words(quotation))} " in f" {' '.join(plain_words(source))} "
+    return spaced(quotation) in spaced(source)
+
+
+def spaced(text: str) -> str:
+    """The plain words between spaces, so that `in` finds whole words only."""
+    return f" {' '.join(plain_words(text))} "
+
+
+def counted(number: int, noun: str) -> str:
+    """A number and its noun, such as "1 card" or "1,200 cards"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

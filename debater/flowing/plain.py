@@ -11,6 +11,7 @@ from debater.core.text import count_words
 from debater.flowing.labels import Label
 from debater.flowing.lines import Line
 from debater.flowing.sections import SPEAKER, Split, cut_at, labels_of
+from debater.render.labels import UNTIMED_SECONDS
 
 MAX_TURNS = 500
 
@@ -73,7 +74,7 @@ def plain_format(sides: Sequence[Side]) -> Format:
                 title=f"{who} speech {counts[side]}",
                 side=side,
                 speaker=who,
-                seconds=3600,
+                seconds=UNTIMED_SECONDS,
                 opens=("framework", "contention") if first else (),
                 answers=bool(slots),
                 task="build" if first else "cover",

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable
 
 from debater.core.rounds import Round
-from debater.core.text import count_words, plain_words, printable
+from debater.core.text import QUOTED, count_words, printable, spaced
 from debater.judging.pages import words_by_id
 
 NO_SUCH_MOVE = "[no such move]"
 NOT_SAID = "[quotation not found in the round]"
 
-_QUOTED = re.compile(r'“([^“”]+)”|"([^"]+)"')
 _SHORTEST_QUOTATION = 3
 
 
@@ -19,9 +18,9 @@ class Checker:
 
     def __init__(self, round: Round, also_quotable: Iterable[str] = ()) -> None:
         self.faults: list[str] = []
-        self._spoken = {id: _padded(words) for id, words in words_by_id(round).items()}
-        self._speeches = {speech.slot: _padded(speech.text) for speech in round.speeches}
-        self._others = [_padded(text) for text in (round.resolution, *round.flow.positions, *also_quotable)]
+        self._spoken = {id: spaced(words) for id, words in words_by_id(round).items()}
+        self._speeches = {speech.slot: spaced(speech.text) for speech in round.speeches}
+        self._others = [spaced(text) for text in (round.resolution, *round.flow.positions, *also_quotable)]
         slots = "|".join(re.escape(slot.name) for slot in round.format.slots)
         self._id = re.compile(rf"(?<!\w)(?:{slots}|[12][AN][CR])\.(?:CX)?\d+\b")
 
@@ -35,7 +34,7 @@ class Checker:
 
     def prose(self, text: str) -> str:
         """The text with a notice in place of each false quotation or reference."""
-        text = _QUOTED.sub(self._quotation, printable(text).strip())
+        text = QUOTED.sub(self._quotation, printable(text).strip())
         return self._id.sub(lambda found: found[0] if self._exists(found[0]) else NO_SUCH_MOVE, text)
 
     def _exists(self, id: str) -> bool:
@@ -55,7 +54,7 @@ class Checker:
             sources += [self._speeches.get(id.rpartition(".")[0], "") for id in credited]
         else:
             sources = [*self._speeches.values(), *self._spoken.values(), *self._others]
-        wanted = _padded(quoted)
+        wanted = spaced(quoted)
         if any(wanted in source for source in sources):
             return found[0]
         self._fault(f"These words are not in {', '.join(credited) or 'the round'}: {quoted}")
@@ -64,7 +63,3 @@ class Checker:
     def _fault(self, fault: str) -> None:
         if fault not in self.faults:
             self.faults.append(fault)
-
-
-def _padded(text: str) -> str:
-    return f" {' '.join(plain_words(text))} "

@@ -16,6 +16,7 @@ from debater.core.formats import Slot
 from debater.core.marks import Mark
 from debater.core.moves import Move
 from debater.core.sides import Side
+from debater.core.text import counted
 from debater.judging.chair import Chair, on_the_scale
 from debater.judging.clashes import Clash, clashes_in, gist
 from debater.judging.clerk import marks_of
@@ -84,7 +85,7 @@ async def compared_ballot(chair: Chair, paradigm: Paradigm) -> Ballot:
     if last and last not in results:
         results.append(last)
     basis = last or next((result for result in results if result.winner is winner), None)
-    caveats = [_TRUST.format("ballot", _pairs(sum(result.is_compared for result in results)))]
+    caveats = [_TRUST.format("ballot", counted(sum(result.is_compared for result in results), "pair"))]
     if passed_over:
         caveats.append(f"It did not reach {', '.join(clash.issue for clash in passed_over)}.")
     needed = f"The {winner.opponent.full_name} needed to carry a reason to vote for it into its last speech."
@@ -119,7 +120,7 @@ async def compared_feedback(chair: Chair, slot: Slot) -> Feedback:
         dropped=tuple(id for id in dict.fromkeys(missed) if flow.side_of(flow.moves[id]) is not slot.side),
         points=points,
         fix=fix,
-        caveats=(_TRUST.format("comment", _pairs(sum(result.is_compared for result in results))),),
+        caveats=(_TRUST.format("comment", counted(sum(result.is_compared for result in results), "pair")),),
     )
 
 
@@ -199,7 +200,3 @@ def _score(side: Side, results: Sequence[_Result], marks: Sequence[Mark]) -> tup
 
 def _cited(move: Move) -> str:
     return f'"{gist(move).rstrip(".,;:")}" ({move.id})'
-
-
-def _pairs(count: int) -> str:
-    return f"{count} pair{'s' * (count != 1)}"

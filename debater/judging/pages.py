@@ -6,8 +6,7 @@ from debater.core.moves import Move
 from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
 from debater.core.text import one_line, plain_words
-
-_VERBS = {"extend": "extends", "concede": "concedes", "retract": "retracts", "why": "challenges"}
+from debater.render.labels import VERBS
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ def _speech_lines(speech: Speech, sheets: bool) -> list[Line]:
 
 
 def _label(move: Move) -> str:
-    arrows = [f"{_VERBS.get(move.act, 'answers')} {move.target}"] if move.target else []
+    arrows = [f"{VERBS.get(move.act, 'answers')} {move.target}"] if move.target else []
     if move.premise and arrows:
         arrows[0] += " in part"
     if move.also:

@@ -9,8 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from debater.api.setup import DEFAULT_CAP
-from debater.chats import run_sync
+from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ReplyError
 from debater.core.events import Called, Usage
 from debater.core.frozen import Frozen
@@ -27,8 +26,10 @@ from debater.models import (
     default_judge,
     load_entailment,
     parse_model,
+    run_sync,
     together,
 )
+from debater.render.markdown import table
 from debater.teams.counter import Brief, build_counter
 from debater.teams.counter.replies import Argument, Stance
 
@@ -99,20 +100,19 @@ class Report(Frozen):
 
     def markdown(self) -> str:
         """The figures as tables."""
-        lines = [
+        title = (
             f"Writer {self.model}, judge {self.judge}; {len(self.trials)} propositions "
             f"({len(self.failed)} more failed), {self.words} words, "
-            f"entailment {'on' if self.entailment else 'off'}, {self.usage.calls} calls.\n",
-            f"| Arm | {' | '.join(self.arms[ARMS[0]])} |",
-            "| --- " * (len(self.arms[ARMS[0]]) + 1) + "|",
-        ]
-        for arm, figures in self.arms.items():
-            cells = (_shown(each, name == "opposes").partition(", n=")[0] for name, each in figures.items())
-            lines.append(f"| {arm} | {' | '.join(cells)} |")
-        lines += ["\n| Ours against end to end | Result |", "| --- | --- |"]
-        lines += [f"| {name} | {_shown(each, True)} |" for name, each in self.pairs.items()]
-        lines += [f"| gain in {name} | {_shown(each, False)} |" for name, each in self.gains.items()]
-        return "\n".join(lines)
+            f"entailment {'on' if self.entailment else 'off'}, {self.usage.calls} calls."
+        )
+        arms = (
+            [arm, *(_shown(each, name == "opposes").partition(", n=")[0] for name, each in figures.items())]
+            for arm, figures in self.arms.items()
+        )
+        pairs = [(name, _shown(each, True)) for name, each in self.pairs.items()]
+        pairs += [(f"gain in {name}", _shown(each, False)) for name, each in self.gains.items()]
+        by_arm = table(["Arm", *self.arms[ARMS[0]]], arms)
+        return "\n\n".join((title, by_arm, table(["Ours against end to end", "Result"], pairs)))
 
 
 def _shown(estimate: Estimate | None, share: bool) -> str:

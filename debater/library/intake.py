@@ -11,7 +11,7 @@ from typing import IO
 
 from debater.core.cards import Card
 from debater.core.errors import InputError
-from debater.core.text import one_line
+from debater.core.text import counted, one_line
 from debater.core.word import says_fiction
 from debater.library.cuts import DOCUMENT_GAP, CutWriter, Filed
 from debater.library.database import SIDE_FILES
@@ -63,11 +63,6 @@ class AddReport:
 
     def skipped_lines(self) -> list[str]:
         return [one_line(f"Skipped {name}: {reason.rstrip('.')}.") for name, reason in self.skipped]
-
-
-def counted(number: int, noun: str) -> str:
-    """Such as "1 card" or "3,271 cards"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class Intake:

@@ -13,8 +13,8 @@ from pydantic import Field, ValidationError
 from debater.core.cards import Card
 from debater.core.errors import InputError, ProviderError
 from debater.core.frozen import Frozen
+from debater.core.text import counted
 from debater.journal.files import SHIPPED, parse_toml, read_text, validated, write_whole
-from debater.library.intake import counted
 from debater.library.library import Library
 from debater.library.rows import card_from_row, event_named
 from debater.library.tables import READERS

@@ -1,26 +1,25 @@
 """The words that every view uses for the same thing."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from debater.core.ballots import Ballot, majority
-from debater.core.cards import Card, Span
+from debater.core.cards import Card, covers
 from debater.core.events import Seat, Usage
 from debater.core.moves import Move
 from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.speeches import PERSON, Speech
-from debater.core.text import count_words
+from debater.core.text import count_words, counted
 
 FICTION = "Fiction: the authors, sources and figures in these practice cards are invented. Do not cite them."
 OUR_HIGHLIGHT = "highlighted by Debater"
 UNTIMED_SECONDS = 3600
 """What a turn is allowed in a debate that has no clock."""
 
-_VERBS = {"extend": "extends", "concede": "concedes", "retract": "retracts", "why": "challenges"}
+VERBS = {"extend": "extends", "concede": "concedes", "retract": "retracts", "why": "challenges"}
 
 
 class Stretch(NamedTuple):
@@ -37,24 +36,14 @@ def stretches(card: Card) -> list[Stretch]:
     kinds = (card.read_spans, card.underline, card.emphasis)
     cuts = sorted({0, len(card.text), *(edge for spans in kinds for span in spans for edge in span)})
     return [
-        Stretch(card.text[start:end], *(_covers(spans, start) for spans in kinds))
+        Stretch(card.text[start:end], *(covers(spans, start) for spans in kinds))
         for start, end in pairwise(cuts)
     ]
-
-
-def _covers(spans: Sequence[Span], offset: int) -> bool:
-    index = bisect_right(spans, offset, key=lambda span: span[0])
-    return index > 0 and offset < spans[index - 1][1]
 
 
 def clock(seconds: float) -> str:
     """Minutes and seconds, such as "7:51"."""
     return "{}:{:02d}".format(*divmod(round(seconds), 60))
-
-
-def counted(number: int, noun: str) -> str:
-    """A number and its noun, such as "1 card" or "1,200 cards"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def time_used(speech: Speech) -> str:
@@ -107,7 +96,7 @@ def kind_of(move: Move) -> str:
 
 def pointers(move: Move) -> list[tuple[str, tuple[str, ...]]]:
     """What a move does to which ids, such as ("extends", ("2AC.3",)) and ("answers", ("2NC.1",))."""
-    target, verb = (move.target,) if move.target else (), _VERBS.get(move.act, "answers")
+    target, verb = (move.target,) if move.target else (), VERBS.get(move.act, "answers")
     found: dict[str, tuple[str, ...]] = {}
     for does, ids in (
         (verb, target),

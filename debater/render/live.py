@@ -26,7 +26,7 @@ from debater.core.events import (
 )
 from debater.core.rounds import Round
 from debater.core.sides import Side
-from debater.core.text import one_line
+from debater.core.text import counted, one_line
 from debater.render import labels
 from debater.render.terminal import (
     COLOURS,
@@ -104,7 +104,7 @@ class LiveView:
                     self._usage += event.usage
                     self._work(event.seat, "replied" if event.accepted else "gave an unusable reply")
                 case Searched():
-                    found = labels.counted(len(event.offered), "card")
+                    found = counted(len(event.offered), "card")
                     self._work(event.seat, f'searched for "{event.query}": {found}', logged=True)
                 case Rejected():
                     self._work(event.seat, f"turned down {event.label} ({event.reason})", logged=True)

@@ -10,7 +10,7 @@ from debater.core.cards import Card
 from debater.core.marks import Mark
 from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
-from debater.core.text import one_line
+from debater.core.text import counted, one_line
 from debater.render import labels
 
 Shown = Round | Speech | CrossExamination | Card | Ballot
@@ -52,9 +52,9 @@ def _summary(shown: Shown) -> str:
         case Round():
             words = f"{shown.resolution} ({len(shown.speeches)} speeches) {labels.decision(shown.ballots)}"
         case Speech():
-            words = f"{shown.slot}: {labels.counted(len(shown.moves), 'move')}, {labels.time_used(shown)}"
+            words = f"{shown.slot}: {counted(len(shown.moves), 'move')}, {labels.time_used(shown)}"
         case CrossExamination():
-            words = f"of the {shown.of}: {labels.counted(len(shown.exchanges), 'question')}"
+            words = f"of the {shown.of}: {counted(len(shown.exchanges), 'question')}"
         case Card():
             words = f"{shown.spoken_cite}{' (fiction)' if shown.origin.fiction else ''}: {shown.tag}"
         case Ballot():

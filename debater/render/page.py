@@ -15,7 +15,7 @@ from markupsafe import Markup
 from debater.core.ballots import majority
 from debater.core.marks import Mark
 from debater.core.rounds import Round
-from debater.core.text import count_words, printable
+from debater.core.text import count_words, counted, printable
 from debater.render import labels
 from debater.render.sheets import sheets
 
@@ -61,6 +61,7 @@ def environment(*loaders: BaseLoader) -> Environment:
         finalize=_printable,
     )
     made.globals |= {"labels": labels, "sheets": sheets, "majority": majority, "known_ids": _known_ids}
+    made.globals["counted"] = counted
     made.filters |= {"anchor": _anchor, "words": count_words, "around_ids": _around_ids}
     return made
 

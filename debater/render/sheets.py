@@ -8,7 +8,7 @@ from debater.core.marks import Mark
 from debater.core.moves import Move
 from debater.core.rounds import Round
 from debater.core.sides import Side
-from debater.core.speeches import Speech
+from debater.core.speeches import Speech, is_threaded
 
 
 @dataclass
@@ -58,11 +58,6 @@ class Sheet:
     """The moves that reply to nothing on this sheet."""
     marks: list[Mark]
     """Faults of the position that are pinned to none of its moves."""
-
-
-def is_threaded(speech: Speech) -> bool:
-    """Whether its moves say what they answer. A transcript that is only cut into passages does not."""
-    return speech.verbatim is None or any(move.targets for move in speech.moves)
 
 
 def drops(round: Round, side: Side) -> list[Move]:

@@ -13,7 +13,7 @@ from debater.core.marks import Mark
 from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.speeches import CrossExamination, Speech
-from debater.core.text import one_line, printable
+from debater.core.text import counted, one_line, printable
 from debater.render import labels
 from debater.render.sheets import Cell, Sheet, sheets
 
@@ -48,8 +48,7 @@ def heading(console: Console, title: str, colour: str) -> None:
 
 def show_round(console: Console, round: Round) -> None:
     """Print a round's speeches, cross-examinations and ballots."""
-    say(console, line((round.resolution, "bold")))
-    _show_notices(console, round)
+    show_title(console, round)
     for speech in round.speeches:
         show_speech(console, speech)
         if cx := round.cross_examination(speech.slot):
@@ -57,7 +56,14 @@ def show_round(console: Console, round: Round) -> None:
     show_ballots(console, round.ballots)
 
 
-def _show_notices(console: Console, round: Round) -> None:
+def show_title(console: Console, round: Round) -> None:
+    """Print a round's resolution and its notices."""
+    say(console, line((round.resolution, "bold")))
+    show_notices(console, round)
+
+
+def show_notices(console: Console, round: Round) -> None:
+    """Print that a round's cards are fiction, and how it was made, where either needs saying."""
     for notice in labels.notices(round):
         say(console, line((notice, "yellow")))
 
@@ -66,7 +72,7 @@ def show_speech(console: Console, speech: Speech) -> None:
     """Print a speech: what was said, with move ids and other notes dimmed."""
     colour = COLOURS[speech.side]
     heading(console, f"{speech.slot} · {speech.side.full_name} · {labels.time_used(speech)}", colour)
-    say(console, line((f"{labels.given_by(speech)} · {labels.counted(len(speech.cards), 'card')}", "dim")))
+    say(console, line((f"{labels.given_by(speech)} · {counted(len(speech.cards), 'card')}", "dim")))
     if any(card.origin.fiction for card in speech.cards):
         say(console, line((labels.FICTION, "yellow")))
     if speech.verbatim is not None:
@@ -153,7 +159,7 @@ def show_decision(console: Console, ballots: Sequence[Ballot]) -> None:
 
 def show_flow(console: Console, round: Round, marks: Sequence[Mark] = ()) -> None:
     """Print a sheet per position: in columns where they fit, else with each answer under its target."""
-    _show_notices(console, round)
+    show_notices(console, round)
     for sheet in sheets(round, marks):
         title = f"{sheet.name} · {sheet.side}{' · kicked' if sheet.kicked else ''}"
         heading(console, title, COLOURS[sheet.side])

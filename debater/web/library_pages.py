@@ -7,8 +7,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from debater.core.cards import Card
+from debater.core.text import counted
 from debater.library import Library
-from debater.render.labels import counted
 from debater.web.downloads import download
 from debater.web.forms import uploaded
 from debater.web.pages import page, site_of

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from debater.core.events import Called, Directed, Event, Noted, Rejected, Rewound, Searched, Seat, SpeechGiven
 from debater.core.formats import Format
 from debater.core.sides import Side
-from debater.render.labels import counted
+from debater.core.text import counted
 
 MOST_FIELDS = 40
 MOST_CHARACTERS = 1500

@@ -3,10 +3,10 @@ import itertools
 
 import pytest
 
-from debater.chats import hold, run_sync
+from debater.chats import hold
 from debater.core.errors import InputError, ReplyError
 from debater.journal.files import Playbook
-from debater.models import together
+from debater.models import run_sync, together
 
 REVIEW = """
 first = "writer"

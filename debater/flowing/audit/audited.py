@@ -9,7 +9,7 @@ from debater.core.formats import Slot
 from debater.core.marks import Check, Mark
 from debater.core.moves import SURRENDERS, Move
 from debater.core.rounds import Round
-from debater.core.speeches import Speech
+from debater.core.speeches import Speech, is_threaded
 from debater.core.strategy import Kinds
 
 
@@ -48,7 +48,7 @@ class Audited:
     @property
     def is_flowed(self) -> bool:
         """False for a transcript's speech, whose moves do not say what they answer."""
-        return self.speech.verbatim is None or any(move.targets for move in self.speech.moves)
+        return is_threaded(self.speech)
 
     def mark(self, check: Check, message: str, moves: Iterable[Move] = (), position: str = "") -> Mark:
         moves = list(moves)

@@ -5,11 +5,11 @@ from functools import cache
 
 from debater.core.events import Usage
 from debater.core.frozen import Frozen
+from debater.core.text import counted
 from debater.lab.tournament.draw import Draw, Pairing
 from debater.lab.tournament.outcomes import Outcome
 from debater.models import parse_model
 from debater.models.prices import Tokens, charge, usage_of
-from debater.render.labels import counted
 
 # From the full-size round of `debater bench round`, with as much again written for reasoning and retries.
 _CALLS_PER_MINUTE_SPOKEN = 2.7

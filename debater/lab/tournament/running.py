@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from debater.api import setup
+from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.events import Usage
 from debater.core.settings import Settings
 from debater.core.sides import Side
+from debater.core.text import counted
 from debater.journal import Playbook
 from debater.lab.experiment_files import Source
 from debater.lab.tournament import costs
@@ -23,7 +25,6 @@ from debater.lab.tournament.playing import Desk, Job, ThisMachine, Venue
 from debater.lab.tournament.results import Results, tally
 from debater.library import Library
 from debater.models import Answerer, Gate, check_ready, parse_model
-from debater.render.labels import counted
 
 ROUNDS_AT_ONCE = 8
 _MARGIN = 1.5
@@ -183,7 +184,7 @@ class Tournament:
             to_play=len(due),
             cost=cost * self._correction(outcomes),
             spent=sum(map(self._folder.charged, self._folder.started())),
-            cap=setup.DEFAULT_CAP * len(outcomes) if draw.plan.cap is None else draw.plan.cap,
+            cap=DEFAULT_CAP * len(outcomes) if draw.plan.cap is None else draw.plan.cap,
             unpriced=costs.unpriced(draw),
         )
 

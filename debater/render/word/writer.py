@@ -5,13 +5,12 @@ import json
 import re
 import zipfile
 from bisect import bisect_right
-from collections.abc import Sequence
 from importlib.resources import files
 from itertools import pairwise
 from xml.sax.saxutils import escape
 
 from debater.core import word
-from debater.core.cards import Card, Span
+from debater.core.cards import Card, covers
 from debater.core.text import printable
 
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
@@ -69,7 +68,7 @@ class Writer:
         shrinks = card.read_spans != ((0, len(card.text)),)
 
         def look(at: int) -> str:
-            underline, emphasis, highlight = (_covers(spans, at) for spans in kinds)
+            underline, emphasis, highlight = (covers(spans, at) for spans in kinds)
             return _look(underline, emphasis, highlight, shrinks)
 
         start = 0
@@ -122,11 +121,6 @@ def _said_part(card: Card, cite: str) -> int:
     years = f"{card.year}|{card.year % 100:02d}|{card.year % 100}"
     found = re.match(rf"{re.escape(card.author)}(?: et\.? al\.?)?[\s,‘’']+(?:{years})(?![\w/-])", cite)
     return found.end() if found else 0
-
-
-def _covers(spans: Sequence[Span], offset: int) -> bool:
-    index = bisect_right(spans, offset, key=lambda span: span[0])
-    return index > 0 and offset < spans[index - 1][1]
 
 
 def _look(underline: bool, emphasis: bool, highlight: bool, shrinks: bool) -> str:
