@@ -127,3 +127,13 @@ class Round(Frozen):
         for event in events:
             state = state.after(event)
         return state
+
+
+def as_events(round: Round) -> tuple[Event, ...]:
+    """What was said in a round, as the lines of a new journal."""
+    events: list[Event] = []
+    for speech in round.speeches:
+        events.append(SpeechGiven(speech=speech))
+        if cx := round.cross_examination(speech.slot):
+            events.append(Questioned(cross_examination=cx))
+    return tuple(events)

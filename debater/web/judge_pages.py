@@ -7,7 +7,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from debater.core.events import Event, Noted, Questioned, Seat, SpeechGiven
+from debater.core.events import Noted, Seat
+from debater.core.rounds import as_events
 from debater.core.settings import Settings, Team
 from debater.flowing.lines import lines_of_file
 from debater.flowing.transcripts import read_transcript
@@ -51,12 +52,8 @@ def _save(form: Pasted, site: Site, folder: Path) -> None:
         cap=site.cap,
         playbook=str(site.book.folder or ""),
     )
-    events: list[Event] = [Noted(seat=Seat(side=None, role="clerk"), text=note) for note in read.notes]
-    for speech in round.speeches:
-        events.append(SpeechGiven(speech=speech))
-        if cx := round.cross_examination(speech.slot):
-            events.append(Questioned(cross_examination=cx))
-    Journal.create(folder, settings, tuple(events))
+    notes = [Noted(seat=Seat(side=None, role="clerk"), text=note) for note in read.notes]
+    Journal.create(folder, settings, (*notes, *as_events(round)))
     write_whole(folder / TRANSCRIPT_FILE, form.transcript)
 
 

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.rounds import Round
 from debater.core.sides import Side
+from debater.journal.locks import FolderLock
+from debater.journal.reading import whole_lines
 from debater.lab.judge_bench.judged import JudgedRound, RealBallot
 
 RESULTS_FILE = "results.jsonl"
@@ -100,7 +101,7 @@ class Results(dict[Trial, Result]):
     def __init__(self, path: Path | None = None) -> None:
         self._path = path
         data = path.read_bytes() if path and path.exists() else b""
-        whole = data[: data.rfind(b"\n") + 1]
+        whole = whole_lines(data)
         for number, line in enumerate(whole.removeprefix(b"\xef\xbb\xbf").split(b"\n"), 1):
             try:
                 if line.strip():
@@ -124,15 +125,5 @@ def results_in(folder: Path | None) -> Iterator[Results]:
     if folder is None:
         yield Results()
         return
-    lock = FileLock(folder / ".lock", thread_local=False)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=0.2)
-    except Timeout:
-        raise InputError(f"Another run is using {folder}. Wait for it, or choose another folder.") from None
-    except OSError as error:
-        raise InputError(f"Cannot write in {folder}: {error.strerror}. Choose another folder.") from None
-    try:
+    with FolderLock(folder, "benchmark").held():
         yield Results(folder / RESULTS_FILE)
-    finally:
-        lock.release()

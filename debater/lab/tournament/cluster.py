@@ -20,6 +20,7 @@ import distributed
 from debater.core.errors import DebaterError, InputError
 from debater.core.events import Usage
 from debater.journal import JOURNAL_FILE, Playbook, write_whole
+from debater.journal.reading import whole_lines
 from debater.lab.tournament.outcomes import Outcome, outcome_of
 from debater.lab.tournament.playing import Desk, Job, failed
 from debater.lab.tournament.worker import play_for
@@ -167,7 +168,7 @@ class Cluster:
         self._attempts[name] = _Attempt(round, worker, replies)
         journal = round.folder / JOURNAL_FILE
         data = journal.read_bytes() if journal.exists() else b""
-        replies.put(["journal", data[: data.rfind(b"\n") + 1]])
+        replies.put(["journal", whole_lines(data)])
 
     def _append(self, journal: Path, offset: int, data: bytes, is_speech: bool) -> None:
         if not offset:

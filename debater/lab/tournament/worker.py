@@ -17,6 +17,7 @@ from debater.api.runner import Hooks
 from debater.core.errors import CapReached, InputError
 from debater.core.events import Event, SpeechGiven, Usage
 from debater.journal import JOURNAL_FILE, Playbook, write_whole
+from debater.journal.reading import whole_lines
 from debater.lab.tournament.playing import Job, play
 from debater.models import Gate
 
@@ -98,7 +99,7 @@ def play_for(inbox: str, job: Job, prompts: str) -> None:
             with sending, journal.open("rb") as file:
                 file.seek(sent)
                 if data := file.read():
-                    data = data[: data.rfind(b"\n") + 1]
+                    data = whole_lines(data)
                     line.send("journal", sent, data, isinstance(event, SpeechGiven))
                     sent += len(data)
 
