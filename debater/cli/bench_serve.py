@@ -21,13 +21,20 @@ def serve(
 ) -> None:
     """Time events from the journal to each viewer, beside one round with one viewer. No model is called."""
     from debater.lab.scripted import ScriptedDebater
+    from debater.render.markdown import table
     from debater.web.bench import measure_delays
 
     runs = [measure_delays(ScriptedDebater(1, delay=delay), *load) for load in ((1, 1), (rounds, viewers))]
     if as_json:
         print_json({"version": 1, "reply_seconds": delay, "runs": [run.model_dump() for run in runs]})
         return
-    print("| Rounds | Viewers | Deliveries | Median | 99th percentile | Worst |\n" + "| --- " * 6 + "|")
-    for run in runs:
-        seconds = " | ".join(f"{figure:.2f} s" for figure in (run.median, run.p99, run.worst))
-        print(f"| {run.rounds} | {run.viewers} | {run.deliveries:,} | {seconds} |")
+    rows = (
+        [
+            run.rounds,
+            run.viewers,
+            f"{run.deliveries:,}",
+            *(f"{s:.2f} s" for s in (run.median, run.p99, run.worst)),
+        ]
+        for run in runs
+    )
+    print(table(("Rounds", "Viewers", "Deliveries", "Median", "99th percentile", "Worst"), rows))

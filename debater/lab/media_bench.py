@@ -2,15 +2,11 @@
 
 import os
 import re
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from random import Random
-from typing import TypeVar
 
 from debater import media
 from debater.core.cards import Card
@@ -22,6 +18,7 @@ from debater.core.settings import Settings
 from debater.core.speeches import Speech, seconds_for
 from debater.core.text import count_words, plain_words
 from debater.journal import Journal, Playbook, read_round
+from debater.lab.measuring import apart, peak_bytes
 from debater.library.practice import packet_files, practice_packet
 from debater.media import ffmpeg
 from debater.media.extras import require
@@ -31,7 +28,6 @@ CLEAR_WPM = 160
 LONGER = 4
 
 _SPEAKERS = 4
-Result = TypeVar("Result")
 
 
 class Cost(Frozen):
@@ -72,7 +68,7 @@ def measure_media(seconds: int, video: bool, notify: Callable[[str], object]) ->
     require("media", "This benchmark")
     require("transcribe", "This benchmark")
     voices = list(read_cast(Playbook()).piper)[:_SPEAKERS]
-    _apart(_download, voices)
+    apart(_download, voices)
     with tempfile.TemporaryDirectory() as scratch:
         rounds = []
         for times in (1, LONGER):
@@ -80,9 +76,9 @@ def measure_media(seconds: int, video: bool, notify: Callable[[str], object]) ->
             speeches = _saved(folder := Path(scratch, str(times)), seconds * times)
             total = sum(speech.seconds for speech in speeches)
             if times == 1:
-                alone = _apart(_cost, total, _piper_alone, voices, speeches, folder)
-            audio = _apart(_cost, total, _speak, folder, False)
-            filmed = _apart(_cost, total, _speak, folder, True) if video else None
+                alone = apart(_cost, total, _piper_alone, voices, speeches, folder)
+            audio = apart(_cost, total, _speak, folder, False)
+            filmed = apart(_cost, total, _speak, folder, True) if video else None
             made = zip(speeches, media.recordings(folder), strict=False)
             worst = max(abs(seconds_of(part.audio) / speech.seconds - 1) for speech, part in made)
             rounds.append(Length(seconds=round(total), audio=audio, video=filmed, worst_time_error=worst))
@@ -145,25 +141,12 @@ def _saved(folder: Path, seconds: int) -> list[Speech]:
     return speeches
 
 
-def _apart(job: Callable[..., Result], *arguments: object) -> Result:
-    """The job's result from a new process, whose peak memory is its own."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(job, *arguments).result()
-
-
 def _cost(seconds: float, job: Callable[..., object], *arguments: object) -> Cost:
     wall, cpu = time.perf_counter(), sum(os.times()[:4])
     job(*arguments)
     wall, cpu = time.perf_counter() - wall, sum(os.times()[:4]) - cpu
-    peak = None
-    if sys.platform != "win32":
-        import resource
-
-        most = max(
-            resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-        )
-        peak = round(most / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
-    return Cost(wall=wall / seconds, cpu=cpu / seconds, megabytes=peak)
+    peak = peak_bytes(children=True)
+    return Cost(wall=wall / seconds, cpu=cpu / seconds, megabytes=peak and round(peak / 1e6))
 
 
 def _speak(folder: Path, video: bool) -> None:

@@ -1,7 +1,7 @@
 """A round as Markdown."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from debater.core.ballots import Ballot
 from debater.core.cards import Card
@@ -19,6 +19,12 @@ _ENTITY = re.compile(r"&(?=#?\w+;)")
 def to_markdown(round: Round, marks: Sequence[Mark] = ()) -> str:
     """The speeches, the flow and the ballots. No text in them can become markup."""
     return "\n\n".join(filter(None, _round(round, marks))) + "\n"
+
+
+def table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """A table of cells that are Markdown already."""
+    lines = (header, ["---"] * len(header), *rows)
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
 def _plain(text: str) -> str:
@@ -47,7 +53,7 @@ def _round(round: Round, marks: Sequence[Mark]) -> Iterator[str]:
         yield "## Flow"
     for sheet in drawn:
         yield f"### {_plain(sheet.name)} ({sheet.side}{', kicked' if sheet.kicked else ''})"
-        yield "\n".join(_table(sheet))
+        yield _sheet(sheet)
     if marks:
         yield "## Audit"
         yield "\n".join(f"- **{_plain(mark.slot)}, {mark.check}:** {_plain(mark.message)}" for mark in marks)
@@ -96,12 +102,10 @@ def _cross_examination(cx: CrossExamination) -> Iterator[str]:
         yield f"**A ({_plain(said.answerer or cx.answerer)}):** {_plain(said.answer)}"
 
 
-def _table(sheet: Sheet) -> Iterator[str]:
-    width = len(sheet.columns)
-    yield f"| {' | '.join(_plain(speech.slot) for speech in sheet.columns)} |"
-    yield "|" + " --- |" * width
-    for row in sheet.rows:
-        yield f"| {' | '.join(_cell(row.cells.get(column)) for column in range(width))} |"
+def _sheet(sheet: Sheet) -> str:
+    columns = range(len(sheet.columns))
+    rows = ([_cell(row.cells.get(column)) for column in columns] for row in sheet.rows)
+    return table([_plain(speech.slot) for speech in sheet.columns], rows)
 
 
 def _cell(cell: Cell | None) -> str:
@@ -124,8 +128,6 @@ def _ballot(ballot: Ballot, panel: Sequence[Ballot]) -> Iterator[str]:
     )
     yield f"What the losing side needed: {_plain(ballot.loser_needed)}" if ballot.loser_needed else ""
     if ballot.points:
-        rows = (
-            f"| {_plain(p.speaker)} | {p.points:.1f} | {p.rank} | {_plain(p.fix)} |" for p in ballot.points
-        )
-        yield "\n".join(("| Speaker | Points | Rank | To fix |", "| --- | --- | --- | --- |", *rows))
+        rows = ((_plain(p.speaker), f"{p.points:.1f}", p.rank, _plain(p.fix)) for p in ballot.points)
+        yield table(("Speaker", "Points", "Rank", "To fix"), rows)
     yield from (f"*Caveat: {_plain(caveat)}*" for caveat in ballot.caveats if caveat.strip())

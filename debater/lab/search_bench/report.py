@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from debater.lab.search_bench.quality import Quality
 from debater.lab.search_bench.scale import Clock, Scale
 from debater.lab.search_bench.speed import OURS, Speed
+from debater.render.markdown import table
 
 
 @dataclass(frozen=True)
@@ -75,5 +76,4 @@ def _both(clock: Clock, unit: int, places: int) -> str:
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows] if rows else []
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return table(header, rows) if rows else ""

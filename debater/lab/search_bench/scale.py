@@ -2,13 +2,13 @@
 
 import shutil
 import statistics
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from debater.lab.measuring import peak_bytes
 from debater.lab.search_bench.cards import texts, write_rows
 from debater.library import Library
 
@@ -94,13 +94,5 @@ def _measured(path: Path, build: Clock, made: int) -> Scale:
     _add(path, 100, 10**9 + made, add)
     median = Clock.median(clocks[1:])
     return Scale(
-        cards, Clock(build.wall, build.cpu), path.stat().st_size, _peak_memory(), clocks[0], median, add
+        cards, Clock(build.wall, build.cpu), path.stat().st_size, peak_bytes(), clocks[0], median, add
     )
-
-
-def _peak_memory() -> int | None:
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -1,12 +1,9 @@
 """How much sooner rounds finish side by side, and whether memory grows with their number."""
 
 import itertools
-import multiprocessing
-import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -15,6 +12,7 @@ from debater.api.debate import Debate
 from debater.core.errors import DebaterError, InputError
 from debater.core.events import Seat
 from debater.core.frozen import Frozen
+from debater.lab.measuring import apart, peak_bytes
 from debater.lab.round_bench import SCRIPTED
 from debater.lab.scripted import ScriptedDebater
 from debater.lab.tournament.running import Tournament
@@ -73,8 +71,7 @@ def bench_tournament(
     runs = []
     for count, together in ((_ONE_BY_ONE, 1), (at_once, at_once), (rounds, at_once)):
         notify(f"Playing {count} rounds, {together} at a time.")
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            runs.append(process.submit(_measure, trial, count, together).result())
+        runs.append(apart(_measure, trial, count, together))
     alone, wave, whole = runs
     return TournamentFigures(
         one_by_one=alone,
@@ -104,7 +101,7 @@ def _measure(trial: Trial, rounds: int, at_once: int) -> Run:
             at_once=at_once,
             seconds=time.perf_counter() - start,
             cpu_seconds=time.process_time() - cpu_start,
-            peak_megabytes=_peak_megabytes(),
+            peak_megabytes=peak / 1e6 if (peak := peak_bytes()) else None,
             encoders=load_encoder() is not None and load_entailment() is not None,
         )
 
@@ -133,11 +130,3 @@ def _play_together(trial: Trial, folder: Path, answerer: _Varied, rounds: int, a
         raise DebaterError(
             f"{len(missing)} rounds had no result, so the time means nothing. {missing[0].error}"
         )
-
-
-def _peak_megabytes() -> float | None:
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
