@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from debater.cli.options import CapOption, JsonOption, ModelOption, PlaybookOption, print_json, tell
+from debater.core.defaults import DEFAULT_CAP
 
 
 def register(bench: typer.Typer) -> None:
@@ -25,13 +26,12 @@ def counter(
         typer.Option(metavar="DIR", help="Keep the calls and the report here, and resume from it."),
     ] = None,
     at_once: Annotated[int, typer.Option(metavar="N", min=1, help="The most calls at once.")] = 8,
-    cap: CapOption = None,
+    cap: CapOption = DEFAULT_CAP,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds the order that the judge sees.")] = 0,
     playbook: PlaybookOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Compare counterarguments written end to end, from a plan, and by `debater counter`."""
-    from debater.api.setup import DEFAULT_CAP
     from debater.lab.counter_bench import bench_counter, read_propositions
 
     report = bench_counter(
@@ -41,7 +41,7 @@ def counter(
         words=words,
         out=out,
         at_once=at_once,
-        cap=DEFAULT_CAP if cap is None else cap,
+        cap=cap,
         seed=seed,
         playbook=playbook,
         notify=tell,

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from debater.cli.options import CapOption, JsonOption, JudgeOption, PlaybookOption, print_json, tell
+from debater.core.defaults import DEFAULT_CAP
 
 
 def register(bench: typer.Typer) -> None:
@@ -35,12 +36,11 @@ def judge(
         ),
     ] = None,
     at_once: Annotated[int, typer.Option(metavar="N", min=1, help="The most calls at once.")] = 8,
-    cap: CapOption = None,
+    cap: CapOption = DEFAULT_CAP,
     playbook: PlaybookOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Measure how often a judge agrees with known results, and what sways it."""
-    from debater.api.setup import DEFAULT_CAP
     from debater.journal import home
     from debater.lab.judge_bench import bench_judge, constructed_rounds, read_judged
     from debater.render.labels import usage_line
@@ -61,7 +61,7 @@ def judge(
         seed=seed,
         out=out,
         at_once=at_once,
-        cap=DEFAULT_CAP if cap is None else cap,
+        cap=cap,
         playbook=playbook,
         notify=tell,
     )

@@ -17,6 +17,7 @@ from debater.cli.options import (
     print_json,
     tell,
 )
+from debater.core.defaults import DEFAULT_CAP
 
 if TYPE_CHECKING:
     from debater.api.dialogue import IllegalMove, Persuasion
@@ -63,14 +64,13 @@ def dialogue(
     max_moves: Annotated[
         int | None, typer.Option(metavar="N", help="Stop at this many. Default: 20, or 200 with a person.")
     ] = None,
-    cap: CapOption = None,
+    cap: CapOption = DEFAULT_CAP,
     seed: SeedOption = None,
     playbook: PlaybookOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play a formal persuasion dialogue between models or people, with a referee."""
     from debater.api.dialogue import Persuasion, play_beliefs
-    from debater.api.setup import DEFAULT_CAP
     from debater.core.dialogue.prakken import MAX_MOVES
     from debater.core.errors import InputError
     from debater.render.dialogue import dialogue_tree, move_line
@@ -92,7 +92,7 @@ def dialogue(
             _person if typing & {Human.PROPONENT, Human.BOTH} else proponent_model or model,
             _person if typing & {Human.OPPONENT, Human.BOTH} else opponent_model or model,
             max_moves=max_moves if max_moves is not None else MAX_MOVES if typing else 20,
-            cap=DEFAULT_CAP if cap is None else cap,
+            cap=cap,
             seed=seed,
             playbook=playbook,
             on_move=lambda move: tell(move_line(move)),

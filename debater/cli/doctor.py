@@ -8,6 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 import typer
 
 from debater.cli.options import JsonOption, LibraryOption, print_json, tell
+from debater.core.defaults import ADD_EVIDENCE
 
 
 class Finding(NamedTuple):
@@ -152,8 +153,7 @@ def _library(path: Path | None) -> Iterator[Finding]:
     if cards:
         yield Finding("ok", "Library", f"{cards:,} cards in {library.path}.")
     else:
-        advice = 'Add your files with "debater evidence add", or run "debater evidence pull".'
-        yield Finding("problem" if path else "note", "Library", f"no cards in {library.path}. {advice}")
+        yield Finding("problem" if path else "note", "Library", f"no cards in {library.path}. {ADD_EVIDENCE}")
 
 
 def _extras() -> Iterator[Finding]:

@@ -17,6 +17,7 @@ from debater.cli.options import (
     RoundArgument,
     SeedOption,
 )
+from debater.core.defaults import DEFAULT_CAP
 
 _TEAMS = "How each side debates"
 
@@ -73,7 +74,7 @@ def start(
         typer.Option(metavar="SEAT", help="Take a speech (1AR), a speaker (2N) or a side (aff)."),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder for the round.")] = None,
-    cap: CapOption = 10.0,
+    cap: CapOption = DEFAULT_CAP,
     at_once: Annotated[int, typer.Option(metavar="N", min=1, help="The most model calls at once.")] = 8,
     playbook: PlaybookOption = None,
     as_json: JsonOption = False,

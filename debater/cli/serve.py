@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from debater.cli.options import JudgeOption, LibraryOption, ModelOption, PlaybookOption, tell
+from debater.core.defaults import DEFAULT_CAP
 
 
 def register(app: typer.Typer) -> None:
@@ -27,8 +28,8 @@ def serve(
     judge: JudgeOption = None,
     playbook: PlaybookOption = None,
     cap: Annotated[
-        float | None, typer.Option(min=0, metavar="USD", help="The spending cap of each round.")
-    ] = None,
+        float, typer.Option(min=0, metavar="USD", help="The spending cap of each round.")
+    ] = DEFAULT_CAP,
     total_cap: Annotated[
         float | None, typer.Option(min=0, metavar="USD", help="The most that all its rounds may spend.")
     ] = None,
@@ -40,7 +41,6 @@ def serve(
     import webbrowser
 
     from debater import web
-    from debater.api.setup import DEFAULT_CAP
 
     def ready(addresses: list[str]) -> None:
         print(f"Debater is at {addresses[0]}", flush=True)
@@ -58,7 +58,7 @@ def serve(
         model=model,
         judges=judge or (),
         playbook=playbook,
-        cap=DEFAULT_CAP if cap is None else cap,
+        cap=cap,
         total_cap=total_cap,
         token=(token or secrets.token_urlsafe(12)) if classroom else None,
         most_bytes=max_upload * 1_000_000,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from debater.cli.options import CapOption, JsonOption, JudgeOption, LibraryOption, print_json, tell
+from debater.core.defaults import DEFAULT_CAP
 
 if TYPE_CHECKING:
     from debater.lab.tournament import Results, Tournament
@@ -41,7 +42,6 @@ def tournament(
     as_json: JsonOption = False,
 ) -> None:
     """Play every pair of entrants on every resolution, on both sides, and rate them."""
-    from debater.api.setup import DEFAULT_CAP
     from debater.core.errors import DebaterError
     from debater.journal import home
     from debater.lab.tournament import Tournament

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from debater.api.setup import DEFAULT_CAP
+from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.journal import Playbook, home
 from debater.models import Answerer, Gate, default_debater, default_judge, parse_model

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from debater.api.setup import DEFAULT_CAP
+from debater.core.defaults import DEFAULT_CAP
 from debater.core.frozen import Frozen
 from debater.journal.files import validated
 from debater.lab.experiment_files import Source, Texts, files_matching, located, read_settings
