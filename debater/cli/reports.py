@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 
 
 def _say(console: "Console", text: str, style: str = "") -> None:
-    from debater.core.text import printable
+    from debater.render.terminal import line, say
 
-    console.print(printable(text), style=style, markup=False, highlight=False, emoji=False)
+    say(console, line((text, style)))
 
 
 def _table(console: "Console", header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -29,12 +29,11 @@ def _table(console: "Console", header: Sequence[str], rows: Sequence[Sequence[ob
     console.print(table)
 
 
-def show_audit(console: "Console", audit: "Audit") -> None:
-    from debater.render.labels import FICTION, clock
+def show_audit(console: "Console", round: "Round", audit: "Audit") -> None:
+    from debater.render.labels import clock
+    from debater.render.terminal import show_title
 
-    _say(console, audit.resolution, "bold")
-    if audit.fiction:
-        _say(console, FICTION, "yellow")
+    show_title(console, round)
     rows = [
         (
             each.slot,
@@ -59,11 +58,11 @@ def show_audit(console: "Console", audit: "Audit") -> None:
 
 def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attempt]") -> None:
     """The last attempt's feedback, then all attempts side by side."""
-    from debater.render.labels import FICTION, clock
+    from debater.render.labels import clock
+    from debater.render.terminal import show_notices
 
     feedback = attempts[-1].feedback
-    if round.is_fiction:
-        _say(console, FICTION, "yellow")
+    show_notices(console, round)
     _say(console, f"{feedback.judge} on attempt {attempts[-1].number} at the {feedback.slot}", "bold green")
     _say(console, feedback.comments)
     for move in filter(None, map(round.flow.moves.get, feedback.dropped)):

@@ -10,6 +10,7 @@ import pytest
 from debater import Debate, read_round
 from debater.lab.scripted import scripted_answer
 from tests.mock_providers import MockProviders
+from tests.render.sample import sample, saved
 from tests.rounds import RESOLUTION
 
 SPEECH = "On the disadvantage. There is no link, because fares pay for the plan.\n\nExtend our advantage."
@@ -116,3 +117,9 @@ def test_help_imports_nothing_heavy():
     ).stdout.split()
     assert "debater.cli.rounds" in loaded
     assert not {"ag2", "duckdb", "numpy", "pydantic", "starlette", "openai", "pyarrow"} & set(loaded)
+
+
+def test_an_audit_says_how_the_round_was_made(cli, tmp_path):
+    round = sample()
+    folder = saved(round.but(settings=round.settings.but(note="Played by a model.")), tmp_path / "noted")
+    assert "Played by a model." in cli("audit", folder).out
