@@ -15,7 +15,7 @@ from debater.core.speeches import CrossExamination, Exchange
 from debater.library import Library
 from debater.library.word import Analytic, Heading, read_cards, read_document
 from debater.render.labels import FICTION
-from debater.render.word import ballots_document, cards_document, round_document
+from debater.render.word import cards_document, round_document
 from tests.rounds import RESOLUTION, card, empty_round, then
 
 REAL = Card(
@@ -109,14 +109,9 @@ def test_a_round_has_its_cross_examinations_and_ballots(round):
     assert pockets == ["1AC", "Cross-examination of the 1AC", "1NC", "Ballots"]
     wanted = {RESOLUTION, "2N: Why?", "Reason for decision: The link fell.", "Deciding move 1NC.1: No link."}
     assert wanted <= {entry.text for entry in entries}
+    assert Heading(3, "Judge j: votes negative") in entries
     first = next(entry for entry in entries if isinstance(entry, Card))
     assert (first.origin.headings, first.origin.side) == (("1AC", "Trade"), "aff")
-
-
-def test_the_ballots_can_be_written_without_the_speeches(round):
-    document = read_document(ballots_document(round))
-    assert not document.cards
-    assert Heading(3, "Judge j: votes negative") in document.entries
 
 
 def test_a_note_on_how_the_round_was_made_is_printed_and_not_spoken(round):

@@ -35,15 +35,6 @@ def round_document(round: Round, slot: str | None = None) -> bytes:
     return writer.finish()
 
 
-def ballots_document(round: Round) -> bytes:
-    """The ballots alone."""
-    writer = _writer(round.is_fiction)
-    writer.heading(1, "Ballots")
-    _introduce(writer, round)
-    _ballots(writer, round)
-    return writer.finish()
-
-
 def cards_document(title: str, entries: Iterable[Card | str]) -> bytes:
     """A block of cards under their own tags. A string among them is an analytic."""
     entries = list(entries)
