@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from debater.models import Gate
 from tests.mock_providers import MockProviders
 
 BELIEFS = """
@@ -99,9 +100,9 @@ def test_a_knowledge_file_plays_itself_out(cli, tmp_path):
 
 @pytest.mark.parametrize("command", [["counter"], ["dialogue"], ["bench", "counter"]])
 def test_spending_is_capped_unless_another_cap_is_given(cli, command, monkeypatch, tmp_path):
-    monkeypatch.setattr("debater.api.setup.DEFAULT_CAP", 0)
+    monkeypatch.setattr(Gate, "spent", property(lambda _: 10.0, lambda *_: None), raising=False)
     (tmp_path / "one.txt").write_text("Voting should be mandatory.", encoding="utf-8")
     with MockProviders() as mock:
         given = tmp_path / "one.txt" if "bench" in command else "Voting should be mandatory."
         result = cli(*command, given, "--model", mock.compat())
-    assert "cap of $0" in result.out + result.err and not mock.requests
+    assert "cap of $10" in result.out + result.err and not mock.requests
