@@ -127,7 +127,7 @@ def _shell(task: str, fields: Json, rng: Random) -> Json:
             reply[name] = _say(rng, 25)
             words -= 25
         else:
-            step = cards.pop(0) if cards else {"card": "none", "text": _say(rng, 40), "words": 40}
+            step: Json = cards.pop(0) if cards else {"card": "none", "text": _say(rng, 40), "words": 40}
             words -= step.pop("words")
             reply[name] = step
     part = parts[-1].removeprefix("the_").replace("_", " ")
