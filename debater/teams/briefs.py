@@ -15,6 +15,7 @@ from debater.teams.prep import Prep
 
 _MOVE_WORDS = 220
 _OUTLINE_WORDS = 28
+_CITE_WORDS = 35
 _CITED = re.compile(r"\bCX ?((?:\d+(?:, and |, | and |/)?)+)")
 
 
@@ -171,6 +172,11 @@ def offer(cards: Sequence[Card], labels: Sequence[str] = LETTERS) -> str:
         + "".join(f"\n   {warning}" for warning in skipped_qualifiers(card)[:1])
         for label, card in zip(labels, cards, strict=False)
     )
+
+
+def source(card: Card) -> str:
+    """The start of a card's cite, without its address."""
+    return " ".join([word for word in card.cite.split() if "://" not in word][:_CITE_WORDS])
 
 
 def filed_as(card: Card) -> str:

@@ -21,7 +21,6 @@ QUESTION_WORDS = 35
 ANSWER_WORDS = 60
 _LINE_OF_QUESTIONS = 4
 _UNREAD_WORDS = 80
-_CITE_WORDS = 35
 _SMALL_OPENINGS = ("How do you know that", "What proof do you have that", "Why should the judge believe that")
 
 
@@ -95,9 +94,8 @@ def _examined(number: int, move: Move, closely: bool = True) -> str:
         if not closely:
             rows[0] += f" [{card.spoken_cite}]"
             continue
-        cite = " ".join(word for word in card.cite.split() if "://" not in word)
         rows += [
-            f"    cite: {' '.join(cite.split()[:_CITE_WORDS])}",
+            f"    cite: {briefs.source(card)}",
             f"    read aloud: {speakable(card.read, 200)}",
         ]
         if left_out := _unread(card):

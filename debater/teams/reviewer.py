@@ -85,6 +85,7 @@ async def _ask(prep: Prep, draft: Draft, pending: list[Line]) -> list[Review | N
         ]
         rows += [
             f"CARD {number}: {card.spoken_cite}. {briefs.filed_as(card)}",
+            f"   Cite: {briefs.source(card)}",
             f"   Its job: {line.move.attack or line.move.part or 'a reply'}"
             + (f", against: {speakable(target.text, 60)}" if target else ""),
             f"   Our tag: {line.move.text}",
