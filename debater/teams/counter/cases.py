@@ -6,6 +6,7 @@ from pathlib import Path
 from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.text import count_words, one_line
+from debater.flowing.lines import as_seen
 from debater.journal.files import read_text
 
 MAX_ARGUMENTS = 60
@@ -50,7 +51,7 @@ def _from_word(path: Path) -> list[tuple[str, str]]:
 
 def _from_text(path: Path) -> list[tuple[str, str]]:
     """Paragraphs, or lines if no blank line parts them. Markdown headings and list marks are left out."""
-    text = re.sub(r"(?m)^#{1,6} .*\n?", "", read_text(path, 2_000_000)).strip()
+    text = re.sub(r"(?m)^#{1,6} .*\n?", "", as_seen(read_text(path, 2_000_000))).strip()
     text, items = re.subn(r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+", "\n", text)
     parted = items or re.search(r"\n[ \t]*\n", text)
     return [(each, "") for each in re.split(r"\n[ \t]*\n" if parted else r"\n", text)]

@@ -1,5 +1,6 @@
 """The argument itself: drafted from its parts, evaluated, refined and, if asked, judged."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -15,9 +16,14 @@ OVERRUN = 1.1
 """A draft may be this many times the length asked for."""
 
 
-async def draft(brief: Brief, parts: Parts, judge: Model | None, limit: int) -> list[Draft]:
-    """Every draft with its feedback. A judge may send the answer back `limit` times."""
-    chat = _Chat(brief, parts, replace(brief, model=judge or brief.model))
+async def draft(
+    brief: Brief, parts: Parts, judge: Model | None, limit: int, others: Sequence[str] = ()
+) -> list[Draft]:
+    """Every draft with its feedback. `others` are the claims that lost the vote, best first.
+
+    A judge may send the answer back `limit` times.
+    """
+    chat = _Chat(brief, parts, replace(brief, model=judge or brief.model), others)
     await hold(brief.playbook, "counter-refinement", {"writer": chat.write, "evaluator": chat.evaluate})
     if not chat.drafts:
         await chat.write()
@@ -32,6 +38,7 @@ class _Chat:
     brief: Brief
     parts: Parts
     judge: Brief
+    others: Sequence[str]
     drafts: list[Draft] = field(default_factory=list)
 
     async def write(self) -> str:
@@ -40,6 +47,7 @@ class _Chat:
             return "written"
         brief, parts, last = self.brief, self.parts, self.drafts[-1] if self.drafts else None
         values = parts.model_dump(include={"claim", "reasoning", "concession"})
+        values |= {"others": self.others}
         values |= {"cards": lettered(parts.cards), "last": last, "repeat": last and sentences(last.text)[-1]}
         if brief.small:
             # It cannot hold a paragraph together, so code joins the parts and it writes the close.

@@ -31,7 +31,7 @@ async def build_counter(
         parts = parts.but(reasoning=reasonings[best].text, cards=cards[best])
     if not parts.concession:
         parts = parts.but(concession=await _concede(brief, parts))
-    drafts = await draft(brief, parts, judge, limit)
+    drafts = await draft(brief, parts, judge, limit, [each.text for each in candidates[1:]])
     final = drafts[_best(drafts)]
     return Counter(
         proposition=brief.proposition,
