@@ -18,6 +18,11 @@ from debater.core.schemes import Scheme
 from debater.journal.paths import user_path
 
 MAX_TEXT_BYTES = 20_000_000
+_TOML_HINTS = {
+    "“”‘’": 'Text goes between straight quotes ("), not curly ones.',
+    "\\": "Write a path with / in place of \\.",
+    "\xa0": "The file has non-breaking spaces; use plain ones.",
+}
 
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -64,7 +69,9 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{name} is not valid TOML: {error}. Correct that line.") from None
+        hints = [hint for marks, hint in _TOML_HINTS.items() if any(mark in text for mark in marks)]
+        fault = f"{name} is not valid TOML: {error}. Correct that line."
+        raise InputError(" ".join([fault, *hints])) from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply. Use plain tables and lists.") from None
 

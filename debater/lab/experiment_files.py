@@ -46,17 +46,8 @@ def read_settings(source: Source) -> tuple[dict[str, Any], str, Path]:
         path, base = Playbook().path(f"{READY}/{source}.toml"), Path.cwd()
     else:
         raise InputError(f"There is no file {path}. Name a TOML file, or one of ours: {', '.join(ready)}.")
-    text = read_text(path, MAX_BYTES)
-    try:
-        return by_plain_keys(parse_toml(text, str(source)), str(source)), str(source), base
-    except InputError as error:
-        hints = {
-            "“”‘’": 'Text goes between straight quotes ("), not curly ones.',
-            "\\": "Write a path with / in place of \\.",
-            "\xa0": "The file has non-breaking spaces; use plain ones.",
-        }
-        found = [hint for marks, hint in hints.items() if any(mark in text for mark in marks)]
-        raise InputError(" ".join([str(error), *found])) from None
+    fields = parse_toml(read_text(path, MAX_BYTES), str(source))
+    return by_plain_keys(fields, str(source)), str(source), base
 
 
 def by_plain_keys(table: Mapping[str, Any], name: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Propositional formulas, with their meanings as truth tables."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from debater.core.errors import InputError
@@ -25,7 +26,8 @@ _BINDING = {"<->": 1, "->": 2, "or": 3, "and": 4}
 
 
 def _tokens(formula: str) -> list[str]:
-    tokens = [_SPELLINGS.get(token, token) for token in _TOKEN.findall(formula.casefold())]
+    plain = unicodedata.normalize("NFC", formula).casefold()
+    tokens = [_SPELLINGS.get(token, token) for token in _TOKEN.findall(plain)]
     if len(tokens) > MAX_TOKENS:
         raise InputError(f'"{formula[:40]}..." has over {MAX_TOKENS} symbols. Split it up.')
     return tokens

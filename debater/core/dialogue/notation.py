@@ -1,6 +1,7 @@
 """Moves as people type them, such as `why P2.1` or `rebut P2 since newspaper; newspaper -> not safe`."""
 
 import re
+import unicodedata
 
 from debater.core.dialogue.moves import DialogueMove, Reply
 from debater.core.dialogue.prakken import Dialogue
@@ -18,7 +19,7 @@ _HOW = 'type a number, a move such as "why P2.1" or "argue O1 since REASON; REAS
 
 def play_typed(dialogue: Dialogue, line: str) -> Dialogue:
     """The dialogue after one typed move, or after "resign". Raises `IllegalMove`."""
-    line = one_line(line)
+    line = one_line(unicodedata.normalize("NFC", line))
     if line.casefold() == "resign":
         return dialogue.but(resigned=True)
     found = _MOVE.fullmatch(line)

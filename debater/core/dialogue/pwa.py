@@ -28,6 +28,11 @@ class Believer(Frozen):
         plain = isinstance(beliefs, list | tuple) and all(isinstance(each, str) for each in beliefs)
         return dict.fromkeys(beliefs, 1) if plain else beliefs
 
+    @field_validator("assertion", "acceptance", mode="before")
+    @classmethod
+    def _in_any_case(cls, attitude: Any) -> Any:
+        return attitude.strip().casefold() if isinstance(attitude, str) else attitude
+
 
 class Knowledge(Frozen):
     """Both agents, as a knowledge file gives them."""
