@@ -41,7 +41,7 @@ def model(name):
 def short_plan(folder, **settings):
     formats = folder / "playbook" / "workflows" / "formats"
     formats.mkdir(parents=True, exist_ok=True)
-    (formats / "short.toml").write_text(SHORT)
+    (formats / "short.toml").write_text(SHORT, encoding="utf-8")
     return {
         "format": "short",
         "playbook": str(folder / "playbook"),

@@ -80,7 +80,7 @@ def test_steering_changes_a_saved_round(cli, played):
 
 def test_a_drill_compares_attempts(cli, model, played, tmp_path):
     Debate.resume(played, model=model, judges=model)
-    (tmp_path / "1ar.md").write_text(SPEECH)
+    (tmp_path / "1ar.md").write_text(SPEECH, encoding="utf-8")
     assert "Dropped" in cli("drill", played, "1AR", tmp_path / "1ar.md").out
     attempts = json.loads(cli("drill", played, "1AR", tmp_path / "1ar.md", "--json").out)["attempts"]
     assert [attempt["number"] for attempt in attempts] == [1, 2]

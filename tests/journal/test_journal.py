@@ -50,7 +50,9 @@ def test_a_journal_saved_by_a_windows_editor_still_opens(journal):
 
 
 def test_a_journal_from_a_newer_release_says_to_upgrade(journal):
-    journal.path.write_text(json.dumps({"event": "started", "version": 99, "novelty": 1}) + "\n")
+    journal.path.write_text(
+        json.dumps({"event": "started", "version": 99, "novelty": 1}) + "\n", encoding="utf-8"
+    )
     with pytest.raises(InputError, match=r"version 99.*Upgrade"):
         read_round(journal.folder)
 
@@ -103,7 +105,7 @@ def test_a_users_playbook_replaces_ours_file_by_file(tmp_path):
     formats.mkdir(parents=True)
     ours = Playbook().text("workflows/formats/hs-policy.toml")
     (formats / "hs-policy.toml").write_text(ours.replace("wpm = 230", "wpm = 199"), encoding="utf-16")
-    (formats / "broken.toml").write_text(ours.replace("wpm = 230", "speed = 1"))
+    (formats / "broken.toml").write_text(ours.replace("wpm = 230", "speed = 1"), encoding="utf-8")
     book = Playbook(tmp_path)
     assert (book.format("HS-Policy").wpm, book.format("college-policy")) == (
         199,

@@ -144,7 +144,7 @@ def test_folders_and_zips_are_read_and_each_skip_is_explained(library, tmp_path)
         "old.doc": ("x", "save it as .docx"),
     }
     for name, (text, _) in bad.items():
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, encoding="utf-8")
     report = library.add(tmp_path)
     assert (report.files, report.found, report.analytics) == (2, 2, 0)
     reasons = {name: reason for name, (_, reason) in bad.items()} | {"huge.zip": "over the limit for a zip"}

@@ -186,7 +186,7 @@ def test_embeddings_reorder_the_best_and_are_cached_beside_the_library(library, 
     for _ in range(2):
         assert texts(library.search("owls", 1)) == [bodies[1]]
         assert encoder.calls == 4
-    library.path.with_name("cards.duckdb.vectors").write_text("damaged " * 99)
+    library.path.with_name("cards.duckdb.vectors").write_text("damaged " * 99, encoding="utf-8")
     assert texts(library.search("owls", 1)) == [bodies[1]]
 
 

@@ -75,7 +75,7 @@ def test_the_round_is_filmed_in_each_sides_colour_with_chapters(server, folder):
 
 @pytest.fixture
 def portrait(tmp_path):
-    (tmp_path / "stand in.py").write_text(STAND_IN)
+    (tmp_path / "stand in.py").write_text(STAND_IN, encoding="utf-8")
     Image.new("RGB", (64, 64), (250, 0, 250)).save(path := tmp_path / "me; $(and you).png")
     return path
 
@@ -130,11 +130,13 @@ def test_the_manuals_echomimic_recipe_outlasts_the_stand_ins_limit(server, tmp_p
 
     manual = (Path(__file__).parents[2] / "docs" / "media.md").read_text(encoding="utf-8")
     (tmp_path / "animate.py").write_text(
-        manual.split("### EchoMimic")[1].split("```")[1].removeprefix("python")
+        manual.split("### EchoMimic")[1].split("```")[1].removeprefix("python"), encoding="utf-8"
     )
-    (tmp_path / "infer_audio2vid.py").write_text(ECHOMIMIC)
+    (tmp_path / "infer_audio2vid.py").write_text(ECHOMIMIC, encoding="utf-8")
     (settings := tmp_path / "configs" / "prompts").mkdir(parents=True)
-    (settings / "animation.yaml").write_text('weight_dtype: fp16\ntest_cases:\n  "a.png":\n    - "a.wav"')
+    (settings / "animation.yaml").write_text(
+        'weight_dtype: fp16\ntest_cases:\n  "a.png":\n    - "a.wav"', encoding="utf-8"
+    )
     (tmp_path / "ffmpeg").symlink_to(get_ffmpeg_exe())
     monkeypatch.setenv("FFMPEG_PATH", str(tmp_path))
     (audio := tmp_path / "voice.wav").write_bytes(wav(hum(60, 16_000), 16_000))

@@ -129,7 +129,9 @@ def test_listening_lights_the_words_fills_the_flow_and_goes_on(page, client, sit
             file.setparams((1, 2, 8000, 0, "NONE", ""))
             file.writeframes(bytes(16_000 * 60))
         lines = [{"kind": "tag", "move": f"{part}.{n}", "words": [[f"word{n}", n * 50 - 50]]} for n in (1, 2)]
-        (timing := tmp_path / f"{part}.json").write_text(json.dumps({"title": part, "lines": lines}))
+        (timing := tmp_path / f"{part}.json").write_text(
+            json.dumps({"title": part, "lines": lines}), encoding="utf-8"
+        )
         made.append(media.Recording(part, audio, timing, timing, None, 60))
         return made[-1:]
 

@@ -56,7 +56,7 @@ def test_a_folder_of_workbooks_is_read_without_its_lock_files(tmp_path):
         sheet.append(row)
     sheet.append(["ann", "GHJK", 2, None, "1"])
     book.save(tmp_path / "Ann.XLSX")
-    (tmp_path / "~$Ann.xlsx").write_text("lock")
+    (tmp_path / "~$Ann.xlsx").write_text("lock", encoding="utf-8")
     assert read_sheets([tmp_path], CODES) == EXPECTED
 
 

@@ -35,22 +35,24 @@ def test_packets_hide_the_source_and_their_sheets_reveal_it(tmp_path, cli):
         make_packets(study, out, answerer=Scripted())
     assert "No sheet has a score" in cli("rating", "score", out).err
 
-    items = {item["code"]: item for item in json.loads((out / "key.json").read_text())["items"]}
+    items = {
+        item["code"]: item for item in json.loads((out / "key.json").read_text(encoding="utf-8"))["items"]
+    }
     for sheet in packets.glob("*/*.csv"):
         page = sheet.with_suffix(".html").read_text(encoding="utf-8")
-        rows = list(csv.DictReader(sheet.read_text().splitlines()))
+        rows = list(csv.DictReader(sheet.read_text(encoding="utf-8").splitlines()))
         assert re.findall(r"<h2>Item (\w+)", page) == [row["item"] for row in rows]
         assert sorted(items[row["item"]]["author"] for row in rows) == ["human", "ours"]
         assert "Fiction" in page and not re.search(r"secret-team|gpt|Advantage \d|Debater", page)
         marks = {"ours": 4, "human": 2}
         filled = [row | dict.fromkeys(MEASURES, marks[items[row["item"]]["author"]]) for row in rows]
-        sheet.write_text(to_csv(filled).replace('""', "=1+1"))
+        sheet.write_text(to_csv(filled).replace('""', "=1+1"), encoding="utf-8")
     scores = json.loads(cli("rating", "score", out, "--json").out)
     assert (scores["raters"], len(scores["ratings"])) == (3, 12)
     assert [(each["ours"]["mean"], each["difference"]["value"]) for each in scores["measures"]] == [
         (4, 2)
     ] * 3
-    assert "'=1+1" in (out / "tables" / "ratings.csv").read_text()
+    assert "'=1+1" in (out / "tables" / "ratings.csv").read_text(encoding="utf-8")
     assert "<circle" in (out / "results.html").read_text(encoding="utf-8")
     assert "4.00 ± 0.00" in cli("rating", "score", out, packets).out
 

@@ -55,8 +55,8 @@ def scheduler(spawn, tmp_path):
     file = tmp_path / "scheduler.json"
     options = ("--host", "127.0.0.1", "--port", 0, "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     process = spawn("distributed.cli.dask_scheduler", *options, "--scheduler-file", file)
-    until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
-    process.address = json.loads(file.read_text())["address"]
+    until(lambda: file.exists() and file.read_text(encoding="utf-8").rstrip().endswith("}"))
+    process.address = json.loads(file.read_text(encoding="utf-8"))["address"]
     return process
 
 
@@ -65,7 +65,8 @@ def test_the_command_survives_being_killed(tmp_path, spawn, cli):
         plan = short_plan(tmp_path)
         (tmp_path / "cup.toml").write_text(
             f'format = "short"\nplaybook = "playbook"\njudges = ["{mock.compat("judge")}"]\nrepeats = 2\n'
-            f'[entrants]\nfirst = "{mock.compat("a")}"\nsecond = "{mock.compat("b")}"\n'
+            f'[entrants]\nfirst = "{mock.compat("a")}"\nsecond = "{mock.compat("b")}"\n',
+            encoding="utf-8",
         )
         command = ("tournament", tmp_path / "cup.toml", "--out", tmp_path / "out")
         assert cli(*command, "--cap", 0).code == 1 and not mock.requests
@@ -88,7 +89,9 @@ def test_the_command_survives_being_killed(tmp_path, spawn, cli):
 
 def test_killing_a_worker_loses_no_round_and_counts_none_twice(tmp_path, spawn, scheduler):
     library = other_library(tmp_path / "cards.duckdb")
-    (tmp_path / "case.md").write_text("# Contention 1: Buses\n\nVillages lose their buses each year.\n")
+    (tmp_path / "case.md").write_text(
+        "# Contention 1: Buses\n\nVillages lose their buses each year.\n", encoding="utf-8"
+    )
     entrants = {
         "first": "openai:gpt",
         "second": {"model": "openai:gpt", "cases": {"1AC": tmp_path / "case.md"}},

@@ -102,7 +102,9 @@ def test_paths_start_from_the_file(tmp_path):
     (folder / "cases").mkdir(parents=True)
     for name in ("b.docx", "a.docx", "~$a.docx"):
         (folder / "cases" / name).touch()
-    (folder / "cup.toml").write_text("library = 'c.duckdb'" + TWO + "c.cases.1AC = 'cases\\*.docx'")
+    (folder / "cup.toml").write_text(
+        "library = 'c.duckdb'" + TWO + "c.cases.1AC = 'cases\\*.docx'", encoding="utf-8"
+    )
     plan = read_plan(folder / "cup.toml")
     assert plan.library == str(folder / "c.duckdb")
     assert plan.entrants["c"].cases["1AC"] == tuple(str(folder / "cases" / n) for n in ("a.docx", "b.docx"))

@@ -50,7 +50,7 @@ def test_a_tournament_is_played_once_and_saved_in_every_form(run, tmp_path, cli)
 
     again = Scripted()
     assert run(again, entrants=names) == results
-    (out / "rounds" / results.rounds[0].id / "outcome.json").write_text("{")
+    (out / "rounds" / results.rounds[0].id / "outcome.json").write_text("{", encoding="utf-8")
     assert run(again, entrants=names) == results
     assert not again.calls
     assert cli("replay", out).out.count("the same") == 2
@@ -62,7 +62,9 @@ def test_a_replay_notices_a_changed_speech(run, tmp_path):
     assert replay(folder).speeches == read_round(folder).speeches
     events = [json.loads(line) for line in (folder / "journal.jsonl").read_bytes().splitlines()]
     [event for event in events if event["event"] == "speech"][1]["speech"]["moves"][0]["text"] = "Altered."
-    (folder / "journal.jsonl").write_text("".join(json.dumps(event) + "\n" for event in events))
+    (folder / "journal.jsonl").write_text(
+        "".join(json.dumps(event) + "\n" for event in events), encoding="utf-8"
+    )
     with pytest.raises(InputError, match=r"The 1NC in .* does not replay"):
         replay(folder)
 
@@ -141,7 +143,7 @@ def test_rounds_share_a_providers_limits(run, tmp_path):
 @pytest.mark.slow
 def test_fixed_cases_are_read_in_turn_on_their_own_side(run, tmp_path):
     for name in ("work", "school"):
-        (tmp_path / f"{name}.md").write_text(CASE.format(name))
+        (tmp_path / f"{name}.md").write_text(CASE.format(name), encoding="utf-8")
     entrants = {
         "ours": model("gpt"),
         "human": {"model": model("gpt"), "cases": {"1ac": str(tmp_path / "*.md")}},
@@ -190,7 +192,7 @@ def test_a_folder_takes_one_run_one_library_and_no_other_files(run, tmp_path):
     other = other_library(tmp_path / "other.duckdb")
     with pytest.raises(InputError, match="another library"):
         run(resolutions=resolution, library=other.path)
-    (tmp_path / "out" / "results.json").write_text('{"version": 99}')
+    (tmp_path / "out" / "results.json").write_text('{"version": 99}', encoding="utf-8")
     with pytest.raises(InputError, match="newer Debater"):
         read_results(tmp_path / "out")
 
@@ -216,6 +218,6 @@ def test_a_replay_checks_speeches_that_took_searches_and_no_call(run, tmp_path):
     events = [json.loads(line) for line in journal.read_bytes().splitlines()]
     events = [event for event in events if event["event"] != "called" or not event["seat"]["side"]]
     next(event for event in events if event["event"] == "speech")["speech"]["moves"][0]["text"] = "Altered."
-    journal.write_text("".join(json.dumps(event) + "\n" for event in events))
+    journal.write_text("".join(json.dumps(event) + "\n" for event in events), encoding="utf-8")
     with pytest.raises(InputError, match="The 1AC in"):
         replay(journal.parent)
