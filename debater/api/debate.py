@@ -13,7 +13,7 @@ from debater.core.errors import InputError
 from debater.core.events import Changed, Directed, Event, Questioned, Rewound
 from debater.core.rounds import Round
 from debater.core.settings import Settings, Team
-from debater.core.sides import Side
+from debater.core.sides import Side, side_named
 from debater.core.speeches import PERSON, Speech
 from debater.core.text import count_words, one_line
 from debater.core.turns import OpenQuestioning, Waiting, is_finished, open_questioning, waiting
@@ -253,11 +253,11 @@ class Debate:
         bar_cards: Names = (),
     ) -> None:
         """Tell a side's agents what to do from here on. `veto` names positions or kinds; `bar_cards`, ids."""
-        if str(side).lower() not in set(Side):
+        if (named := side_named(str(side))) is None:
             raise InputError(f'There is no side called "{side}". Choose aff or neg.')
         instructions, plan = (_remark(text) if text else "" for text in (instructions, plan))
         directed = Directed(
-            side=Side(side.lower()),
+            side=named,
             instructions=instructions,
             plan=plan,
             veto=_listed(veto),

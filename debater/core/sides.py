@@ -16,3 +16,14 @@ class Side(StrEnum):
     @property
     def full_name(self) -> str:
         return "affirmative" if self is Side.AFF else "negative"
+
+
+_SIDES = {
+    **dict.fromkeys(["a", "aff", "affirmative", "pro"], Side.AFF),
+    **dict.fromkeys(["n", "neg", "negative", "con"], Side.NEG),
+}
+
+
+def side_named(name: str) -> Side | None:
+    """The side for a word such as "A", "neg" or "Pro"."""
+    return _SIDES.get(name.strip().lower())

@@ -95,8 +95,7 @@ def read_transcript(
             lines = lines_of_text(text)
     if not has_words(lines):
         raise InputError(" ".join(("The transcript has no speeches in it.", *notes, "Check the file.")))
-    formats = {name: playbook.format(name) for name in playbook.names("workflows/formats")}
-    formats = dict(sorted(formats.items(), key=lambda pair: pair[0] != "hs-policy"))
+    formats = playbook.formats()
     name = label_in_name(source, format) if isinstance(source, Path) and source.is_file() else ""
     split = _split(lines, files, format, formats, name)
     if not split.sections:

@@ -129,6 +129,11 @@ class Playbook:
             )
         return self._record(Format, "workflows/formats", known[name.casefold()])
 
+    def formats(self) -> dict[str, Format]:
+        """Every format by name, with high-school policy first."""
+        names = sorted(self.names("workflows/formats"), key=lambda name: name != "hs-policy")
+        return {name: self.format(name) for name in names}
+
     def position_kinds(self) -> dict[str, PositionKind]:
         """Every kind of position, by name."""
         folder = "workflows/positions"

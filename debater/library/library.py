@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from debater.core.cards import Card
 from debater.core.duplicates import distinct
 from debater.core.errors import InputError
-from debater.core.sides import Side
+from debater.core.sides import Side, side_named
 from debater.journal.files import home
 from debater.journal.paths import user_path
 from debater.library import rerank
@@ -24,7 +24,7 @@ from debater.library.ducksearch import ForeignCatalog, check_installed, ducksear
 from debater.library.index import literal
 from debater.library.intake import AddReport, Intake, Progress
 from debater.library.practice import packet_digest, packet_files, practice_packet
-from debater.library.rows import event_named, export_row, side_named
+from debater.library.rows import event_named, export_row
 from debater.library.terms import query_terms
 
 ENGINES = ("bm25", "ducksearch")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from debater.core.cards import Card, Origin
-from debater.core.sides import Side
+from debater.core.sides import side_named
 from debater.core.text import one_line
 from debater.library.cites import author_and_year
 from debater.library.markup import Marked, between, laid_over, read_markup, spans_of
@@ -22,9 +22,6 @@ MAX_CARD_CHARACTERS = 2_000_000
 EXPORT_VERSION = 1
 
 _NULLS = frozenset(["None", "null", "NULL", "nan", "NaN"])
-_SIDES = dict.fromkeys(["a", "aff", "affirmative", "pro"], Side.AFF) | dict.fromkeys(
-    ["n", "neg", "negative", "con"], Side.NEG
-)
 _EVENTS = {"policy": "cx", "lincoln-douglas": "ld", "public-forum": "pf", "public forum": "pf"}
 _NUMBER = re.compile(r"\d{1,3}(?:[,.\s]\d{3}){1,2}(?!\d)|\d{1,9}")
 
@@ -33,11 +30,6 @@ _NUMBER = re.compile(r"\d{1,3}(?:[,.\s]\d{3}){1,2}(?!\d)|\d{1,9}")
 def column_named(name: str) -> str:
     """A heading such as "Full Text" or "bucket_id" as one lower-case word."""
     return re.sub(r"[\W_]", "", name).lower()
-
-
-def side_named(name: str) -> Side | None:
-    """The side for a word such as "A", "neg" or "Pro"."""
-    return _SIDES.get(name.strip().lower())
 
 
 def event_named(name: str) -> str:

@@ -16,7 +16,7 @@ from debater.journal import Journal, read_text, write_whole
 from debater.judging import load_paradigm, paradigm_names
 from debater.models import check_ready, default_judge
 from debater.web.forms import MOST_FORM_BYTES, Judging, Short, read_form, uploaded
-from debater.web.pages import formats, page, rooms_of, site_of
+from debater.web.pages import page, rooms_of, site_of
 from debater.web.room import TRANSCRIPT_FILE
 from debater.web.site import Site
 from debater.web.starting import open_round
@@ -30,7 +30,9 @@ class Pasted(Judging):
 
 def show(request: Request) -> Response:
     site = site_of(request)
-    return page(request, "judge", formats=formats(site), paradigms=paradigm_names(site.book))
+    return page(
+        request, "judge", formats=[*site.book.formats().values()], paradigms=paradigm_names(site.book)
+    )
 
 
 def _save(form: Pasted, site: Site, folder: Path) -> None:

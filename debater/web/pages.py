@@ -8,7 +8,6 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from debater.core.formats import Format
 from debater.render.page import environment
 from debater.web.rooms import Rooms
 from debater.web.site import Site
@@ -38,10 +37,3 @@ def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLR
 def piece(file: str, macro: str, *arguments: object) -> Markup:
     """The HTML from one macro of templates/FILE.html."""
     return Markup(getattr(_environment().get_template(f"{file}.html").module, macro)(*arguments)).strip()
-
-
-def formats(site: Site) -> list[Format]:
-    """Every format, with high-school policy first."""
-    book = site.book
-    names = sorted(book.names("workflows/formats"), key=lambda name: name != "hs-policy")
-    return [book.format(name) for name in names]

@@ -18,7 +18,7 @@ from debater.judging import paradigm_names
 from debater.library import Library, practice_packet
 from debater.models import default_judge
 from debater.web.forms import Dollars, Form, Judging, OfSpeech, Short, read_form
-from debater.web.pages import formats, page, rooms_of, site_of
+from debater.web.pages import page, rooms_of, site_of
 from debater.web.playing import play_on
 from debater.web.site import Site
 from debater.web.view import View
@@ -51,7 +51,7 @@ def index(request: Request) -> Response:
         older=skip + len(listed) if more else 0,
         cards=len(Library(site.library)),
         practice=practice_packet().resolution,
-        formats=formats(site),
+        formats=[*site.book.formats().values()],
         paradigms=paradigm_names(site.book),
     )
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from debater.core.errors import InputError
 from debater.core.rounds import Round
-from debater.core.sides import Side
+from debater.core.sides import Side, side_named
 from debater.flowing.transcripts import from_turns, read_transcript
 from debater.journal.files import SHIPPED, read_text, validated
 
@@ -16,8 +16,9 @@ MAX_BYTES = 200_000_000
 
 
 def _side(name: object) -> object:
-    plain = name.strip().casefold() if isinstance(name, str) else ""
-    return {"pro": "aff", "affirmative": "aff", "con": "neg", "negative": "neg"}.get(plain, plain or name)
+    if not isinstance(name, str):
+        return name
+    return side.value if (side := side_named(name)) else name.strip().casefold()
 
 
 class _Row(BaseModel):
