@@ -30,7 +30,7 @@ _CLEAR = 1.0
 _TRUST = (
     "Do not rely on this {0}. A small model compared {1} of short excerpts and read nothing else; code put "
     "the result into words and set the points from it. It cannot follow a round: in our tests the default one "
-    "picked the winner about as often as a coin would. A hosted judge reads the whole round."
+    "did about as well as a coin. A hosted judge reads the whole round."
 )
 
 
