@@ -10,7 +10,7 @@ from debater.library.cutting import fetching, read_article, sources
 from tests.loopback import serving
 from tests.word_files import docx, para
 
-ONE = "The town’s new bridge did not raise tolls, and it cut the daily journey by a third for most of its people."
+ONE = "The town’s new bridge did not raise tolls, and it cut the daily journey by a third for most of its people."  # noqa: E501
 TWO = "Ferries, by contrast, stop in every storm, and the café owners say that trade stops with them."
 
 
