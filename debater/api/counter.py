@@ -12,7 +12,8 @@ from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
 from debater.core.events import Usage
 from debater.core.text import count_words, plain_words, printable
-from debater.journal.files import Playbook, read_text, validated, write_whole
+from debater.journal import Playbook
+from debater.journal.files import read_text, validated, write_whole
 from debater.journal.paths import user_path
 from debater.models import (
     Answerer,

@@ -10,7 +10,8 @@ from debater.core.dialogue.prakken import MAX_MOVES, Dialogue, Variant
 from debater.core.dialogue.pwa import Believer, Knowledge, play_pwa
 from debater.core.dialogue.referee import IllegalMove
 from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
-from debater.journal.files import Playbook, parse_toml, read_text, validated
+from debater.journal import Playbook
+from debater.journal.files import parse_toml, read_text, validated
 from debater.models import Answerer, Calls, check_ready, default_debater, parse_model, run_sync
 from debater.models.tasks import in_background
 from debater.render.dialogue import dialogue_tree

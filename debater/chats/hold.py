@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import NamedTuple
 
 from debater.chats.order import read_order
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 from debater.models.framework import load_ag2
 
 Member = Callable[[], Awaitable[str]]

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from pydantic import BaseModel, ConfigDict, Field
 
 from debater.core.errors import InputError
-from debater.journal.files import Playbook, validated
+from debater.journal import Playbook
+from debater.journal.files import validated
 
 END = "end"
 

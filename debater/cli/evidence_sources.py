@@ -72,7 +72,8 @@ def cut(
 
     from debater import render
     from debater.core.errors import InputError
-    from debater.journal.files import Playbook, write_whole
+    from debater.journal import Playbook
+    from debater.journal.files import write_whole
     from debater.library import Library, card_json, cutting
     from debater.models import Calls, default_debater, parse_model
     from debater.render.word import cards_document

@@ -1,6 +1,5 @@
 """Where Debater's files are, and how small ones are read and written."""
 
-import hashlib
 import os
 import tomllib
 import uuid
@@ -12,9 +11,6 @@ from pydantic import BaseModel, ValidationError
 
 from debater.core.decoding import decode
 from debater.core.errors import InputError
-from debater.core.formats import Format
-from debater.core.positions import PositionKind
-from debater.core.schemes import Scheme
 from debater.journal.paths import user_path
 
 MAX_TEXT_BYTES = 20_000_000
@@ -87,74 +83,3 @@ def validated(kind: type[Record], fields: object, name: str) -> Record:
         raise InputError(
             f"{name}: {field + ': ' if field else ''}{cause}. Correct it and try again."
         ) from None
-
-
-class Playbook:
-    """The roles and workflows in use: ours, with a user's folder taking their place file by file."""
-
-    def __init__(self, folder: str | Path | None = None) -> None:
-        self.folder = user_path(folder).resolve() if folder else None
-        if self.folder and not any((self.folder / part).is_dir() for part in ("agents", "workflows")):
-            raise InputError(f"{folder} has no agents/ or workflows/ folder. Put your own files in those.")
-        self._roots = [self.folder, SHIPPED] if self.folder else [SHIPPED]
-        self._texts: dict[str, str] = {}
-
-    def path(self, name: str) -> Path:
-        """The file in use for a name such as "agents/writer.md"."""
-        if not Path(name).anchor and ".." not in Path(name).parts:
-            for root in self._roots:
-                if (root / name).is_file():
-                    return root / name
-        raise InputError(f"The playbook has no {name}. Check the name, or add the file.")
-
-    def text(self, name: str) -> str:
-        if name not in self._texts:
-            self._texts[name] = read_text(self.path(name))
-        return self._texts[name]
-
-    def toml(self, name: str) -> dict[str, Any]:
-        return parse_toml(self.text(name), str(self.path(name)))
-
-    def names(self, folder: str, suffix: str = ".toml") -> list[str]:
-        """The names, without suffix, of the files in a folder such as "workflows/formats"."""
-        found = (path for root in self._roots for path in (root / folder).glob(f"*{suffix}"))
-        return sorted({path.stem for path in found if not path.name.startswith((".", "~"))})
-
-    def format(self, name: str) -> Format:
-        """The format with this name, in any letter case."""
-        known = {each.casefold(): each for each in self.names("workflows/formats")}
-        if name.casefold() not in known:
-            raise InputError(
-                f'There is no format called "{name}". Choose one of {", ".join(known.values())}.'
-            )
-        return self._record(Format, "workflows/formats", known[name.casefold()])
-
-    def formats(self) -> dict[str, Format]:
-        """Every format by name, with high-school policy first."""
-        names = sorted(self.names("workflows/formats"), key=lambda name: name != "hs-policy")
-        return {name: self.format(name) for name in names}
-
-    def position_kinds(self) -> dict[str, PositionKind]:
-        """Every kind of position, by name."""
-        folder = "workflows/positions"
-        return {name: self._record(PositionKind, folder, name) for name in self.names(folder)}
-
-    def schemes(self) -> dict[str, Scheme]:
-        """Every argument scheme, by name."""
-        folder = "workflows/schemes"
-        return {name: self._record(Scheme, folder, name) for name in self.names(folder)}
-
-    def digest(self) -> str:
-        """A short fingerprint that changes when any role or workflow does."""
-        names = {
-            path.relative_to(root).as_posix()
-            for root in self._roots
-            for pattern in ("agents/**/*.md", "workflows/**/*.toml")
-            for path in root.glob(pattern)
-            if not path.name.startswith((".", "~"))
-        }
-        return hashlib.sha256("\0".join(self.text(name) for name in sorted(names)).encode()).hexdigest()[:12]
-
-    def _record(self, kind: type[Record], folder: str, name: str) -> Record:
-        file = f"{folder}/{name}.toml"
-        return validated(kind, self.toml(file) | {"name": name}, str(self.path(file)))

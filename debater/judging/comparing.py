@@ -29,8 +29,8 @@ _CLEAR = 1.0
 """A lead, in log odds, that counts as clear. An unanswered argument is given it."""
 _TRUST = (
     "Do not rely on this {0}. A small model compared {1} of short excerpts and read nothing else; code put "
-    "the result into words and set the points from it. It cannot follow a round: in our tests the default one "
-    "did about as well as a coin. A hosted judge reads the whole round."
+    "the result into words and set the points from it. It cannot follow a round: in our tests the default "
+    "one did about as well as a coin. A hosted judge reads the whole round."
 )
 
 

@@ -77,6 +77,8 @@ def _label(move: Move) -> str:
     arrows = [f"{VERBS.get(move.act, 'answers')} {move.target}"] if move.target else []
     if move.premise and arrows:
         arrows[0] += " in part"
+    if move.keeps:
+        arrows.append(f"also extends {', '.join(move.keeps)}")
     if move.also:
         arrows.append(f"answers {', '.join(move.also)}")
     if move.cx:

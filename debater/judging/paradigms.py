@@ -10,7 +10,8 @@ from pydantic import BaseModel, field_validator
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.text import count_words, printable
-from debater.journal.files import Playbook, parse_toml, read_text, validated
+from debater.journal import Playbook
+from debater.journal.files import parse_toml, read_text, validated
 from debater.journal.paths import is_file, user_path
 
 DEFAULT = "tabula-rasa"

@@ -15,7 +15,8 @@ from debater.core.events import Called, Usage
 from debater.core.frozen import Frozen
 from debater.core.highlighting import stems
 from debater.core.text import count_words, one_line, plain_words
-from debater.journal.files import Playbook, read_text, write_whole
+from debater.journal import Playbook
+from debater.journal.files import read_text, write_whole
 from debater.lab.statistics import Estimate, mean, proportion
 from debater.models import (
     Answerer,

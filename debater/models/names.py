@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from debater.core.errors import InputError, ProviderError
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 from debater.journal.paths import is_file, user_path
 
 COMPAT_KEY = "DEBATER_COMPAT_API_KEY"

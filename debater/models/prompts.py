@@ -8,7 +8,7 @@ from jinja2 import FunctionLoader, StrictUndefined, Template, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from debater.core.errors import InputError
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 
 _TASK = re.compile(r"<!--\s*task\s*-->", re.IGNORECASE)
 

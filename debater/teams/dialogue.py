@@ -16,7 +16,7 @@ from debater.core.dialogue.statements import in_words, negate
 from debater.core.errors import ReplyError
 from debater.core.events import Seat
 from debater.core.text import plain_words
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 from debater.models import Calls, Model, Prompt, render_prompt
 from debater.render.dialogue import dialogue_tree
 from debater.teams.counter.brief import affirms, denies

@@ -9,7 +9,7 @@ from debater.api.counter import BlockWriter, read_counter, save_block
 from debater.core.counters import Parts
 from debater.core.errors import CapReached, InputError
 from debater.core.events import Seat
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 from debater.library import Library
 from debater.library.word import Analytic, Heading, read_document
 from debater.models import Calls, Inference, parse_model

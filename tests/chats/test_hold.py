@@ -5,7 +5,7 @@ import pytest
 
 from debater.chats import hold
 from debater.core.errors import InputError, ReplyError
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 from debater.models import run_sync, together
 
 REVIEW = """

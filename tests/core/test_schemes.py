@@ -1,7 +1,7 @@
 import pytest
 
 from debater.core.errors import InputError
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 
 
 def own_scheme(folder, text):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from debater.core.errors import InputError
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 from debater.models import Prompt, render_prompt
 from debater.models.prompts import block, quote
 

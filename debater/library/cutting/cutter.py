@@ -21,7 +21,7 @@ from debater.core.highlighting import (
     with_highlight,
 )
 from debater.core.text import count_words, one_line, sentence_spans
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 from debater.library.cutting.article import FILE_DATED, Article
 from debater.library.cutting.sources import read_article
 from debater.models import (

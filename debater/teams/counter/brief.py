@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from debater.core.cards import Card
 from debater.core.events import Seat
 from debater.core.text import is_quoted_from, quotations
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 from debater.models import Calls, Model, load_entailment, render_prompt
 from debater.teams.counter.replies import one_sentence
 

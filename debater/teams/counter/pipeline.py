@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from debater.core.counters import Candidate, Counter, Draft, Parts
 from debater.core.events import Seat
 from debater.core.text import count_words, sentences
-from debater.journal.files import Playbook
+from debater.journal import Playbook
 from debater.models import Calls, Model
 from debater.teams.counter.brief import Brief
 from debater.teams.counter.claims import ranked_claims
