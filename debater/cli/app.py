@@ -15,6 +15,8 @@ from debater import __version__
 from debater.cli.options import tell
 from debater.core.errors import DebaterError
 
+_LISTED_FIRST = ("round", "example", "case", "resume", "judge", "serve", "drill", "steer", "audit", "export")
+
 
 def build() -> typer.Typer:
     """The app with the commands of each module here that has `register`; `bench_*` ones go under bench."""
@@ -25,8 +27,14 @@ def build() -> typer.Typer:
         module = importlib.import_module(f"debater.cli.{found.name}")
         if register := getattr(module, "register", None):
             register(bench if found.name.startswith("bench_") else app)
+    app.registered_commands.sort(key=_place)
     app.add_typer(bench, name="bench", help="Measure quality, speed and cost.")
     return app
+
+
+def _place(command: typer.models.CommandInfo) -> int:
+    name = command.name or getattr(command.callback, "__name__", "")
+    return _LISTED_FIRST.index(name) if name in _LISTED_FIRST else len(_LISTED_FIRST)
 
 
 def _print_version(asked: bool) -> None:
