@@ -18,8 +18,8 @@ _OPENING = """# Reference
 
 Written by `python docs/write_reference.py`. Everything here keeps working in later releases.
 
-With `--json`, standard output holds JSON alone. Nothing prompts without a terminal, and a command that could do none
-of its job exits non-zero. The environment variables are in [Models and costs](models.md).
+With `--json`, standard output holds JSON alone. Nothing prompts without a terminal. A command that could do
+none of its job exits non-zero. The environment variables are in [Models and costs](models.md).
 """
 
 
