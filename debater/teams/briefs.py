@@ -116,7 +116,7 @@ def _links(move: Move, labels: dict[str, str]) -> str:
 
 def _state(prep: Prep, move: Move) -> str:
     flow = prep.flow
-    if move.act in SURRENDERS or (flow.extensions_of(move) or [move])[-1] is not move:
+    if move.act in {*SURRENDERS, "claim"} or (flow.extensions_of(move) or [move])[-1] is not move:
         return ""
     ours = flow.side_of(move) is prep.side
     if flow.is_conceded(move):

@@ -127,7 +127,15 @@ async def _line_by_line(prep: Prep, draft: Draft, values: dict[str, Any]) -> lis
     attacks = () if ours else tuple(answer.name for answer in kind.answers)
 
     def numbers(some: list[Move]) -> list[int]:
-        return [] if "flow" in prep.team.without else [moves.index(move) + 1 for move in some]
+        """The lines that make these arguments in their latest turn, which may have made one twice."""
+        flow = prep.flow
+        latest = {(flow.first_form(move).id, flow.chance_of(move.slot)) for move in some}
+        return [
+            number
+            for number, move in enumerate(moves, 1)
+            if (flow.first_form(move).id, flow.chance_of(move.slot)) in latest
+            and "flow" not in prep.team.without
+        ]
 
     reply = await prep.ask(
         "writer",
