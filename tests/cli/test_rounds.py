@@ -123,3 +123,17 @@ def test_an_audit_says_how_the_round_was_made(cli, tmp_path):
     round = sample()
     folder = saved(round.but(settings=round.settings.but(note="Played by a model.")), tmp_path / "noted")
     assert "Played by a model." in cli("audit", folder).out
+
+
+def test_the_example_is_a_whole_labelled_round_that_can_be_drilled_with_the_users_model(
+    cli, model, monkeypatch, tmp_path, fresh_home
+):
+    shown = " ".join(cli("example").out.lower().split())
+    assert all(label in shown for label in ("model-played", "fiction", "2ar", "i vote"))
+    folder = fresh_home / "rounds" / "example"
+    assert json.loads(cli("audit", folder, "--json").out)["counts"]["undertime"] == 0
+    monkeypatch.setenv("DEBATER_MODEL", model)
+    cli("example")
+    (tmp_path / "1ar.txt").write_text(SPEECH)
+    (attempt,) = json.loads(cli("drill", folder, "1AR", tmp_path / "1ar.txt", "--json").out)["attempts"]
+    assert attempt["feedback"]["judge"] == model
