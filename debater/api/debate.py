@@ -20,9 +20,10 @@ from debater.core.turns import OpenQuestioning, Waiting, is_finished, open_quest
 from debater.flowing.audit import Audit, audit, report
 from debater.journal import Journal, Playbook, fork, write_whole
 from debater.journal.journal import CASES, refuse_used
-from debater.journal.paths import user_path
+from debater.journal.paths import looks_like_document, user_path
 from debater.judging import load_paradigm
 from debater.library import Library, practice_packet
+from debater.library.cites import check_years
 from debater.models import Answerer, Gate, default_debater, default_judge, run_sync
 from debater.render import notebook_html, register_notebook_display
 
@@ -70,6 +71,7 @@ class Debate:
     ) -> None:
         if out:
             refuse_used(user_path(out))
+        check_years(today)
         book = Playbook(playbook)
         rules = book.format(format)
         resolution, cards = setup.topic_and_library(resolution, library)
@@ -195,6 +197,11 @@ class Debate:
     def draft(self, source: str | Path) -> Speech:
         """A person's speech, flowed but not yet given. A str is its words, and a Path is a file."""
         slot = self.round.format.slot(self._expect("speech").slot)
+        if isinstance(source, str) and looks_like_document(source):
+            raise InputError(
+                f'"{source.strip()}" is the name of a file, not a speech. Give its words, '
+                "or in Python give the name as a pathlib.Path."
+            )
 
         async def flowed() -> Speech:
             async with self._runner.working() as calls:

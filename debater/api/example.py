@@ -11,9 +11,20 @@ from debater.models import default_debater, default_judge
 EXAMPLE = SHIPPED / "evidence" / "example"
 
 
+def _own_copy() -> Path:
+    return home() / "rounds" / "example"
+
+
+def names_example(folder: Path) -> bool:
+    """Whether a path is the user's copy of the example, or is the word "example" and no round's folder."""
+    if folder == Path("example") and not (folder / JOURNAL_FILE).exists():
+        return True
+    return folder.resolve() == _own_copy().resolve()
+
+
 def example() -> Path:
     """The folder of the user's own copy of the example round. Drills in it use the user's models."""
-    folder = home() / "rounds" / "example"
+    folder = _own_copy()
     if not (folder / JOURNAL_FILE).exists():
         Journal.create(folder, read_round(EXAMPLE).settings, tuple(read_events(EXAMPLE)[1:]))
     journal, model = Journal(folder), default_debater()

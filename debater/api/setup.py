@@ -30,6 +30,11 @@ def topic_and_library(resolution: str | None, library: Library | str | Path | No
         raise InputError(
             f"The resolution is over the limit of {MAX_RESOLUTION_CHARS} characters. Shorten it."
         )
+    if plain_words(resolution) == ["resolved"]:
+        raise InputError(
+            f'"{resolution}" has no topic. Write out the whole resolution, '
+            "or leave it out for a practice round."
+        )
     is_packets = plain_words(resolution) in (
         [],
         plain_words(packet.resolution),

@@ -6,9 +6,10 @@ import os
 import pkgutil
 import sys
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import debater.cli
 from debater import __version__
@@ -16,6 +17,21 @@ from debater.cli.options import tell
 from debater.core.errors import DebaterError
 
 _LISTED_FIRST = ("round", "example", "case", "resume", "judge", "serve", "drill", "steer", "audit", "export")
+
+
+class _Command(TyperCommand):
+    """A command that says what to do about words left over, which mostly come of missing quotes."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        from debater.core.text import printable
+
+        ctx.allow_extra_args = True
+        if extra := super().parse_args(ctx, args):
+            ctx.fail(
+                f"These words were left over: {printable(' '.join(extra))}. Put quotes round a resolution, "
+                "a query or a path that has spaces in it, and give an option its name, as in --out FILE."
+            )
+        return extra
 
 
 def build() -> typer.Typer:
@@ -29,6 +45,9 @@ def build() -> typer.Typer:
             register(bench if found.name.startswith("bench_") else app)
     app.registered_commands.sort(key=_place)
     app.add_typer(bench, name="bench", help="Measure quality, speed and cost.")
+    for group in (app, *(each.typer_instance for each in app.registered_groups)):
+        for command in group.registered_commands if group else ():
+            command.cls = _Command
     return app
 
 

@@ -80,7 +80,7 @@ def steer(
 
 
 def drill(
-    folder: RoundArgument,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help='A round\'s folder, or "example".')],
     slot: Annotated[str, typer.Argument(help="The speech to practise, such as 1AR.")],
     speech: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="Your speech, as text or Word.")
@@ -94,12 +94,13 @@ def drill(
     from rich.console import Console
 
     from debater.api.drill import Drill
+    from debater.api.example import example, names_example
     from debater.cli.reports import show_attempts
     from debater.cli.sparring import read_speech
     from debater.journal.paths import for_shell
     from debater.render import show_flow
 
-    practice = Drill(folder, slot, judge=judge)
+    practice = Drill(example() if names_example(folder) else folder, slot, judge=judge)
     if speech:
         practice.attempt(speech)
     elif not as_json:

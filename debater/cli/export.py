@@ -46,13 +46,16 @@ def export(
     from debater.journal.reading import journal_path
 
     shown = round = read_round(folder)
-    to = to or next((view for view in View if out and out.suffix.lower() == f".{view}"), View.JSON)
+    to = to or _view_for(out)
     if slot:
         if not (speech := round.speech(slot)):
             raise InputError(f"The {slot} has not been given in {folder}. Resume the round, or name another.")
         slot = speech.slot
         shown = round.but(speeches=[speech], cross_examinations=(), questioning=None, panel={})
     name = f"{slot or 'round'}.{to}"
+    if out and (out := user_path(out)).is_symlink() and out.is_file():
+        # Such as /dev/stdout: the file is to be replaced, and not the link to it.
+        out = out.resolve()
     if out is None and to is View.DOCX:
         out = journal_path(folder).parent
     if out and (out := user_path(out)).is_dir():
@@ -74,3 +77,18 @@ def export(
         tell(f"Wrote {write_whole(out, content)}")
     else:
         sys.stdout.write(str(content))
+
+
+def _view_for(out: Path | None) -> View:
+    from debater.core.errors import InputError
+    from debater.journal.paths import user_path
+
+    if out is None or not out.suffix or user_path(out).is_dir():
+        return View.JSON
+    try:
+        return View(out.suffix[1:].lower())
+    except ValueError:
+        raise InputError(
+            f"Debater does not write {out.suffix} files. End the name in .docx, .html, .md or .json, "
+            "or choose one of those with --to."
+        ) from None

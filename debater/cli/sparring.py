@@ -1,6 +1,8 @@
 """A person's turns, taken at the terminal."""
 
+import importlib
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,15 +49,15 @@ def take_turn(debate: "Debate", console: "Console", view: "LiveView") -> None:
                 return
             if turn.question:
                 tell(f"Q: {turn.question}")
-            said = input(
-                f"Your {turn.kind} ({clock(turn.seconds)} left; a full stop alone ends it): "
+            said = _typed(
+                f"Your {turn.kind} ({clock(turn.seconds)} left; a full stop alone ends the questioning): "
             ).strip()
             if said == ".":
                 debate.end_cross_examination()
             elif turn.kind == "answer":
                 debate.answer(said)
-            elif answer := debate.ask(said):
-                tell(f"A: {answer}")
+            else:
+                debate.ask(said)
     except InputError as error:
         tell(f"Error: {error}")
 
@@ -63,15 +65,29 @@ def take_turn(debate: "Debate", console: "Console", view: "LiveView") -> None:
 def read_speech() -> str | Path:
     """A speech typed at the terminal, or the file that its first line names."""
     from debater.cli.options import tell
-    from debater.journal.paths import is_file, user_path
+    from debater.journal.paths import is_file, looks_like_document, user_path
 
     tell("Type or paste it and end with a full stop on a line of its own, or give the path of a file.")
     lines: list[str] = []
-    while (line := input()).strip() != ".":
-        if not lines and is_file(name := line.strip().strip("'\"")):
-            return user_path(name)
+    while (line := _typed()).strip() != ".":
+        if not any(map(str.strip, lines)):
+            name = line.strip().strip("'\"")
+            # A file that is dragged onto a terminal arrives with its spaces escaped.
+            for path in filter(is_file, (name, re.sub(r"\\(.)", r"\1", name))):
+                return user_path(path)
+            if looks_like_document(name):
+                tell(f"There is no file {name}. Give the path again, or type the speech.")
+                continue
         lines.append(line)
     return "\n".join(lines)
+
+
+def _typed(prompt: str = "") -> str:
+    # Without readline the arrow keys type escape codes, and the terminal silently cuts a pasted
+    # paragraph at 1,024 or 4,096 bytes. Windows has no such module.
+    with suppress(ImportError):
+        importlib.import_module("readline")
+    return input(prompt)
 
 
 def _corrected(debate: "Debate", speech: "Speech") -> "Speech":
@@ -85,7 +101,7 @@ def _corrected(debate: "Debate", speech: "Speech") -> "Speech":
             aim = "".join(f", {verb} {' '.join(ids)}" for verb, ids in pointers(move))
             tell(f"  {count}. on {move.position}{aim}: {move.text[:70]}")
         tell('Enter gives it. Or correct a line: "3 answers 1NC.4", "3 extends 1AC.2 1AC.3", "3 on Case".')
-        if not (said := input("> ").strip()):
+        if not (said := _typed("> ").strip()):
             return speech
         changed = corrected(debate, speech, said)
         broken = broken_rules(debate.round, changed) if changed else ["That names no line, move or position."]

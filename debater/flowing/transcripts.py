@@ -62,6 +62,8 @@ def read_transcript(
     notes: list[str] = []
     if isinstance(source, Path):
         source = user_path(source)
+        if source.name == "round.html" and source.with_name(JOURNAL_FILE).is_file():
+            source = source.parent
         if source.name == JOURNAL_FILE or (source / JOURNAL_FILE).is_file():
             return _finished(read_round(source), resolution, notes)
         if source.is_dir():

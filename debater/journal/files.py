@@ -49,6 +49,8 @@ def write_whole(path: str | Path, content: str | bytes) -> Path:
     path = user_path(path)
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise InputError(f"Cannot write {path}: it is a device or a pipe. Name an ordinary file.")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)

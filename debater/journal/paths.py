@@ -1,6 +1,7 @@
 """Paths as people type them, on any system."""
 
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -16,6 +17,11 @@ def user_path(path: str | os.PathLike[str]) -> Path:
 def is_file(text: str | os.PathLike[str]) -> bool:
     """Whether some text names a file. It may be too long, or too odd, to be a path at all."""
     return os.path.isfile(user_path(text))  # noqa: PTH113 (Path's raises on such text)
+
+
+def looks_like_document(text: str) -> bool:
+    """Whether some text is a document's name and nothing else, whether or not the file exists."""
+    return bool(re.fullmatch(r"(?i)[^\n]{1,260}\.(?:docx?|txt|md|pdf|rtf|odt)", text.strip()))
 
 
 def for_shell(path: str | os.PathLike[str]) -> str:

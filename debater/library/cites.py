@@ -2,6 +2,7 @@
 
 import re
 
+from debater.core.errors import InputError
 from debater.core.text import one_line
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
@@ -170,3 +171,10 @@ def _in_full(year: int, full: str) -> int:
         if re.search(rf"(?<!\d){century + year}(?!\d)", full):
             return century + year
     return year + (2000 if year <= _LAST_SHORT_YEAR else 1900)
+
+
+def check_years(*years: int | None) -> None:
+    """Refuse a year written as cites write it, such as 22, which would silently match every card or none."""
+    for year in years:
+        if year is not None and year < 1000:
+            raise InputError(f"{year} is not a year. Write all four digits, as in 2022.")

@@ -18,6 +18,7 @@ from debater.journal.files import home
 from debater.journal.paths import user_path
 from debater.library import rerank
 from debater.library.catalog import Catalog, Filters
+from debater.library.cites import check_years
 from debater.library.cuts import CUTS, VERSION, CutWriter, Filed, create_tables, one_value
 from debater.library.database import Database
 from debater.library.ducksearch import ForeignCatalog, check_installed, ducksearch_scores
@@ -120,6 +121,7 @@ class Library:
             raise InputError(f"Cannot return {top} cards. Ask for up to {MAX_TOP:,}.")
         if side and not side_named(side):
             raise InputError(f'There is no side called "{side}". Choose aff or neg.')
+        check_years(since, until)
         filters = Filters(
             side_named(side or ""), since, until, event_named(event or "") or None, source or None
         )
