@@ -19,6 +19,7 @@ from debater.core.text import count_words, one_line
 from debater.core.turns import OpenQuestioning, Waiting, is_finished, open_questioning, waiting
 from debater.flowing.audit import Audit, audit, report
 from debater.journal import Journal, Playbook, fork, write_whole
+from debater.journal.files import validated
 from debater.journal.journal import CASES, refuse_used
 from debater.journal.paths import looks_like_document, user_path
 from debater.judging import load_paradigm
@@ -76,8 +77,8 @@ class Debate:
         rules = book.format(format)
         resolution, cards = setup.topic_and_library(resolution, library)
         documents = setup.documents_of(rules, cases or {})
-        aff, neg = aff or Team(), neg or Team()
-        settings = Settings(
+        aff, neg = (validated(Team, team or {}, "A team, such as Team(level='lay')") for team in (aff, neg))
+        chosen = dict(
             resolution=resolution,
             format=rules,
             wpm=rules.wpm if wpm is None else wpm,
@@ -96,6 +97,7 @@ class Debate:
             playbook=str(book.folder or ""),
             prompts=book.digest(),
         )
+        settings = validated(Settings, chosen, "The round")
         if not case_only:
             settings = settings.but(judges=_listed(judges) or [default_judge(setup.debaters(settings))])
         setup.check(settings, book)

@@ -96,7 +96,7 @@ def drill(
     from debater.api.drill import Drill
     from debater.api.example import example, names_example
     from debater.cli.reports import show_attempts
-    from debater.cli.sparring import read_speech
+    from debater.cli.sparring import typed_speech
     from debater.journal.paths import for_shell
     from debater.render import show_flow
 
@@ -106,7 +106,8 @@ def drill(
     elif not as_json:
         show_flow(Console(), practice.round)
         if sys.stdin.isatty():
-            practice.attempt(read_speech())
+            with typed_speech() as source:
+                practice.attempt(source)
         else:
             tell(f"Give your {practice.slot} with: debater drill {for_shell(folder)} {practice.slot} FILE")
     if as_json:

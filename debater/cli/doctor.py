@@ -167,7 +167,7 @@ def _extras() -> Iterator[Finding]:
             missing.setdefault(found[2], []).extend([found[1]] * absent)
     for extra, packages in missing.items():
         if packages:
-            advice = f'To add it, run this in the checkout: pip install ".[{extra}]"'
+            advice = f'To add it, run this in the checkout: pip install -e ".[{extra}]"'
             yield Finding("note", f"Extra {extra}", f"lacks {', '.join(packages)}. {advice}")
         else:
             yield Finding("ok", f"Extra {extra}", "installed.")

@@ -2,7 +2,9 @@
 
 import importlib
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,7 +47,8 @@ def take_turn(debate: "Debate", console: "Console", view: "LiveView") -> None:
                 tell(
                     f"Your {turn.slot}: {clock(turn.seconds)} at {debate.round.settings.wpm} words a minute."
                 )
-                debate.give(_corrected(debate, debate.draft(read_speech())))
+                with typed_speech() as source:
+                    debate.give(_corrected(debate, debate.draft(source)))
                 return
             if turn.question:
                 tell(f"Q: {turn.question}")
@@ -62,13 +65,28 @@ def take_turn(debate: "Debate", console: "Console", view: "LiveView") -> None:
         tell(f"Error: {error}")
 
 
-def read_speech() -> str | Path:
-    """A speech typed at the terminal, or the file that its first line names."""
+@contextmanager
+def typed_speech() -> Iterator[str | Path]:
+    """A speech from the terminal. If anything stops it from being given, what was typed is saved."""
+    from debater.cli.options import tell
+    from debater.journal import home, write_whole
+
+    lines: list[str] = []
+    try:
+        yield read_speech(lines)
+    except BaseException:
+        if any(map(str.strip, lines)):
+            path = write_whole(home() / "typed" / f"{datetime.now():%Y%m%d-%H%M%S}.txt", "\n".join(lines))
+            tell(f"\nWhat you typed is saved in {path}")
+        raise
+
+
+def read_speech(lines: list[str]) -> str | Path:
+    """A speech typed at the terminal into `lines`, or the file that its first line names."""
     from debater.cli.options import tell
     from debater.journal.paths import is_file, looks_like_document, user_path
 
     tell("Type or paste it and end with a full stop on a line of its own, or give the path of a file.")
-    lines: list[str] = []
     while (line := _typed()).strip() != ".":
         if not any(map(str.strip, lines)):
             name = line.strip().strip("'\"")

@@ -80,6 +80,9 @@ class Round(Frozen):
         following = slots.index(self.format.slot(self.speeches[-1].slot)) + 1
         return slots[following] if following < len(slots) else None
 
+    def __repr__(self) -> str:
+        return f"Round({self.resolution!r}, {len(self.speeches)} speeches, {len(self.panel)} ballots)"
+
     def speech(self, slot: str) -> Speech | None:
         name = self.format.slot(slot).name
         return next((speech for speech in self.speeches if speech.slot == name), None)

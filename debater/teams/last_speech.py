@@ -40,6 +40,7 @@ async def strike_new_warrants(prep: Prep, draft: Draft) -> None:
         name=draft.name,
         latest=prep.round.speeches[-1].slot,
         elsewhere="\n".join(speakable(move.text, 30) for move in ours),
+        cross_examination=briefs.cross_examination(prep, draft.name, draft.assignment.orders),
         sheet=briefs.sheet(prep, draft.name),
         draft="\n".join(f"{number}. {sentence}" for number, (_, sentence) in enumerate(said, 1)),
     )

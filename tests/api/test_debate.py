@@ -107,6 +107,8 @@ def test_today_follows_the_library_unless_it_is_set(tmp_path):
     ("options", "cause"),
     [
         ({"format": "parli"}, "no format called"),
+        ({"wpm": "fast"}, "wpm: Input should be a valid integer"),
+        ({"aff": "lay"}, "A team, such as"),
         ({"wpm": 0}, "Nobody debates"),
         ({"humans": "3AR"}, "no seat called"),
         ({"model": "skynet"}, "skynet"),

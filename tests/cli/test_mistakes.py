@@ -1,5 +1,6 @@
 """The slips that people make at a terminal, and what they are told."""
 
+import io
 import os
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import sys
 import pytest
 
 from debater import Drill, InputError, read_round
-from debater.cli.sparring import read_speech
+from debater.cli.sparring import read_speech, typed_speech
 from debater.lab.scripted import scripted_answer
 from tests.mock_providers import MockProviders
 
@@ -71,7 +72,7 @@ def test_a_mistyped_path_is_asked_for_again_and_a_dragged_one_is_found(tmp_path,
     (tmp_path / "my 1ar.txt").touch()
     typed = iter(["my 1ra.txt", "", "my\\ 1ar.txt "])
     monkeypatch.setattr("builtins.input", lambda prompt: next(typed))
-    assert read_speech().name == "my 1ar.txt"
+    assert read_speech([]).name == "my 1ar.txt"
     assert "There is no file my 1ra.txt" in capsys.readouterr().err
 
 
@@ -124,3 +125,11 @@ def test_an_answer_in_cross_examination_is_shown_once(cli, tmp_path, monkeypatch
         result = cli("round", "--model", mock.compat(), "--human", "2N", "--out", tmp_path / "r")
     answer = read_round(tmp_path / "r").questioning.cross_examination.exchanges[0].answer
     assert " ".join((result.out + result.err).split()).count(answer) == 1
+
+
+def test_a_speech_that_is_interrupted_while_it_is_typed_is_saved(monkeypatch, fresh_home):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("Extend the link.\nIt outweighs.\n"))
+    with pytest.raises(EOFError), typed_speech():
+        pass
+    (saved,) = (fresh_home / "typed").iterdir()
+    assert saved.read_text() == "Extend the link.\nIt outweighs."
