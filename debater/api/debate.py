@@ -78,25 +78,25 @@ class Debate:
         resolution, cards = setup.topic_and_library(resolution, library)
         documents = setup.documents_of(rules, cases or {})
         aff, neg = (validated(Team, team or {}, "A team, such as Team(level='lay')") for team in (aff, neg))
-        chosen = dict(
-            resolution=resolution,
-            format=rules,
-            wpm=rules.wpm if wpm is None else wpm,
-            today=today or (practice_packet().year if cards.is_practice else cards.latest_year),
-            seed=seed,
-            aff=aff.but(model=aff_model or aff.model or model or default_debater()),
-            neg=neg.but(model=neg_model or neg.model or model or default_debater()),
-            paradigm=load_paradigm(paradigm, book) if paradigm else "",
-            library="" if cards.is_practice else str(cards.path.resolve()),
-            practice=cards.is_practice,
-            humans=setup.slots_of(rules, humans),
-            cases={slot: f"{CASES}/{slot}{path.suffix.lower()}" for slot, path in documents.items()},
-            case_only=case_only,
-            cap=cap,
-            at_once=at_once,
-            playbook=str(book.folder or ""),
-            prompts=book.digest(),
-        )
+        chosen = {
+            "resolution": resolution,
+            "format": rules,
+            "wpm": rules.wpm if wpm is None else wpm,
+            "today": today or (practice_packet().year if cards.is_practice else cards.latest_year),
+            "seed": seed,
+            "aff": aff.but(model=aff_model or aff.model or model or default_debater()),
+            "neg": neg.but(model=neg_model or neg.model or model or default_debater()),
+            "paradigm": load_paradigm(paradigm, book) if paradigm else "",
+            "library": "" if cards.is_practice else str(cards.path.resolve()),
+            "practice": cards.is_practice,
+            "humans": setup.slots_of(rules, humans),
+            "cases": {slot: f"{CASES}/{slot}{path.suffix.lower()}" for slot, path in documents.items()},
+            "case_only": case_only,
+            "cap": cap,
+            "at_once": at_once,
+            "playbook": str(book.folder or ""),
+            "prompts": book.digest(),
+        }
         settings = validated(Settings, chosen, "The round")
         if not case_only:
             settings = settings.but(judges=_listed(judges) or [default_judge(setup.debaters(settings))])

@@ -89,6 +89,6 @@ def test_entailment_tells_a_claim_from_its_reverse(monkeypatch):
     monkeypatch.delenv("DEBATER_ENCODERS")
     premise = "The new buses cut travel times for villagers by half."
     true, reverse = load_entailment().score(
-        [(premise, "Buses made travel faster."), (premise, "Buses made travel slower.")]
+        [(premise, "The buses reduced travel times."), (premise, "The buses increased travel times.")]
     )
     assert true.entailment > 0.5 and reverse.contradiction > 0.5

@@ -69,7 +69,7 @@ def test_random_answers_break_no_rule_under_any_settings(seed):
         format=FORMATS[seed % len(FORMATS)],
         wpm=(80, 160, 320)[seed // 3 % 3],
         aff=teams[seed % 5],
-        neg=teams[seed // 5],
+        neg=teams[seed // 5 % 5],
         seed=seed,
     )
     check_rules(debate)
