@@ -100,7 +100,7 @@ class Debate:
         settings = validated(Settings, chosen, "The round")
         if not case_only:
             settings = settings.but(judges=_listed(judges) or [default_judge(setup.debaters(settings))])
-        setup.check(settings, book)
+        setup.check(settings, book, needs_keys=answerer is None)
         journal = Journal.create(out or setup.new_folder(resolution), settings)
         for slot, path in documents.items():
             write_whole(journal.folder / settings.cases[slot], path.read_bytes())
@@ -132,7 +132,7 @@ class Debate:
         if judges:
             changes["judges"] = _listed(judges)
         if (changed := settings.but(**changes)) != settings:
-            setup.check(changed, debate._runner.playbook)
+            setup.check(changed, debate._runner.playbook, needs_keys=answerer is None)
             debate._runner.record(Changed(settings=changed))
         return debate
 

@@ -105,7 +105,7 @@ def documents_of(format: Format, cases: Mapping[str, str | Path]) -> dict[str, P
     return documents
 
 
-def check(settings: Settings, playbook: Playbook) -> None:
+def check(settings: Settings, playbook: Playbook, *, needs_keys: bool = True) -> None:
     """Raise if a round with these settings could not be played."""
     if settings.wpm not in WPM_RANGE:
         raise InputError(
@@ -120,7 +120,9 @@ def check(settings: Settings, playbook: Playbook) -> None:
     for team in (settings.aff, settings.neg):
         _check_team(team, settings, playbook)
     for name in dict.fromkeys((*debaters(settings), *settings.judges)):
-        check_ready(parse_model(name))
+        model = parse_model(name)
+        if needs_keys:
+            check_ready(model)
 
 
 def debaters(settings: Settings) -> list[str]:

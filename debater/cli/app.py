@@ -36,7 +36,10 @@ class _Command(TyperCommand):
 
 def build() -> typer.Typer:
     """The app with the commands of each module here that has `register`; `bench_*` ones go under bench."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    # Help is plain text, since loading Rich would double the time that it takes.
+    app = typer.Typer(
+        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
     bench = typer.Typer(no_args_is_help=True)
     app.callback()(_root)
     for found in pkgutil.iter_modules(debater.cli.__path__):
@@ -48,6 +51,7 @@ def build() -> typer.Typer:
     for group in (app, *(each.typer_instance for each in app.registered_groups)):
         for command in group.registered_commands if group else ():
             command.cls = _Command
+            command.short_help = (command.help or command.callback.__doc__ or "").partition("\n\n")[0]
     return app
 
 

@@ -19,8 +19,6 @@ from debater.cli.options import (
 )
 from debater.core.defaults import DEFAULT_CAP
 
-_TEAMS = "How each side debates"
-
 
 class Level(StrEnum):
     LAY = "lay"
@@ -29,7 +27,7 @@ class Level(StrEnum):
 
 
 def _team_option(help: str, metavar: str = "TEXT") -> Any:
-    return typer.Option(help=help, metavar=metavar, rich_help_panel=_TEAMS)
+    return typer.Option(help=help, metavar=metavar)
 
 
 _Model = Annotated[str | None, _team_option("This side's model.", "M")]
@@ -94,9 +92,7 @@ def start(
         list[str] | None,
         _team_option("Another model for a role or speaker, as in reviewer=M or 2A=M.", "ROLE=M"),
     ] = None,
-    refine: Annotated[
-        bool, typer.Option("--refine", help="Refine each speech's key analytic.", rich_help_panel=_TEAMS)
-    ] = False,
+    refine: Annotated[bool, typer.Option("--refine", help="Refine each speech's key analytic.")] = False,
 ) -> None:
     from debater.api.debate import Debate
     from debater.cli.watching import Watching

@@ -18,6 +18,8 @@ from debater.models import Model, Prompt, load_encoder, load_entailment
 SCRIPTED = "compat:scripted@http://localhost/v1"
 """A name for the scripted model. Nothing is ever sent to it."""
 
+_HOSTED = "anthropic:scripted"
+"""The scripted model again, with the context and the number of candidates that a hosted one gets."""
 _POLL = 0.05
 
 
@@ -46,26 +48,31 @@ class RoundFigures(Frozen):
 
 
 class _Meter:
-    """Counts calls, and holds each until the process is idle, so that those which can overlap do."""
+    """Counts calls. It holds them until the process is idle, then answers them as one link of the chain."""
 
     def __init__(self, seed: int) -> None:
         self._answer = ScriptedDebater(seed)
         self._systems: set[str] = set()
+        self._wave: asyncio.Task[None] | None = None
         self.calls = self.chain = self.chars = self.cacheable = 0
 
     async def __call__(self, model: Model, prompt: Prompt, schema: type[BaseModel], seat: Seat) -> str:
-        depth = self.chain + 1
         self.calls += 1
         self.chars += len(prompt.system) + len(prompt.user)
         self.cacheable += len(prompt.system) * (prompt.system in self._systems)
         self._systems.add(prompt.system)
+        if self._wave is None or self._wave.done():
+            self._wave = asyncio.create_task(self._until_idle())
+        await self._wave
+        return await self._answer(model, prompt, schema, seat)
+
+    async def _until_idle(self) -> None:
         busy = True
         while busy:
             before = time.process_time()
             await asyncio.sleep(_POLL)
             busy = time.process_time() - before > _POLL / 10
-        self.chain = max(self.chain, depth)
-        return await self._answer(model, prompt, schema, seat)
+        self.chain += 1
 
 
 def bench_round(
@@ -78,8 +85,8 @@ def bench_round(
             start = time.process_time()
             debate = Debate(
                 resolution,
-                model=SCRIPTED,
-                judges=SCRIPTED,
+                model=_HOSTED,
+                judges=_HOSTED,
                 library=library,
                 out=Path(folder, name),
                 cap=None,

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from debater.core.cards import Card
 from debater.core.highlighting import skipped_qualifiers
 from debater.core.moves import SURRENDERS, Move
-from debater.core.speeches import Exchange
+from debater.core.speeches import Exchange, Speech
 from debater.core.strategy import offence_on
 from debater.core.text import count_words, one_line
 from debater.teams.choices import LETTERS, speakable
@@ -92,8 +92,11 @@ def sheet(prep: Prep, name: str, read: bool = True, numbers: bool = True) -> str
     for move in moves:
         whose = "us" if prep.flow.side_of(move) is prep.side else "them"
         who = f"{move.id}, {whose}" if numbers else whose
-        gone = "flow" not in prep.team.without and not prep.flow.is_alive(move)
-        text = speakable(move.text, _OUTLINE_WORDS if gone else _MOVE_WORDS)
+        # Those who plan need each argument's latest form; a writer needs the earlier ones too.
+        brief = not prep.flow.is_alive(move) or (not read and _is_superseded(prep, move))
+        text = speakable(
+            move.text, _OUTLINE_WORDS if brief and "flow" not in prep.team.without else _MOVE_WORDS
+        )
         if "flow" in prep.team.without:
             rows.append(f"{labels[move.id]} {who}: {text}{_cites(move)}")
         else:
@@ -103,6 +106,10 @@ def sheet(prep: Prep, name: str, read: bool = True, numbers: bool = True) -> str
             )
         rows += [f"      read aloud: {speakable(card.read, _MOVE_WORDS)}" for card in move.cards if read]
     return "\n".join(rows)
+
+
+def _is_superseded(prep: Prep, move: Move) -> bool:
+    return (prep.flow.extensions_of(move) or [move])[-1].slot != move.slot
 
 
 def _links(move: Move, labels: dict[str, str]) -> str:
@@ -116,7 +123,7 @@ def _links(move: Move, labels: dict[str, str]) -> str:
 
 def _state(prep: Prep, move: Move) -> str:
     flow = prep.flow
-    if move.act in {*SURRENDERS, "claim"} or (flow.extensions_of(move) or [move])[-1] is not move:
+    if move.act in {*SURRENDERS, "claim"} or _is_superseded(prep, move):
         return ""
     ours = flow.side_of(move) is prep.side
     if flow.is_conceded(move):
@@ -155,6 +162,13 @@ def cross_examination(prep: Prep, position: str | None = None, orders: str = "")
     return "\n".join(rows)
 
 
+def exchanges_used(prep: Prep, speech: Speech, strategy: str) -> str:
+    """The exchanges that a speech relies on, or that its strategy names."""
+    used = {move.cx for move in speech.moves}
+    cited = [f"CX {number}" for number, (name, _, _) in enumerate(exchanges(prep), 1) if name in used]
+    return cross_examination(prep, "", " ".join([strategy, *cited]))
+
+
 def exchanges(prep: Prep) -> list[tuple[str, str, Exchange]]:
     """Every finished exchange, with its id and its asker."""
     return [
@@ -168,7 +182,7 @@ def offer(cards: Sequence[Card], labels: Sequence[str] = LETTERS) -> str:
     """Cards to choose from."""
     return "\n\n".join(
         f"{label}. {card.spoken_cite}, {count_words(card.read)} words. {filed_as(card)}\n"
-        f"   Its old tag: {speakable(card.tag, 45)}\n   Words read: {card.read}"
+        f"   Its old tag: {speakable(card.tag, 35)}\n   Words read: {card.read}"
         + "".join(f"\n   {warning}" for warning in skipped_qualifiers(card)[:1])
         for label, card in zip(labels, cards, strict=False)
     )

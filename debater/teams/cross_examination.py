@@ -20,7 +20,7 @@ from debater.teams.prep import Prep, Supplies
 QUESTION_WORDS = 35
 ANSWER_WORDS = 60
 _LINE_OF_QUESTIONS = 4
-_UNREAD_WORDS = 80
+_UNREAD_WORDS = 70
 _SMALL_OPENINGS = ("How do you know that", "What proof do you have that", "Why should the judge believe that")
 
 
@@ -157,11 +157,12 @@ async def _small_answer(prep: Prep, exchange: Exchange, moves: list[Move]) -> st
     scores = match_scores([move.spoken for move in moves], exchange.question)
     move = prep.flow.moves.get(exchange.about or "") or (moves[scores.index(max(scores))] if moves else None)
     cards = prep.flow.first_form(move).cards if move else ()
-    facts = [
-        one_sentence.gist(cards[0]) if cards else speakable(move.text, 60) if move else prep.round.resolution
-    ]
-    opening = f"Our {cards[0].spoken_cite} evidence says that" if cards else "We say so because"
-    return await one_sentence.sentence(prep, "witness", "CX", "reason", opening, facts)
+    if cards:
+        opening = f"Our {cards[0].spoken_cite} evidence says that"
+        if said := await one_sentence.warrant_of(prep, "witness", "CX", cards[0], opening):
+            return said
+    facts = [speakable(move.text, 60) if move else prep.round.resolution]
+    return await one_sentence.sentence(prep, "witness", "CX", "reason", "We say so because", facts)
 
 
 @dataclass

@@ -12,9 +12,9 @@ from pydantic import BaseModel, create_model
 from debater.core.cards import Card
 from debater.core.highlighting import shortened, stems
 from debater.core.positions import PositionKind
-from debater.core.text import count_words
+from debater.core.text import count_words, is_quoted_from, sentences
 from debater.flowing.audit.evidence import contradicts, doubts
-from debater.models import Phrase, sentence_starting
+from debater.models import Phrase, load_entailment, sentence_starting
 from debater.teams.choices import speakable
 from debater.teams.drafts import Draft
 from debater.teams.files import step_of, titled
@@ -25,6 +25,11 @@ _SHOWN_WORDS = 55
 
 
 SENTENCE_WORDS = 60
+_QUOTED_WORDS = 25
+_BORNE_OUT = 0.8
+_ABOUT_THE_TASK = re.compile(
+    r"\b(?:text|sentences?|statements?|user|query|passage|main reason|key reason)\b", re.I
+)
 
 
 class Name(BaseModel):
@@ -50,12 +55,41 @@ def gist(card: Card) -> str:
     return speakable(shortened(card, card.tag, _SHOWN_WORDS).read, _SHOWN_WORDS + 20)
 
 
-async def reason_for(prep: Prep, chat: str, opening: str, facts: list[str], claim: str = "") -> str:
-    """A sentence of argument, or nothing if it turns against the side's own facts or claim."""
-    said = await sentence(prep, "writer", chat, "reason", opening, facts)
-    reason = said.removeprefix(opening).strip()
-    against = any(contradicts(fact, reason) for fact in [*facts, claim] if fact)
-    return "" if against or len(stems(reason)) < 3 else said
+async def reason_for(prep: Prep, chat: str, opening: str, facts: list[str], strict: bool = False) -> str:
+    """A sentence of argument drawn from the facts. If each try strays, the last fact is the reason."""
+    for task, shown in (("reason", facts), ("finish", facts[-1:]), ("finish", facts[:1])):
+        said = await sentence(prep, "writer", chat, task, opening, shown)
+        reason = said.removeprefix(opening).strip()
+        if (is_borne_out if strict else is_grounded)(reason, facts) and not any(
+            contradicts(each, reason) for each in facts
+        ):
+            return said
+    return f"{opening.removesuffix(', because')}. {facts[-1]}"
+
+
+async def warrant_of(prep: Prep, role: str, chat: str, card: Card, opening: str) -> str:
+    """What a card says: in the model's words if the card bears them out, and otherwise in its own."""
+    said = await sentence(prep, role, chat, "reason", opening, [gist(card)])
+    if is_borne_out(said.removeprefix(opening).strip(), [gist(card)]):
+        return said
+    words = shortened(card, card.tag, _QUOTED_WORDS).read.split()[: 2 * _QUOTED_WORDS]
+    best = max(sentences(" ".join(words)), key=lambda each: len(stems(each) & stems(card.tag)), default="")
+    quoted = re.sub('["“”]', "'", best).rstrip(" ,;:.")
+    return f'{opening.removesuffix(" that")}: "{quoted}."' if is_quoted_from(quoted, card.read) else ""
+
+
+def is_borne_out(reason: str, facts: list[str]) -> bool:
+    """Whether the facts say this. Without the entailment model, whether they have nearly all its words."""
+    if not is_grounded(reason, facts):
+        return False
+    if model := load_entailment():
+        return model.score([(" ".join(facts), reason)])[0].entailment >= _BORNE_OUT
+    return len(stems(reason) & stems(" ".join(facts))) >= _BORNE_OUT * len(stems(reason))
+
+
+def is_grounded(reason: str, facts: list[str]) -> bool:
+    """Whether a reason is about the facts' subject. A small model often describes its task instead."""
+    return len(stems(reason) & stems(" ".join(facts))) >= 2 and not _ABOUT_THE_TASK.search(reason)
 
 
 async def plan(prep: Prep, advocate: Card | None, resolution: str) -> str:
@@ -65,7 +99,8 @@ async def plan(prep: Prep, advocate: Card | None, resolution: str) -> str:
     # Opening with the resolution keeps the plan topical, and wide enough for advantages from other files.
     opening = f"{resolution.rstrip('. ')}{' by' if step_of(prep, advocate) else ', including by'}"
     said = await sentence(prep, "strategist", "Case", "plan", opening, [gist(advocate)])
-    means = said.removeprefix(opening)
+    means = re.sub(r"^(.{40,}?), .*", r"\1.", said.removeprefix(opening))
+    said = opening + means
     sound = stems(means) & stems(advocate.read) and not re.search(r"\bnot\b", means)
     return said if sound and not contradicts(resolution, said) else resolution
 

@@ -15,6 +15,8 @@ from debater.teams.prep import Prep
 _SURVEY_SEARCHES = 16
 _SURVEY_CARDS = 60
 _SHEET_SEARCHES = 6
+_RANKED = 15
+"""Cards per search where the ranker chooses, and so no prompt has to hold them."""
 
 
 class Searches(BaseModel):
@@ -82,13 +84,17 @@ async def research(prep: Prep, draft: Draft) -> str:
 
 def part_search(prep: Prep, draft: Draft, words: str) -> str:
     """The search for one part of a shell when no model writes one."""
-    return f"{draft.assignment.orders or draft.assignment.plan or subject(prep)} {words}"
+    # A whole plan text would drown out the part's own words, and a resolution ends on its subject.
+    topic = " ".join(prep.round.resolution.split()[-3:]) if draft.assignment.plan else subject(prep)
+    return f"{draft.assignment.orders or topic} {words}"
 
 
 async def search(prep: Prep, draft: Draft) -> str:
     """Run the searches, and offer the writer the cards that it has and the best new ones."""
     out = [*draft.elsewhere, *draft.rejected]
     each = max(2, prep.model("writer").profile.candidates)
+    if draft.assignment.new and prep.is_small("writer"):
+        each = _RANKED
     for query in draft.searches:
         draft.found[query] = await prep.search(query, each, draft.name, out)
     fresh = [draft.found[query] for query in draft.searches]

@@ -9,7 +9,7 @@ from debater.teams import briefs
 from debater.teams.choices import speakable
 from debater.teams.drafts import Draft, Line, Priority
 from debater.teams.files import is_answer, step_of
-from debater.teams.one_sentence import SENTENCE_WORDS, gist, reason_for, sentence, tag_for
+from debater.teams.one_sentence import SENTENCE_WORDS, reason_for, sentence, tag_for, warrant_of
 from debater.teams.prep import Prep
 from debater.teams.ranker import bears_on, cards_by_part, target_of
 from debater.teams.reviewer import own_tag
@@ -108,10 +108,7 @@ async def _first_answer(prep: Prep, draft: Draft, cards: list[Line]) -> list[Lin
     for answer in filter(None, (doubt, from_case) if theirs else ()):
         target = target_of(prep, theirs, answer, "")
         if answer is from_case and (facts := _our_case(prep)):
-            text = (
-                await reason_for(prep, draft.name, answer.opening, facts)
-                or f"{answer.opening} of this: {facts[-1]}"
-            )
+            text = await reason_for(prep, draft.name, answer.opening, facts)
         else:
             text = await sentence(
                 prep, "writer", draft.name, "doubt", answer.opening, [speakable(target.text, 40)]
@@ -153,7 +150,7 @@ async def _extensions(prep: Prep, draft: Draft) -> list[Line]:
         text = speakable(first.text, SENTENCE_WORDS)
         if move is key:
             opening = f"{first.cards[0].author or 'Our author'} explains that"
-            text += " " + await reason_for(prep, draft.name, opening, [gist(first.cards[0])], first.text)
+            text += " " + await warrant_of(prep, "writer", draft.name, first.cards[0], opening)
         signpost = f"Extend {first.cards[0].spoken_cite}:" if first.cards else "Extend our argument:"
         extension = Move(
             id="",
@@ -175,7 +172,7 @@ async def _weighing(prep: Prep, draft: Draft) -> list[Line]:
     shell = [move for move in prep.flow.sheet(draft.name) if move.slot == prep.flow.sheet(draft.name)[0].slot]
     opening = f"Vote {prep.side.full_name}: this matters most, because"
     facts = [speakable(move.text, 40) for move in shell[1:2] + shell[-1:]]
-    text = await reason_for(prep, draft.name, opening, facts) or f"{opening} of this: {facts[-1]}"
+    text = await reason_for(prep, draft.name, opening, facts, strict=True)
     return [Line(Move(id="", act="argue", position=draft.name, part=WEIGHING, text=text), Priority.MUST)]
 
 
