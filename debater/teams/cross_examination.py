@@ -159,8 +159,7 @@ async def _small_answer(prep: Prep, exchange: Exchange, moves: list[Move]) -> st
     cards = prep.flow.first_form(move).cards if move else ()
     if cards:
         opening = f"Our {cards[0].spoken_cite} evidence says that"
-        if said := await one_sentence.warrant_of(prep, "witness", "CX", cards[0], opening):
-            return said
+        return await one_sentence.warrant_of(prep, "witness", "CX", cards[0], opening)
     facts = [speakable(move.text, 60) if move else prep.round.resolution]
     return await one_sentence.sentence(prep, "witness", "CX", "reason", "We say so because", facts)
 

@@ -41,7 +41,7 @@ def legal_lines(prep: Prep, draft: Draft, lines: list[Line]) -> list[Line]:
 
 
 def _says_again(move: Move, earlier: Move) -> bool:
-    return move.targets == earlier.targets and (
+    return (move.targets, move.part == WEIGHING) == (earlier.targets, earlier.part == WEIGHING) and (
         move.text == earlier.text or overlap(move.text, earlier.text) > 0.8
     )
 

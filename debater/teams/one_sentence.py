@@ -12,7 +12,7 @@ from pydantic import BaseModel, create_model
 from debater.core.cards import Card
 from debater.core.highlighting import shortened, stems
 from debater.core.positions import PositionKind
-from debater.core.text import count_words, is_quoted_from, sentences
+from debater.core.text import count_words, sentences
 from debater.flowing.audit.evidence import contradicts, doubts
 from debater.models import Phrase, load_entailment, sentence_starting
 from debater.teams.choices import speakable
@@ -25,7 +25,7 @@ _SHOWN_WORDS = 55
 
 
 SENTENCE_WORDS = 60
-_QUOTED_WORDS = 25
+_QUOTED_WORDS = 40
 _BORNE_OUT = 0.8
 _ABOUT_THE_TASK = re.compile(
     r"\b(?:text|sentences?|statements?|user|query|passage|main reason|key reason)\b", re.I
@@ -72,10 +72,10 @@ async def warrant_of(prep: Prep, role: str, chat: str, card: Card, opening: str)
     said = await sentence(prep, role, chat, "reason", opening, [gist(card)])
     if is_borne_out(said.removeprefix(opening).strip(), [gist(card)]):
         return said
-    words = shortened(card, card.tag, _QUOTED_WORDS).read.split()[: 2 * _QUOTED_WORDS]
-    best = max(sentences(" ".join(words)), key=lambda each: len(stems(each) & stems(card.tag)), default="")
+    starts = [" ".join(each.split()[:_QUOTED_WORDS]) for each in sentences(card.read)]
+    best = max(starts, key=lambda each: len(stems(each) & stems(card.tag)), default="")
     quoted = re.sub('["“”]', "'", best).rstrip(" ,;:.")
-    return f'{opening.removesuffix(" that")}: "{quoted}."' if is_quoted_from(quoted, card.read) else ""
+    return f'{opening.removesuffix(" that")}: "{quoted}."'
 
 
 def is_borne_out(reason: str, facts: list[str]) -> bool:

@@ -5,7 +5,7 @@ import re
 from debater.core.cards import Card
 from debater.core.highlighting import match_scores, stems
 from debater.core.moves import Move
-from debater.core.positions import Answer, PositionKind
+from debater.core.positions import Answer, Part, PositionKind
 from debater.teams import briefs
 from debater.teams.drafts import Draft
 from debater.teams.files import file_of, is_answer, step_of
@@ -46,10 +46,16 @@ def cards_by_part(prep: Prep, draft: Draft, kind: PositionKind) -> dict[str, lis
         ]
         usable = [card for card in ranked if card not in [*used, *draft.rejected] and not is_answer(card)]
         if not part.essential and part is not lead_part:
-            usable = [card for card in usable if stems(card.tag) & stems(part.search)]
+            usable = [card for card in usable if _states(prep, card, part)]
         sided = any(card.origin.side for some in draft.found.values() for card in some)
         chosen[part.name] = [card for card in usable if card.origin.side is prep.side or not sided][:1]
     return chosen
+
+
+def _states(prep: Prep, card: Card, part: Part) -> bool:
+    """Whether a card's tag is a whole claim with a word of this part's, on the resolution's subject."""
+    tag = stems(card.tag)
+    return len(tag) >= 4 and bool(tag & stems(part.search) and tag & stems(prep.round.resolution))
 
 
 def bears_on(prep: Prep, draft: Draft, card: Card, read: list[Card]) -> bool:
