@@ -26,7 +26,7 @@ _SHOWN_WORDS = 55
 
 SENTENCE_WORDS = 60
 _QUOTED_WORDS = 40
-_BORNE_OUT = 0.8
+_BORNE_OUT = 0.75
 _ABOUT_THE_TASK = re.compile(
     r"\b(?:text|sentences?|statements?|user|query|passage|main reason|key reason)\b", re.I
 )
@@ -79,12 +79,12 @@ async def warrant_of(prep: Prep, role: str, chat: str, card: Card, opening: str)
 
 
 def is_borne_out(reason: str, facts: list[str]) -> bool:
-    """Whether the facts say this. Without the entailment model, whether they have nearly all its words."""
-    if not is_grounded(reason, facts):
+    """Whether the facts have nearly all its words and, where the entailment model is at hand, imply it."""
+    said, source = stems(reason), " ".join(facts)
+    if not is_grounded(reason, facts) or len(said & stems(source)) < _BORNE_OUT * len(said):
         return False
-    if model := load_entailment():
-        return model.score([(" ".join(facts), reason)])[0].entailment >= _BORNE_OUT
-    return len(stems(reason) & stems(" ".join(facts))) >= _BORNE_OUT * len(stems(reason))
+    model = load_entailment()
+    return model is None or model.score([(source, reason)])[0].entailment >= _BORNE_OUT
 
 
 def is_grounded(reason: str, facts: list[str]) -> bool:
