@@ -19,7 +19,23 @@ _OPENING = """# Reference
 Written by `python docs/write_reference.py`. Everything here keeps working in later releases.
 
 With `--json`, standard output holds JSON alone. Nothing prompts without a terminal. A command that could do
-none of its job exits non-zero. The environment variables are in [Models and costs](models.md).
+none of its job exits non-zero.
+
+## The data folder and the environment
+
+Your library, rounds, drills and tournaments are kept in the data folder: `~/.local/share/debater` on Linux,
+`~/Library/Application Support/debater` on macOS and `%LOCALAPPDATA%\\debater` on Windows.
+
+| Variable | Sets |
+| --- | --- |
+| `DEBATER_HOME` | The data folder |
+| `DEBATER_MODEL` | The default [model](models.md) |
+| `DEBATER_COMPAT_API_KEY`, `DEBATER_COMPAT_CONTEXT` | A `compat` server's key, and its context in tokens |
+| `DEBATER_TIMEOUT` | The seconds to wait for a reply |
+| `DEBATER_THREADS` | The embedded model's threads |
+| `DEBATER_ENCODERS` | `off` to work without the ranking and entailment models |
+| `DEBATER_TOKEN` | The token of a [classroom server](serve.md) |
+| `DEBATER_WHISPER` | The size of the [transcription](media.md) model |
 """
 
 
