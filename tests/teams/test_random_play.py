@@ -25,7 +25,6 @@ def check_rules(debate):
     ]
     for speech in round.speeches:
         assert len(speech.text.split()) * 60 / round.settings.wpm <= speech.seconds_allowed
-    assert round.cards
     assert not any(same_evidence(*pair) for pair in combinations(round.cards, 2))
     bodies = {card.id: (card.text, card.cite) for card in Library.practice().cards()}
     assert all(bodies[card.id] == (card.text, card.cite) for card in round.cards)
@@ -40,17 +39,19 @@ def check_rules(debate):
             assert read <= offered - rejected
             assert all(card.origin.side is not event.speech.side.opponent for card in event.speech.cards)
     assert [mark.message for mark in debate.audit().marks if mark.check in NEVER] == []
+    assert round.cards or rejected
     assert len(round.ballots) == 1
     assert read_round(debate.folder) == round
+    return round
 
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_random_answers_break_no_rule(format):
-    check_rules(practice(RandomAnswerer(FORMATS.index(format)), format=format))
+    assert check_rules(practice(RandomAnswerer(FORMATS.index(format)), format=format)).cards
 
 
 def test_random_answers_from_a_small_model_break_no_rule():
-    check_rules(practice(RandomAnswerer(1), model=SMALL))
+    assert check_rules(practice(RandomAnswerer(1), model=SMALL)).cards
 
 
 @pytest.mark.slow
