@@ -15,11 +15,8 @@ from debater.journal import Playbook
 from debater.lab.scripted import ScriptedDebater
 from debater.models import Model, Prompt, load_encoder, load_entailment
 
-SCRIPTED = "compat:scripted@http://localhost/v1"
-"""A name for the scripted model. Nothing is ever sent to it."""
-
 _HOSTED = "anthropic:scripted"
-"""The scripted model again, with the context and the number of candidates that a hosted one gets."""
+"""A name that gives the scripted model a hosted one's context and candidates. Nothing is sent to it."""
 _POLL = 0.05
 
 

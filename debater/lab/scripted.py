@@ -17,6 +17,9 @@ from debater.lab.random_answers import random_answer
 from debater.models import Model, Prompt
 from debater.models.schemas import full_schema, wire_schema
 
+SCRIPTED = "compat:scripted@http://localhost/v1"
+"""A name for the scripted model. Nothing is ever sent to it."""
+
 _FILLER = (
     "their our evidence warrant risk outweighs because plan link impact author says judge turns solves faster"
 )

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from debater.core.cards import Card
 from debater.core.highlighting import skipped_qualifiers
 from debater.core.moves import SURRENDERS, Move
-from debater.core.speeches import Exchange, Speech
+from debater.core.speeches import Exchange
 from debater.core.strategy import offence_on
 from debater.core.text import count_words, one_line
 from debater.teams.choices import LETTERS, speakable
@@ -143,15 +143,18 @@ def _cites(move: Move) -> str:
     return "".join(f" [{card.spoken_cite}]" for card in move.cards)
 
 
-def cross_examination(prep: Prep, position: str | None = None, orders: str = "") -> str:
-    """The exchanges so far under their numbers: all, or those about one sheet or named in its orders."""
+def cross_examination(
+    prep: Prep, position: str | None = None, orders: str = "", used: Collection[str | None] = ()
+) -> str:
+    """The exchanges so far under their numbers: all, or those on one sheet, named in `orders` or `used`."""
     named = {int(number) for run in _CITED.findall(orders) for number in re.findall(r"\d{1,3}", run)}
     rows = []
     latest = prep.round.cross_examinations[-1].by_id if prep.round.cross_examinations else {}
     for number, (name, asker, exchange) in enumerate(exchanges(prep), 1):
         about = prep.flow.moves.get(exchange.about or "")
         general = about is None or (name in latest and prep.flow.positions[about.position].kind == "case")
-        if position is None or general or number in named or (about and about.position == position):
+        cited = number in named or name in used
+        if position is None or general or cited or (about and about.position == position):
             asked, said = (
                 ("We", "they") if prep.round.format.speakers.get(asker) is prep.side else ("They", "we")
             )
@@ -160,13 +163,6 @@ def cross_examination(prep: Prep, position: str | None = None, orders: str = "")
                 f"{asked} asked: {one_line(exchange.question)} And {said} said: {one_line(exchange.answer)}"
             )
     return "\n".join(rows)
-
-
-def exchanges_used(prep: Prep, speech: Speech, strategy: str) -> str:
-    """The exchanges that a speech relies on, or that its strategy names."""
-    used = {move.cx for move in speech.moves}
-    cited = [f"CX {number}" for number, (name, _, _) in enumerate(exchanges(prep), 1) if name in used]
-    return cross_examination(prep, "", " ".join([strategy, *cited]))
 
 
 def exchanges(prep: Prep) -> list[tuple[str, str, Exchange]]:

@@ -64,7 +64,7 @@ async def give_notes(prep: Prep, drafts: Sequence[Draft], speech: Speech, strate
         flow=briefs.sheets_heard(
             prep, {*open_sheets(prep)} - {draft.name for draft in drafts if draft not in sheets}
         ),
-        cross_examination=briefs.exchanges_used(prep, speech, strategy),
+        cross_examination=briefs.cross_examination(prep, "", strategy, {move.cx for move in speech.moves}),
         strategy=strategy,
         speech="\n".join(heard),
         marks=[_told(prep, mark) for mark in marks],

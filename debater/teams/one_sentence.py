@@ -69,8 +69,9 @@ async def reason_for(prep: Prep, chat: str, opening: str, facts: list[str], stri
 
 async def warrant_of(prep: Prep, role: str, chat: str, card: Card, opening: str) -> str:
     """What a card says: in the model's words if the card bears them out, and otherwise in its own."""
-    said = await sentence(prep, role, chat, "reason", opening, [gist(card)])
-    if is_borne_out(said.removeprefix(opening).strip(), [gist(card)]):
+    facts = [gist(card)]
+    said = await sentence(prep, role, chat, "reason", opening, facts)
+    if is_borne_out(said.removeprefix(opening).strip(), facts):
         return said
     starts = [" ".join(each.split()[:_QUOTED_WORDS]) for each in sentences(card.read)]
     best = max(starts, key=lambda each: len(stems(each) & stems(card.tag)), default="")

@@ -34,6 +34,7 @@ def cards_by_part(prep: Prep, draft: Draft, kind: PositionKind) -> dict[str, lis
     lead_part = (
         next((part for part in parts if part.name in {"link", "solvency"}), parts[0]) if parts else None
     )
+    sided = any(card.origin.side for some in draft.found.values() for card in some)
     for part in parts:
         ranked = (
             leads
@@ -47,7 +48,6 @@ def cards_by_part(prep: Prep, draft: Draft, kind: PositionKind) -> dict[str, lis
         usable = [card for card in ranked if card not in [*used, *draft.rejected] and not is_answer(card)]
         if not part.essential and part is not lead_part:
             usable = [card for card in usable if _states(prep, card, part)]
-        sided = any(card.origin.side for some in draft.found.values() for card in some)
         chosen[part.name] = [card for card in usable if card.origin.side is prep.side or not sided][:1]
     return chosen
 

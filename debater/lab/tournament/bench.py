@@ -13,8 +13,7 @@ from debater.core.errors import DebaterError, InputError
 from debater.core.events import Seat
 from debater.core.frozen import Frozen
 from debater.lab.measuring import apart, peak_bytes
-from debater.lab.round_bench import SCRIPTED
-from debater.lab.scripted import ScriptedDebater
+from debater.lab.scripted import SCRIPTED, ScriptedDebater
 from debater.lab.tournament.running import Tournament
 from debater.models import Model, Prompt, load_encoder, load_entailment
 
