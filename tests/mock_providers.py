@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
-from debater.lab.random_answers import random_answer
+from debater.bench.random_answers import random_answer
 
 KEYS = {"openai": "mock-openai-key", "anthropic": "mock-anthropic-key", "google": "mock-google-key"}
 FAULTS = ("throttle", "error", "cut_off", "small_talk", "refusal", "drop")

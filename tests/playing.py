@@ -3,7 +3,7 @@
 import json
 
 from debater import Debate
-from debater.lab.scripted import ScriptedDebater
+from debater.bench.scripted import ScriptedDebater
 
 STRONG = "compat:scripted@http://127.0.0.1:9/v1"
 SMALL = "compat:scripted-1b@http://127.0.0.1:9/v1"

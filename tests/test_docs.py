@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from debater import read_round
-from debater.lab.scripted import scripted_answer
+from debater.bench.scripted import scripted_answer
 from debater.render import round_document
 from docs.write_reference import PAGE, commands, reference
 from tests.mock_providers import MockProviders

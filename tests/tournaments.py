@@ -3,7 +3,7 @@
 from collections import Counter
 
 from debater import Card, Library
-from debater.lab.scripted import ScriptedDebater
+from debater.bench.scripted import ScriptedDebater
 
 SHORT = """
 title = "Short"

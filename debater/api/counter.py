@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from debater.arguments.counter import Brief, build_counter
+from debater.arguments.counter.cases import arguments_in
 from debater.core.cards import Card
 from debater.core.counters import PARTS, Counter, Parts
 from debater.core.defaults import DEFAULT_CAP
@@ -26,8 +28,6 @@ from debater.models import (
     together,
 )
 from debater.models.tasks import Slots
-from debater.teams.counter import Brief, build_counter
-from debater.teams.counter.cases import arguments_in
 
 if TYPE_CHECKING:
     from debater.library import Library

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from debater.api import edits, setup
 from debater.api.runner import Hooks, Runner
+from debater.checks.audit import Audit, audit, report
 from debater.core.ballots import Ballot
 from debater.core.cards import Card
 from debater.core.defaults import DEFAULT_CAP
@@ -17,7 +18,6 @@ from debater.core.sides import Side, side_named
 from debater.core.speeches import PERSON, Speech
 from debater.core.text import count_words, one_line
 from debater.core.turns import OpenQuestioning, Waiting, is_finished, open_questioning, waiting
-from debater.flowing.audit import Audit, audit, report
 from debater.journal import Journal, Playbook, fork, write_whole
 from debater.journal.files import validated
 from debater.journal.journal import CASES, refuse_used

@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from debater.arguments.dialogue.conversing import ModelPlayer, Player, converse
+from debater.arguments.dialogue.notation import play_typed
+from debater.arguments.dialogue.prakken import MAX_MOVES, Dialogue, Variant
+from debater.arguments.dialogue.pwa import Believer, Knowledge, play_pwa
+from debater.arguments.dialogue.referee import IllegalMove
 from debater.core.defaults import DEFAULT_CAP
-from debater.core.dialogue.moves import ROLES, DialogueMove, Role, Transcript
-from debater.core.dialogue.notation import play_typed
-from debater.core.dialogue.prakken import MAX_MOVES, Dialogue, Variant
-from debater.core.dialogue.pwa import Believer, Knowledge, play_pwa
-from debater.core.dialogue.referee import IllegalMove
+from debater.core.dialogues import ROLES, DialogueMove, Role, Transcript
 from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
 from debater.journal import Playbook
 from debater.journal.files import parse_toml, read_text, validated
 from debater.models import Answerer, Calls, check_ready, default_debater, parse_model, run_sync
 from debater.models.tasks import in_background
 from debater.render.dialogue import dialogue_tree
-from debater.teams.dialogue import ModelPlayer, Player, converse
 
 __all__ = ["Believer", "IllegalMove", "Knowledge", "Person", "Persuasion", "play_beliefs"]
 

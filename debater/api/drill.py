@@ -6,12 +6,12 @@ from pathlib import Path
 
 from debater.api.debate import Debate
 from debater.api.runner import Hooks, Runner
+from debater.checks.audit import audit_speech
 from debater.core.ballots import Feedback
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.marks import Mark
 from debater.core.speeches import Speech
-from debater.flowing.audit import audit_speech
 from debater.journal import Journal, home, read_round, read_text, write_whole
 from debater.journal.paths import user_path
 from debater.judging import feedback

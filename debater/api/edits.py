@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from debater.checks.audit.evidence import doubts
 from debater.core.cards import Card
 from debater.core.duplicates import is_among
 from debater.core.errors import InputError
@@ -12,8 +13,7 @@ from debater.core.rounds import Round
 from debater.core.rules import broken_rules
 from debater.core.speeches import Speech
 from debater.core.text import count_words
-from debater.flowing.audit.evidence import doubts
-from debater.teams.reviewer import own_tag
+from debater.players.reviewer import own_tag
 
 
 def move_called(round: Round, move_id: str) -> Move:

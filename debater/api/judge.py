@@ -9,17 +9,17 @@ from typing import Protocol
 
 from debater import render
 from debater.api.verdict import PathLike, Verdict
+from debater.checks.audit import audit
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ProviderError
 from debater.core.rounds import Round
 from debater.core.speeches import PERSON
-from debater.flowing.audit import audit
-from debater.flowing.transcripts import Transcript, read_transcript
 from debater.journal import Playbook
 from debater.journal.paths import user_path
 from debater.judging import load_paradigm, panel
 from debater.judging.pages import is_flowed
 from debater.models import Answerer, Calls, Model, check_ready, default_judge, parse_model, run_sync
+from debater.reading.transcripts import Transcript, read_transcript
 
 
 class HasRound(Protocol):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from debater.api import setup
+from debater.checks.audit import audit_speech
 from debater.core.errors import InputError
 from debater.core.events import (
     BallotCast,
@@ -24,15 +25,14 @@ from debater.core.rounds import Round
 from debater.core.rules import broken_rules
 from debater.core.speeches import PERSON, CrossExamination, Exchange, Speech
 from debater.core.turns import OpenQuestioning, is_finished, is_over, is_person, open_questioning, waiting
-from debater.flowing.audit import audit_speech
-from debater.flowing.speeches import flow_speech
 from debater.journal import Journal, Playbook
 from debater.judging import decide
 from debater.library import Library
 from debater.models import Answerer, Calls, Gate, parse_model, together
-from debater.teams.cross_examination import answers, cross_examine, questions
-from debater.teams.prep import Prep, Supplies
-from debater.teams.speech_chat import prepare_speech
+from debater.players.cross_examination import answers, cross_examine, questions
+from debater.players.prep import Prep, Supplies
+from debater.players.speech_chat import prepare_speech
+from debater.reading.speeches import flow_speech
 
 
 @dataclass(frozen=True)

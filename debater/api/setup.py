@@ -15,7 +15,7 @@ from debater.journal import Playbook, home
 from debater.journal.paths import user_path
 from debater.library import Library, practice_packet
 from debater.models import check_ready, parse_model
-from debater.teams.prep import kind_called
+from debater.players.prep import kind_called
 
 MAX_RESOLUTION_CHARS = 1000
 WPM_RANGE = range(80, 501)
@@ -97,7 +97,7 @@ def slots_of(format: Format, seats: Iterable[str] | str) -> tuple[str, ...]:
 
 def documents_of(format: Format, cases: Mapping[str, str | Path]) -> dict[str, Path]:
     """The document for each slot, each checked before any model is called."""
-    from debater.flowing.speeches import check_document
+    from debater.reading.speeches import check_document
 
     documents = {format.slot(slot).name: user_path(path) for slot, path in cases.items()}
     for slot, path in documents.items():

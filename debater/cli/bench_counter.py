@@ -32,7 +32,7 @@ def counter(
     as_json: JsonOption = False,
 ) -> None:
     """Compare counterarguments written end to end, from a plan, and by `debater counter`."""
-    from debater.lab.counter_bench import bench_counter, read_propositions
+    from debater.bench.counter import bench_counter, read_propositions
 
     report = bench_counter(
         read_propositions(propositions)[:limit],

@@ -41,8 +41,8 @@ def judge(
     as_json: JsonOption = False,
 ) -> None:
     """Measure how often a judge agrees with known results, and what sways it."""
+    from debater.bench.judge import bench_judge, constructed_rounds, read_judged
     from debater.journal import home
-    from debater.lab.judge_bench import bench_judge, constructed_rounds, read_judged
     from debater.render.labels import usage_line
 
     judged = read_judged(rounds) if rounds else constructed_rounds()

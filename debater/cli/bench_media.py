@@ -19,7 +19,7 @@ def media(
     as_json: JsonOption = False,
 ) -> None:
     """Speak and film practice cards at two lengths, beside Piper alone, and transcribe them with Whisper."""
-    from debater.lab.media_bench import measure_media
+    from debater.bench.media import measure_media
     from debater.render.markdown import table
 
     figures = measure_media(seconds, video, tell)

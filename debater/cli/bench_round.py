@@ -18,7 +18,7 @@ def bench_round(
     as_json: JsonOption = False,
 ) -> None:
     """Count a full-size round's calls, prompt characters and CPU time, with a scripted model."""
-    from debater.lab import round_bench
+    from debater.bench import round as round_bench
 
     figures = round_bench.bench_round(resolution, library, seed)
     peer, target = round_bench.DEEPDEBATER, round_bench.TARGET

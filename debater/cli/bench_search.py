@@ -40,8 +40,8 @@ def search(
     """Measure search quality and speed beside bm25s, tantivy and ducksearch."""
     from tempfile import TemporaryDirectory
 
+    from debater.bench.search import SearchReport, measure_quality, measure_scale, measure_speed
     from debater.core.errors import InputError
-    from debater.lab.search_bench import SearchReport, measure_quality, measure_scale, measure_speed
 
     if half not in ("report", "tune"):
         raise InputError(f'There is no half called "{half}". Choose report or tune.')

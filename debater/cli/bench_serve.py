@@ -20,9 +20,9 @@ def serve(
     as_json: JsonOption = False,
 ) -> None:
     """Time events from the journal to each viewer, beside one round with one viewer. No model is called."""
-    from debater.lab.scripted import ScriptedDebater
+    from debater.bench.scripted import ScriptedDebater
+    from debater.bench.serve import measure_delays
     from debater.render.markdown import table
-    from debater.web.bench import measure_delays
 
     runs = [measure_delays(ScriptedDebater(1, delay=delay), *load) for load in ((1, 1), (rounds, viewers))]
     if as_json:

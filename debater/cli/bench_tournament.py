@@ -21,7 +21,7 @@ def bench_tournament(
     as_json: JsonOption = False,
 ) -> None:
     """Time scripted rounds side by side against one after another, and compare their memory."""
-    from debater.lab.tournament import bench
+    from debater.bench import tournament as bench
 
     trial = bench.Trial(resolution=resolution, library=str(library or ""), format=format, delay=delay)
     figures = bench.bench_tournament(trial, rounds, at_once, tell)

@@ -22,9 +22,9 @@ def audit(
     """Report a round's time, drops, repeats and other faults. It calls no provider."""
     from rich.console import Console
 
+    from debater.checks.audit import report
     from debater.cli.reports import show_audit
-    from debater.flowing.audit import report
-    from debater.flowing.transcripts import read_transcript
+    from debater.reading.transcripts import read_transcript
     from debater.render import show_flow
 
     round = read_transcript(folder).round

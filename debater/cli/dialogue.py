@@ -21,7 +21,7 @@ from debater.core.defaults import DEFAULT_CAP
 
 if TYPE_CHECKING:
     from debater.api.dialogue import IllegalMove, Persuasion
-    from debater.core.dialogue.prakken import Dialogue
+    from debater.arguments.dialogue.prakken import Dialogue
 
 
 class Protocol(StrEnum):
@@ -71,7 +71,7 @@ def dialogue(
 ) -> None:
     """Play a formal persuasion dialogue between models or people, with a referee."""
     from debater.api.dialogue import Persuasion, play_beliefs
-    from debater.core.dialogue.prakken import MAX_MOVES
+    from debater.arguments.dialogue.prakken import MAX_MOVES
     from debater.core.errors import InputError
     from debater.render.dialogue import dialogue_tree, move_line
 
@@ -118,7 +118,7 @@ def _say_all(game: "Persuasion", path: Path) -> None:
 
 def _person(dialogue: "Dialogue", refusal: "IllegalMove | None") -> str | None:
     """The next line typed. Piped moves are read without a prompt, and an illegal one stops the rest."""
-    from debater.core.dialogue.referee import legal_replies, menu
+    from debater.arguments.dialogue.referee import legal_replies, menu
     from debater.render.dialogue import dialogue_tree
 
     if sys.stdin is None:

@@ -69,7 +69,7 @@ def export(
     elif to is View.JSON:
         content = json.dumps(render.to_json(shown), ensure_ascii=False, indent=2) + "\n"
     else:
-        from debater.flowing.audit import audit
+        from debater.checks.audit import audit
 
         marks = [mark for mark in audit(round) if slot in {None, mark.slot}]
         content = (render.to_html if to is View.HTML else render.to_markdown)(shown, marks)

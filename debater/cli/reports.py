@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from debater.api.drill import Attempt
+    from debater.checks.audit import Audit
     from debater.core.rounds import Round
-    from debater.flowing.audit import Audit
 
 
 def _say(console: "Console", text: str, style: str = "") -> None:

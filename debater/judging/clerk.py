@@ -1,8 +1,8 @@
 """What the flow's arrows show, offered to a judge as places to look."""
 
+from debater.checks.audit import audit
 from debater.core.marks import Check, Mark
 from debater.core.rounds import Round
-from debater.flowing.audit import audit
 from debater.journal import Playbook
 from debater.judging.pages import is_flowed
 

@@ -8,10 +8,10 @@ from debater.core.rounds import Round
 from debater.core.text import one_line
 from debater.journal import Playbook
 from debater.judging.chair import Chair
-from debater.judging.comparing import compared_ballot, compared_feedback
-from debater.judging.condensing import within_context
 from debater.judging.paradigms import Paradigm, parse_paradigm
-from debater.judging.reasoning import reasoned_ballot, reasoned_feedback
+from debater.judging.reasoned.condensing import within_context
+from debater.judging.reasoned.reasoning import reasoned_ballot, reasoned_feedback
+from debater.judging.simple.comparing import compared_ballot, compared_feedback
 from debater.models import Calls, Model, together
 
 

@@ -1,1 +1,1 @@
-"""Tournaments and benchmarks."""
+"""Tournaments and studies."""

@@ -15,7 +15,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from debater.core.errors import InputError
 from debater.journal import write_whole
 from debater.media.voices import Sound, voice_for
-from debater.models.downloads import cached, fetch
+from debater.models.local.downloads import cached, fetch
 
 REPOSITORY = "rhasspy/piper-voices"
 

@@ -18,8 +18,8 @@ from tokenizers import Tokenizer
 from debater.core.errors import InputError
 from debater.media.cues import Cue, respelled
 from debater.media.voices import Samples
-from debater.models.downloads import fetch
-from debater.models.tensors import Tensors
+from debater.models.local.downloads import fetch
+from debater.models.local.tensors import Tensors
 
 RATE = 16_000
 WINDOW = 30 * RATE

@@ -1,9 +1,9 @@
 """Models: their names, prompts, calls and cost. Importing this loads neither AG2 nor NumPy."""
 
 from debater.models.calls import Answerer, Calls
-from debater.models.encoders import Encoder, Entailment, Inference, load_encoder, load_entailment
 from debater.models.fields import Odds, Phrase, Sentence, sentence_starting
 from debater.models.gate import Gate
+from debater.models.local.encoders import Encoder, Entailment, Inference, load_encoder, load_entailment
 from debater.models.names import Model, Profile, check_ready, default_debater, default_judge, parse_model
 from debater.models.prompts import Prompt, render_prompt
 from debater.models.sync import run_sync

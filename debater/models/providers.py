@@ -17,8 +17,8 @@ from ag2.config import LLMClient, ModelConfig
 from ag2.events import ModelResponse
 
 from debater.core.errors import InputError
-from debater.models.embedded import EmbeddedConfig, OwnConfig
 from debater.models.failures import DECLINED, explain
+from debater.models.local.embedded import EmbeddedConfig, OwnConfig
 from debater.models.names import Model, check_ready, key_of
 from debater.models.prices import Tokens
 from debater.models.requests import Request, Response, Setback

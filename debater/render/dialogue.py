@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from debater.core.dialogue.moves import DialogueMove, Transcript
+from debater.core.dialogues import DialogueMove, Transcript
 from debater.core.text import one_line
 
 _NARROWEST = 30

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from debater.checks.audit import audit_speech
 from debater.core.marks import Mark
 from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
-from debater.flowing.audit import audit_speech
 from debater.journal import Playbook
 from debater.web.jobs import Job
 

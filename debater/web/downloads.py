@@ -11,8 +11,8 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from debater import media, render
+from debater.checks.audit import audit
 from debater.core.rounds import Round
-from debater.flowing.audit import audit
 from debater.journal import Playbook, read_text
 from debater.web.forms import OfSpeech, read_form
 from debater.web.view import View

@@ -10,11 +10,11 @@ from starlette.routing import Route
 from debater.core.events import Noted, Seat
 from debater.core.rounds import as_events
 from debater.core.settings import Settings, Team
-from debater.flowing.lines import lines_of_file
-from debater.flowing.transcripts import read_transcript
 from debater.journal import Journal, read_text, write_whole
 from debater.judging import load_paradigm, paradigm_names
 from debater.models import check_ready, default_judge
+from debater.reading.lines import lines_of_file
+from debater.reading.transcripts import read_transcript
 from debater.web.forms import MOST_FORM_BYTES, Judging, Short, read_form, uploaded
 from debater.web.pages import page, rooms_of, site_of
 from debater.web.room import TRANSCRIPT_FILE

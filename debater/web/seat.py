@@ -12,8 +12,8 @@ from debater import media
 from debater.api.debate import Debate
 from debater.core.errors import InputError
 from debater.core.speeches import Speech
-from debater.flowing.transcripts import RECORDINGS
 from debater.journal import read_text
+from debater.reading.transcripts import RECORDINGS
 from debater.web.drafts import Corrections, corrected, save_draft
 from debater.web.forms import OfSpeech, read_form, uploaded
 from debater.web.pages import rooms_of

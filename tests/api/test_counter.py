@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from debater.api.counter import BlockWriter, read_counter, save_block
+from debater.arguments.counter import best_answer
 from debater.core.counters import Parts
 from debater.core.errors import CapReached, InputError
 from debater.core.events import Seat
@@ -15,7 +16,6 @@ from debater.library.word import Analytic, Heading, read_document
 from debater.models import Calls, Inference, parse_model
 from debater.render.counter import counter_json, counter_text
 from debater.render.word.documents import cards_document
-from debater.teams.counter import best_answer
 
 MODEL = "compat:writer@http://127.0.0.1/v1"
 THEIRS = "Voting should be mandatory."
@@ -59,7 +59,7 @@ def entailment(monkeypatch, verdicts):
     """An entailment model that is sure only of these (premise, hypothesis) pairs."""
     sure = {"affirms": Inference(1, 0, 0), "denies": Inference(0, 0, 1), None: Inference(0, 1, 0)}
     model = SimpleNamespace(score=lambda pairs: [sure[verdicts.get(pair)] for pair in pairs])
-    monkeypatch.setattr("debater.teams.counter.brief.load_entailment", lambda: model)
+    monkeypatch.setattr("debater.arguments.counter.brief.load_entailment", lambda: model)
 
 
 def test_each_part_is_written_from_those_before_it():

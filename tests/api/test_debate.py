@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from debater import CapReached, Debate, InputError, Library, ProviderError, read_round, write_case
+from debater.bench.scripted import ScriptedDebater
 from debater.core.events import BallotCast, Called
 from debater.journal import JOURNAL_FILE, read_events
-from debater.lab.scripted import ScriptedDebater
 from tests.playing import STRONG, Listening, practice
 from tests.rounds import RESOLUTION, card
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from debater.api.dialogue import IllegalMove, Persuasion
+from debater.bench.random_answers import RandomAnswerer
 from debater.core.errors import ReplyError
-from debater.lab.random_answers import RandomAnswerer
 
 MODEL = "compat:player@http://127.0.0.1/v1"
 

@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from debater import InputError, Persuasion, play_beliefs
-from debater.teams.counter.cases import arguments_in
+from debater.arguments.counter.cases import arguments_in
 
 BELIEFS = '[proponent]\nbeliefs = ["café"]\nassertion = "Careful"\n[opponent]\nbeliefs = []\n'
 

@@ -9,8 +9,8 @@ import time
 import pytest
 
 from debater import Debate, ProviderError, read_round
+from debater.bench.scripted import scripted_answer
 from debater.journal import JOURNAL_FILE
-from debater.lab.scripted import scripted_answer
 from tests.mock_providers import KEYS, MockProviders
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from debater import Debate, Drill, InputError, Side, read_round
+from debater.bench.scripted import ScriptedDebater
 from debater.journal import JOURNAL_FILE
-from debater.lab.scripted import ScriptedDebater
 from tests.playing import Listening, practice
 
 SPEECH = """On the disadvantage. There is no link, because the plan is paid for by fares.

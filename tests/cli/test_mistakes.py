@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from debater import Drill, InputError, read_round
+from debater.bench.scripted import scripted_answer
 from debater.cli.sparring import read_speech, typed_speech
-from debater.lab.scripted import scripted_answer
 from tests.mock_providers import MockProviders
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs pipes, links or a terminal of POSIX's kind")

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from debater import Debate, read_round
-from debater.lab.scripted import scripted_answer
+from debater.bench.scripted import scripted_answer
 from tests.mock_providers import MockProviders
 from tests.render.sample import sample, saved
 from tests.rounds import RESOLUTION

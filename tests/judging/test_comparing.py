@@ -4,11 +4,11 @@ import re
 import pytest
 
 from debater.core.sides import Side
-from debater.flowing.transcripts import from_turns
 from debater.journal import Playbook
 from debater.judging import feedback
-from debater.judging.checking import Checker
+from debater.judging.reasoned.checking import Checker
 from debater.models import Calls
+from debater.reading.transcripts import from_turns
 from tests.judging.scripted import SMALL, Script, ballot_from, bridge_round
 from tests.rounds import empty_round, then
 

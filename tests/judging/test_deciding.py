@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from debater.bench.random_answers import RandomAnswerer
 from debater.core.errors import CapReached, InputError, PromptTooLong, ProviderError
 from debater.core.sides import Side
 from debater.core.speeches import CrossExamination, Exchange
-from debater.flowing.transcripts import from_turns
 from debater.journal import Playbook
 from debater.judging import decide, feedback, panel
-from debater.judging.checking import NO_SUCH_MOVE, NOT_SAID, Checker
-from debater.lab.random_answers import RandomAnswerer
+from debater.judging.reasoned.checking import NO_SUCH_MOVE, NOT_SAID, Checker
 from debater.models import Calls, Model, Profile, parse_model
+from debater.reading.transcripts import from_turns
 from tests.judging.scripted import HOSTED, SMALL, Script, ballot_from, bridge_round, decision
 from tests.rounds import empty_round, then
 

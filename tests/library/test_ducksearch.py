@@ -8,8 +8,8 @@ from importlib.util import find_spec
 import duckdb
 import pytest
 
+from debater.bench.search import measure_speed
 from debater.core.errors import InputError
-from debater.lab.search_bench import measure_speed
 from debater.library import Library, index
 from debater.library.catalog import Catalog
 from debater.library.database import Database

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from debater import InputError, media
-from debater.lab.media_bench import seconds_of, word_errors
+from debater.bench.media import seconds_of, word_errors
 from debater.library.practice import packet_files
 from debater.media import ffmpeg
 from tests.media.said import one_speech
@@ -63,7 +63,7 @@ def test_a_recording_over_the_limit_is_refused(tmp_path):
 
 @pytest.mark.slow
 def test_the_benchmark_reports_each_figure(cli, monkeypatch):
-    monkeypatch.setattr("debater.lab.media_bench._SPEAKERS", 1)
+    monkeypatch.setattr("debater.bench.media._SPEAKERS", 1)
     done = cli("bench", "media", "--seconds", 5, "--no-video")
     assert done.code == 0 and done.out.count("| Audio |") == 2 and "| Piper alone |" in done.out
     assert float(re.search(r"more than ([\d.]+)%", done.out)[1]) < 5

@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 from debater import InputError, ProviderError, media
-from debater.lab.media_bench import seconds_of
+from debater.bench.media import seconds_of
 from debater.media.script import parts_of
 from tests.media.said import described, one_speech, small_round, stamps
 from tests.render.sample import saved

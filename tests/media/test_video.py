@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from debater import InputError, media
-from debater.lab.media_bench import seconds_of
+from debater.bench.media import seconds_of
 from tests.media.said import described, one_speech, pictures
 from tests.media.speech_server import hum, wav
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from debater.bench.media import word_errors
 from debater.core.cards import Card
 from debater.core.text import one_line
 from debater.journal import Playbook
-from debater.lab.media_bench import word_errors
 from debater.media.audio import _breaths
 from debater.media.cues import Cue, respelled
 from debater.media.pronouncing import as_read, pronounce

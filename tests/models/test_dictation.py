@@ -4,7 +4,7 @@ import pytest
 from pydantic import BaseModel, create_model
 
 from debater.models import Odds, Phrase, Sentence, sentence_starting
-from debater.models.dictation import dictate
+from debater.models.local.dictation import dictate
 from debater.models.schemas import full_schema
 
 

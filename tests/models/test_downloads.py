@@ -4,7 +4,8 @@ import huggingface_hub.errors
 import pytest
 
 from debater.core.errors import ProviderError
-from debater.models import downloads, encoders, load_encoder, load_entailment, parse_model
+from debater.models import load_encoder, load_entailment, parse_model
+from debater.models.local import downloads, encoders
 
 
 @pytest.fixture

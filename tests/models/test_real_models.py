@@ -37,7 +37,7 @@ class Capital(BaseModel):
 @pytest.fixture(scope="module", autouse=True)
 def unloaded():
     yield
-    from debater.models.embedded import unload
+    from debater.models.local.embedded import unload
 
     unload()
 
@@ -59,7 +59,7 @@ def test_a_prompt_past_the_context_is_a_clear_error():
 
 
 def test_cancelling_stops_the_model_and_the_next_call_works():
-    from debater.models import embedded
+    from debater.models.local import embedded
 
     ask(TINY, prompt=FRANCE, schema=Capital)
     process = embedded._workers[TINY]._process

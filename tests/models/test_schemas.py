@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel, Field
 
-from debater.lab.random_answers import random_answer
+from debater.bench.random_answers import random_answer
 from debater.models import Phrase, sentence_starting
 from debater.models.schemas import Unusable, full_schema, read_reply, wire_schema
 

@@ -10,7 +10,7 @@ from debater import render
 from debater.cli.sparring import corrected
 from debater.core.sides import Side
 from debater.core.strategy import is_new
-from debater.flowing.transcripts import read_transcript
+from debater.reading.transcripts import read_transcript
 from debater.render import labels
 from debater.web import drafts
 from tests.rounds import empty_round, speech, then

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 
 import httpx
 
+from debater.bench.scripted import scripted_answer
 from debater.core.settings import Team
 from debater.core.speeches import CrossExamination
 from debater.journal import Journal
-from debater.lab.scripted import scripted_answer
 from debater.library import practice_packet
 from debater.web import create_app
 from debater.web.server import Server

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from debater.bench.scripted import ScriptedDebater
+from debater.bench.serve import measure_delays
 from debater.journal import read_round
-from debater.lab.scripted import ScriptedDebater
 from debater.render.word import cards_document
-from debater.web.bench import measure_delays
 from tests.render.sample import sample
 from tests.rounds import card, empty_round
 from tests.web.served import before, page_with, posted, seeded, serving, started

@@ -12,8 +12,8 @@ from debater.core.rounds import Round
 from debater.core.settings import Settings
 from debater.core.speeches import Speech
 from debater.core.text import count_words, one_line
-from debater.flowing.speeches import flow_by_signposts
 from debater.journal import Playbook
+from debater.reading.speeches import flow_by_signposts
 
 LEAST_CARDS = 2
 

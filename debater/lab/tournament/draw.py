@@ -18,7 +18,7 @@ from debater.lab.saved import VERSION
 from debater.lab.tournament.plan import Entrant, Plan
 from debater.library import Library
 from debater.models import default_judge, parse_model
-from debater.teams.prep import kind_called
+from debater.players.prep import kind_called
 
 MAX_ROUNDS = 20_000
 
@@ -157,7 +157,7 @@ def redraw(earlier: Draw, plan: Plan, spoken: set[str]) -> Draw:
 
 def idle_switches(plan: Plan) -> list[str]:
     """A warning for each part that an entrant switches off and that would not have run anyway."""
-    from debater.models.encoders import encoders_wanted
+    from debater.models.local.encoders import encoders_wanted
 
     warnings = []
     for name, entrant in plan.entrants.items():

@@ -8,12 +8,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from debater.checks.audit import Audit, report
 from debater.core.ballots import majority
 from debater.core.events import Called, Usage
 from debater.core.frozen import Frozen
 from debater.core.sides import Side
 from debater.core.speeches import PERSON
-from debater.flowing.audit import Audit, report
 from debater.journal import JOURNAL_FILE, Playbook, read_from
 from debater.journal.reading import round_of
 from debater.lab.tournament.draw import Pairing

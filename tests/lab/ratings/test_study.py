@@ -7,6 +7,7 @@ from statistics import fmean
 import pytest
 
 from debater import CapReached, Card, InputError, Move, Speech, read_round, write_case
+from debater.bench.scripted import ScriptedDebater
 from debater.core.positions import Position
 from debater.journal import Playbook
 from debater.lab.ratings import make_packets
@@ -14,7 +15,6 @@ from debater.lab.ratings.advantages import advantages_in, advantages_in_file, di
 from debater.lab.ratings.scoring import analyse
 from debater.lab.ratings.sheets import Rating
 from debater.lab.ratings.study import MEASURES, Item, Key
-from debater.lab.scripted import ScriptedDebater
 from debater.lab.tables import to_csv
 from debater.render import round_document
 from tests.tournaments import Scripted, model

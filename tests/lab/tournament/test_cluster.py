@@ -12,11 +12,11 @@ from contextlib import ExitStack
 import pytest
 
 from debater import InputError
+from debater.bench.scripted import scripted_answer
+from debater.bench.tournament import Trial, bench_tournament
 from debater.core.events import BallotCast, Called, SpeechGiven
 from debater.journal import read_events
-from debater.lab.scripted import scripted_answer
 from debater.lab.tournament import Tournament, replay
-from debater.lab.tournament.bench import Trial, bench_tournament
 from tests.mock_providers import MockProviders
 from tests.tournaments import model, other_library, short_plan
 

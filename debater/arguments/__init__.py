@@ -1,0 +1,1 @@
+"""Counterarguments and formal dialogues, with their logic."""

@@ -1,0 +1,93 @@
+"""The reasoning for a claim: written, checked by entailment and a critic, and written again."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from debater.arguments.counter.brief import Brief, affirms, denies
+from debater.arguments.counter.replies import LETTERS, BareVerdict, Critique, Reasoning
+from debater.chats import hold
+from debater.core.cards import Card
+from debater.core.counters import Draft, Review
+from debater.core.duplicates import is_among, same_evidence
+
+_MOST_CARDS = 3
+
+
+def lettered(cards: Sequence[Card]) -> dict[str, Card]:
+    return dict(zip(LETTERS, cards, strict=False))
+
+
+async def reason(brief: Brief, claim: str) -> tuple[list[Draft], list[list[Card]]]:
+    """Each draft of the reasoning, and the cards that each rests on."""
+    chat = _Chat(brief, claim, await _offered(brief, claim))
+    await hold(brief.playbook, "counter-reasoning", {"reasoner": chat.write, "critic": chat.review})
+    if not chat.drafts:
+        await chat.write()
+    return chat.drafts, chat.cards
+
+
+async def _offered(brief: Brief, claim: str) -> list[Card]:
+    """The best-ranked cards, less those on the other side. A small model is given the first."""
+    if not brief.search:
+        return []
+    wanted = 1 if brief.small else min(brief.model.profile.candidates, len(LETTERS))
+    offered: list[Card] = []
+    for card in await asyncio.to_thread(brief.search, claim, 3 * brief.model.profile.candidates):
+        if len(offered) == wanted:
+            break
+        theirs = brief.context and same_evidence(card, Card(tag="", cite="", text=brief.context))
+        if not (theirs or is_among(card, offered) or await _cuts_against(card, claim, brief.proposition)):
+            offered.append(card)
+    return offered
+
+
+async def _cuts_against(card: Card, claim: str, proposition: str) -> bool:
+    return await affirms(card.tag, proposition) or await denies(card.tag, claim)
+
+
+@dataclass
+class _Chat:
+    brief: Brief
+    claim: str
+    offered: list[Card]
+    drafts: list[Draft] = field(default_factory=list)
+    cards: list[list[Card]] = field(default_factory=list)
+
+    async def write(self) -> str:
+        brief, offered, last = self.brief, lettered(self.offered), self.drafts[-1] if self.drafts else None
+        values = {"claim": self.claim, "cards": offered, "last": last, "repeat": last and last.text}
+        if brief.small:
+            text, chosen = await brief.sentence("reasoning", "This is because", **values), self.offered
+        else:
+            reply = await brief.ask("reasoning", Reasoning, None, **values)
+            letters = dict.fromkeys(letter.strip(" .").upper() for letter in reply.cards)
+            text, chosen = (
+                reply.reasoning,
+                [offered[each] for each in letters if each in offered][:_MOST_CARDS],
+            )
+        self.drafts.append(Draft(text=brief.without_false_quotations(text, chosen)))
+        self.cards.append(chosen)
+        return "written"
+
+    async def review(self) -> str:
+        if not self.drafts:
+            return "revise"
+        brief, draft = self.brief, self.drafts[-1]
+        against = await denies(draft.text, self.claim)
+        values = {"claim": self.claim, "text": draft.text, "cards": lettered(self.cards[-1])}
+        reply = await (
+            brief.ask("critic", BareVerdict, None, **values)
+            if brief.small
+            else brief.ask("critic", Critique, None, **values)
+        )
+        review = Review(
+            by="critic",
+            accepted=reply.verdict == "accept" and not against,
+            wrong_side=against,
+            comments=getattr(reply, "comments", ""),
+            faults=("The reasoning reads as denying our claim. Make it prove the claim.",) * against,
+        )
+        self.drafts[-1] = draft.but(feedback=(review,))
+        brief.notify(f"Reasoning {len(self.drafts)}: {'accepted' if review.accepted else 'sent back'}.")
+        return "accept" if review.accepted else "revise"

@@ -1,1 +1,0 @@
-"""Transcripts and documents into moves, and the audit of a round."""

@@ -1,5 +1,0 @@
-"""The audit: a round's faults, found by code with no provider."""
-
-from debater.flowing.audit.checks import Audit, audit, audit_speech, report
-
-__all__ = ["Audit", "audit", "audit_speech", "report"]

@@ -1,7 +1,0 @@
-"""How far a judge can be trusted: its ballots beside those of rounds that are already judged."""
-
-from debater.lab.judge_bench.judged import JudgedRound, constructed_rounds, read_judged
-from debater.lab.judge_bench.running import abench_judge, bench_judge
-from debater.lab.judge_bench.scoring import JudgeReport
-
-__all__ = ["JudgeReport", "JudgedRound", "abench_judge", "bench_judge", "constructed_rounds", "read_judged"]

@@ -1,0 +1,1 @@
+"""The embedded model and the encoders, which run on this machine."""

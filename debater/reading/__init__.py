@@ -1,0 +1,1 @@
+"""People's documents, transcripts and captions into speeches."""

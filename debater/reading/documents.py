@@ -1,0 +1,72 @@
+"""Speech documents: one file, or a folder with a file for each speech or side."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from debater.core.errors import InputError
+from debater.core.formats import Format
+from debater.reading.labels import read_label
+from debater.reading.lines import Line, lines_of_file
+from debater.reading.sections import labels_of
+
+SUFFIXES = {".docx", ".docm", ".txt", ".md", ".markdown"}
+MAX_FILES = 60
+
+
+def files_in(folder: Path) -> list[Path]:
+    """A folder's files as a person would sort them, without hidden ones and Word's lock files."""
+    files = [path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "~$"))]
+    if len(files) > MAX_FILES:
+        raise InputError(f"{folder} has over {MAX_FILES} files. Give a folder that holds one round.")
+    return sorted(files, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(9), path.name.casefold()))
+
+
+def lines_of_documents(files: Sequence[Path], format: Format | None) -> tuple[list[Line], list[str]]:
+    """The files as one transcript, each under the label in its name if it has none of its own; and notes."""
+    lines: list[Line] = []
+    notes = []
+    for path in files:
+        try:
+            if path.suffix.lower() not in SUFFIXES:
+                raise InputError("It is not a Word, text or Markdown file.")
+            own = lines_of_file(path)
+        except InputError as error:
+            notes.append(f"Skipped {path.name}: {error}")
+            continue
+        inside = [label for label in labels_of(own, format).values() if label.side]
+        speeches = {
+            (label.side, label.count, label.stage) for label in inside if label.stage and not label.extra
+        }
+        named = label_in_name(path, format)
+        if named and len(speeches) < 2:
+            if not _is_coded(named, format) and any(label.is_coded for label in inside):
+                lines += own
+            else:
+                lines += [Line(named, 1), *(_below(line) for line in own)]
+        elif inside:
+            lines += own
+        else:
+            notes.append(
+                f'Skipped {path.name}: no heading says which speech it is. Name the file as in "2AC".'
+            )
+    return lines, notes
+
+
+def label_in_name(path: Path, format: Format | None) -> str:
+    """The speech that a file's name gives, as "Round 3_2ac final.docx" gives "2ac"."""
+    words = re.findall(r"[^\W_]+", path.stem)
+    runs = [" ".join(words[at : at + size]) for size in (3, 2, 1) for at in range(len(words) - size + 1)]
+    labels = {
+        run: label for run in runs if (label := read_label(run, format)) and label.side and not label.extra
+    }
+    return max(labels, key=lambda run: (labels[run].is_coded, bool(labels[run].stage)), default="")
+
+
+def _is_coded(name: str, format: Format | None) -> bool:
+    label = read_label(name, format)
+    return bool(label and label.is_coded)
+
+
+def _below(line: Line) -> Line:
+    return Line(line.text, 2) if line.level == 1 else line

@@ -1,0 +1,134 @@
+"""A speech's passages, each on its sheet with the signposts that lead to it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from debater.core.flow import Flow
+from debater.core.formats import Slot
+from debater.core.moves import Move
+from debater.core.positions import Position, PositionKind
+from debater.core.speeches import Speech
+from debater.core.text import count_words
+from debater.reading.lines import TAG, Line
+from debater.reading.sheets import POLICY, OpenHeading, Sheets
+from debater.reading.signposts import Signpost, read_heading, read_lead, without_slots
+
+_PLAN = re.compile(r"\W*(?:thus,? )?(?:the |our )?plan(?: text)?\s*(?::|[–—]|-{2,}| - )", re.I)
+_ROADMAP = re.compile(r"\W*(?:(?:the|my|our) )?(?:order|road ?map)(?: is| will be|:)[^.]{0,200}\.?", re.I)
+_LEAD_LEVEL = 9
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A card or an analytic on its sheet."""
+
+    line: Line
+    position: str
+    signpost: str = ""
+    """The headings and signposts just before it."""
+    block: str = ""
+    """The nearest heading above it."""
+    is_plan: bool = False
+
+    def move(self, id: str) -> Move:
+        """The passage as a move that points at nothing."""
+        return Move(
+            id=id,
+            act="claim" if self.is_plan else "argue",
+            part="plan" if self.is_plan else "",
+            position=self.position,
+            signpost=self.signpost,
+            text=self.line.text,
+            cards=(self.line.card,) if self.line.card else (),
+        )
+
+
+def on_sheets(
+    lines: Sequence[Line], slot: Slot, flow: Flow, kinds: Mapping[str, PositionKind]
+) -> tuple[list[Passage], list[Position]]:
+    """A speech's passages on their sheets, and the sheets that it opens."""
+    lines = [line for line in lines if not line.is_note]
+    sheets = Sheets(slot, flow, kinds)
+    awaits_plan = flow.format.plans and not slot.answers
+    placed: list[Passage] = []
+    headings: list[OpenHeading] = []
+    said: list[str] = []
+    for at, line in enumerate(lines):
+        lead = None if line.is_heading else read_lead(line.text, kinds)
+        if line.is_heading:
+            headings = [each for each in headings if each.level < line.level]
+            below = _under(line, lines[at + 1 : at + 40])
+            post = read_heading(line.text, kinds)
+            sheet = sheets.for_heading(post, headings, below)
+            headings.append(OpenHeading(line.level, line.text, sheet))
+            said.append("" if line.silent else _stopped(without_slots(line.text)))
+            continue
+        if not placed and not line.card and at + 1 < len(lines) and _ROADMAP.fullmatch(line.text):
+            said.append(line.text)
+            continue
+        written = [each for each in headings if each.level < _LEAD_LEVEL]
+        is_free = not any(each.sheet for each in written)
+        if lead and is_free and (sheet := sheets.for_lead(lead[0], lines[at : at + 3])):
+            # Only a signpost on its own is a heading: words after it belong to that passage alone.
+            headings = [*written, OpenHeading(_LEAD_LEVEL, line.text if lead[1] else "", sheet)]
+            if lead[1] and not line.card and at + 1 < len(lines):
+                said.append(line.text)
+                continue
+        if _is_caption(line, lead, lines[at + 1 : at + 2]):
+            said.append(line.text)
+            continue
+        block = headings[-1].text if headings else ""
+        is_plan = awaits_plan and _is_plan(line, block)
+        awaits_plan = awaits_plan and not is_plan
+        sheet = next((each.sheet for each in reversed(headings) if each.sheet), None)
+        sheet = sheets.case() if is_plan else sheet or sheets.unmarked(line)
+        placed.append(Passage(line, sheets.use(sheet), _joined(said), block, is_plan))
+        said = []
+    if rest := _joined(said):
+        placed.append(Passage(Line(rest), sheets.use(sheets.current or sheets.case())))
+    return placed, list(sheets.opened.values())
+
+
+def _is_plan(line: Line, block: str) -> bool:
+    if line.card or re.match(r"\W*(?:resolved|resolution)", line.text, re.I):
+        return False
+    return bool(
+        _PLAN.match(line.text) or re.search(r"\bplan\b", block, re.I) or POLICY.search(line.text[:160])
+    )
+
+
+def _under(heading: Line, following: Sequence[Line]) -> list[Line]:
+    return list(takewhile(lambda line: not 0 < line.level <= heading.level, following))
+
+
+def _is_caption(line: Line, lead: tuple[Signpost, bool] | None, following: Sequence[Line]) -> bool:
+    """Whether a tag with no card only introduces the next, as "Prefer it:" and "*find a better card" do."""
+    if line.card or line.heard or count_words(line.text) > 4:
+        return False
+    is_label = line.text.startswith("*") or line.text.endswith(":") or bool(lead and lead[1] and lead[0].kind)
+    return is_label and any(each.level == TAG for each in following)
+
+
+def _stopped(heading: str) -> str:
+    return heading if heading[-1:] in ".:!?" else f"{heading}."
+
+
+def _joined(said: list[str]) -> str:
+    return " ".join(filter(None, said))
+
+
+def speech_of(slot: Slot, wpm: int, placed: Sequence[Passage], opened: Sequence[Position]) -> Speech:
+    """A person's speech of these passages, with every word that was read aloud."""
+    said = (f"{each.signpost} {each.line.spoken}".lstrip() for each in placed)
+    return Speech(
+        slot=slot.name,
+        side=slot.side,
+        speaker=slot.speaker,
+        wpm=wpm,
+        seconds_allowed=slot.seconds,
+        positions=tuple(opened),
+        moves=tuple(each.move(f"{slot.name}.{number}") for number, each in enumerate(placed, 1)),
+        verbatim="\n\n".join(said),
+    )

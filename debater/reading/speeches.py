@@ -1,0 +1,87 @@
+"""A person's speech, typed or in a document, as the round's next: flowed, with every word kept."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from debater.core.errors import InputError, ProviderError, ReplyError
+from debater.core.formats import Format, Slot
+from debater.core.rounds import Round
+from debater.core.speeches import Speech
+from debater.core.text import count_words
+from debater.journal import Playbook
+from debater.models import Calls, Model
+from debater.reading.flower import relabel
+from debater.reading.lines import Line, has_words, lines_of_file, lines_of_text
+from debater.reading.passages import passages
+from debater.reading.placing import on_sheets, speech_of
+from debater.reading.readings import read_moves
+from debater.reading.sections import split_by_names
+
+MAX_WORDS = 30_000
+
+
+async def flow_speech(
+    round: Round, source: Path | str, calls: Calls, model: Model, playbook: Playbook
+) -> Speech:
+    """The next speech, from a Word or text file (a Path) or from typed words (a str).
+
+    Headings and signposts give a first flow. A model that is not small corrects it in one call; if that
+    fails, the first flow stands.
+    """
+    draft = flow_by_signposts(round, source, playbook)
+    if model.profile.small:
+        return draft
+    try:
+        return await relabel(round, draft, calls, model, playbook)
+    except (ReplyError, ProviderError):
+        return draft
+
+
+def flow_by_signposts(round: Round, source: Path | str, playbook: Playbook) -> Speech:
+    """The next speech, flowed with no model."""
+    slot = round.next_slot
+    if slot is None:
+        raise InputError("The round has no speech left. Fork it at the speech that you want to give.")
+    kinds = playbook.position_kinds()
+    lines = _part_for(source, round.format, slot)
+    placed, opened = on_sheets(passages(lines), slot, round.flow, kinds)
+    opened = [position.but(side=slot.side) for position in opened]
+    speech = speech_of(slot, round.settings.wpm, placed, opened)
+    speech = speech.but(moves=read_moves(placed, opened, slot, round.flow, kinds))
+    if any(line.card or line.level for line in lines):
+        return speech
+    breaks = ("\n" if line.runs_on else "\n\n" for line in lines)
+    return speech.but(
+        verbatim="".join(gap + line.text for gap, line in zip(breaks, lines, strict=True)).strip()
+    )
+
+
+def check_document(path: Path, format: Format, slot: str | Slot) -> None:
+    """Raise an InputError unless this file can be seated as that speech."""
+    _part_for(Path(path), format, format.slot(slot) if isinstance(slot, str) else slot)
+
+
+def _part_for(source: Path | str, format: Format, slot: Slot) -> Sequence[Line]:
+    name = source.name if isinstance(source, Path) else "The speech"
+    lines: Sequence[Line] = lines_of_file(source) if isinstance(source, Path) else lines_of_text(source)
+    lines = [line for line in lines if not line.is_note]
+    split = split_by_names(lines, [format])
+    found = {section.slot.name: section for section in split.sections} if split else {}
+    before = [line for line in split.preamble if not line.is_heading] if split else []
+    if isinstance(source, str):
+        # Typed words are all one speech, in which "1NC: they say" is a signpost.
+        if list(found) == [slot.name] and not before and not found[slot.name].questions:
+            first = found[slot.name].lines[0]
+            lines = [replace(first, runs_on=False), *lines[1:]] if first not in lines else lines[1:]
+    elif split and slot.name in found:
+        lines = [*(before if len(found) == 1 else ()), *found[slot.name].lines]
+    elif len(found) > 1:
+        raise InputError(f"{name} has the {', '.join(found)}, but no {slot.name}. Seat it as one of those.")
+    elif split and found:
+        lines = [*before, *split.sections[0].lines]
+    if not has_words(lines):
+        raise InputError(f"{name} has no words for the {slot.name}. Add the speech, and try again.")
+    if sum(count_words(line.spoken) for line in lines) > MAX_WORDS:
+        raise InputError(f"{name} has over {MAX_WORDS:,} words to read in the {slot.name}. Give one speech.")
+    return lines

@@ -1,0 +1,153 @@
+"""A proposed split for a round with no labels, from pauses and what debaters say as they rise and sit."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from debater.core.errors import InputError
+from debater.core.formats import Format, Slot
+from debater.core.sides import Side
+from debater.core.text import count_words, sentences
+from debater.reading.lines import Line
+from debater.reading.plain import plain_format
+from debater.reading.sections import Section, Split
+
+_DEBATE = re.compile(
+    r"\b(resol(?:ved|ution)|affirm|negat(?:e|ive)|opponent|contention|counterplan|disad|kritik|topicality|rebut"
+    r"|judge|ballot|vot(?:e|ing)|the plan|the motion|they (?:say|claim|argue|drop)|extend|outweigh|solven"
+    r"|cross.?ex|debate|uniqueness|impact|the aff\b|the neg\b|[12][an][cr]\b)",
+    re.I,
+)
+_RISES = re.compile(
+    r"\b(?:(?:is|if) (?:everyone|everybody|anyone|the judge)(?: is)? (?:not )?ready|the order (?:is|will be)"
+    r"|road ?map|time (?:starts|begins)|(?:i|we) (?:affirm|negate|oppose)|this is the [12][an][cr])\b",
+    re.I,
+)
+_SITS = re.compile(
+    r"\b(?:(?:ready|open) (?:for|to) (?:cross|cx|questions)|thank you\W*$|vote (?:aff|neg|pro|con)\w*\W*$"
+    r"|ballot\W*$|no further questions|that'?s time)",
+    re.I,
+)
+_FOR = {
+    Side.AFF: re.compile(
+        r"\b(?:vote (?:aff|pro)|(?:i|we) affirm|(?:affirmative|aff|pro) ballot|our plan)", re.I
+    ),
+    Side.NEG: re.compile(
+        r"\b(?:vote (?:neg|con)|(?:i|we) negate|(?:negative|neg|con) ballot|their plan)", re.I
+    ),
+}
+_EVENTS = {
+    "public-forum": r"final focus|crossfire",
+    "lincoln-douglas": r"value criterion|my criterion|my value",
+    "hs-policy": r"\b(?:[12][an][cr]|counterplan|disad\w*|topicality|solvency|the plan)\b",
+}
+_SHORTEST = 25
+
+
+def propose_split(lines: Sequence[Line], format: Format | None, formats: Mapping[str, Format]) -> Split:
+    """A guess at where the speeches are. Text that does not read as a debate is an error."""
+    text = " ".join(line.spoken for line in lines)
+    terms = {term.casefold() for term in _DEBATE.findall(text)}
+    if not any(line.slot for line in lines) and (len(terms) < 3 or count_words(text) < 2 * _SHORTEST):
+        raise InputError(
+            "This does not read as a debate: no speeches were found. Put a label such as "
+            '"1AC" or "PRO:" on a line before each speech.'
+        )
+    event = next((name for name, words in _EVENTS.items() if re.search(words, text, re.I)), "")
+    format = format or formats.get(event)
+    lines = [piece for line in lines for piece in _at_sentences(line)]
+    starts = _boundaries(lines, format)
+    stretches = [list(lines[start:end]) for start, end in pairwise([0, *starts, len(lines)])]
+    if format is None:
+        speeches = sum(not _is_questions(stretch) for stretch in stretches) or 1
+        format = plain_format([Side.NEG if turn % 2 else Side.AFF for turn in range(speeches)])
+    sections: list[Section] = []
+    for stretch in stretches:
+        done = format.slots.index(sections[-1].slot) + 1 if sections else 0
+        pinned = next((format.slot(line.slot) for line in stretch if line.slot), None)
+        if sections and not pinned and _is_questions(stretch):
+            sections[-1].questions += stretch
+        elif slot := _slot(stretch, pinned, format.slots[done:], sections[-1].slot if sections else None):
+            sections.append(Section(slot, stretch))
+        else:
+            sections[-1].lines += stretch
+    begins = "; ".join(f'{each.slot.name} at "{" ".join(_opening(each.lines)[:7])}"' for each in sections)
+    return Split(format, sections, notes=[f"No speech is labelled, so this split is a guess: {begins}."])
+
+
+def one_speech(lines: Sequence[Line], side: Side | None, format: Format) -> Split:
+    """A speech document with no label, as the first speech of its side."""
+    tags = " ".join(line.text for line in lines)
+    sides = [line.card.origin.side for line in lines if line.card and line.card.origin.side]
+    sides += [each for each, words in _FOR.items() if words.search(tags)]
+    side = side or next(iter(sides), Side.AFF)
+    slot = next((slot for slot in format.slots if slot.side is side), format.slots[0])
+    note = f"No speech is labelled, so the whole document is taken as the {slot.name}."
+    return Split(format, [Section(slot, list(lines))], notes=[note])
+
+
+def _opening(lines: Sequence[Line]) -> list[str]:
+    return " ".join(line.spoken for line in lines[:5] if not line.is_heading).split()
+
+
+def _at_sentences(line: Line) -> list[Line]:
+    """One long paragraph may hold several speeches."""
+    if line.level or line.heard or count_words(line.text) < 400:
+        return [line]
+    first, *rest = sentences(line.text)
+    return [replace(line, text=first), *(Line(sentence, runs_on=True) for sentence in rest)]
+
+
+def _boundaries(lines: Sequence[Line], format: Format | None) -> list[int]:
+    before = [0, *accumulate(count_words(line.spoken) for line in lines)]
+    strength = {
+        at: min(lines[at].pause / 8, 3)
+        + 1.2 * bool(_RISES.search(lines[at].spoken[:120]))
+        + 1.1 * bool(_SITS.search(lines[at - 1].spoken[-120:]))
+        + 0.1 * (not lines[at].runs_on)
+        for at in range(1, len(lines))
+    }
+    chosen: list[int] = []
+    pinned = [at for at, line in enumerate(lines) if line.slot]
+    for last, first in pairwise(pinned):
+        if lines[last].slot == lines[first].slot:
+            strength |= dict.fromkeys(range(last + 1, first + 1), 0.0)
+        else:
+            chosen.append(max(range(first, last, -1), key=strength.__getitem__))
+    most = 2 * len(format.slots) if format else 20
+    shortest = max(_SHORTEST, before[-1] // 100)
+    for at in sorted(strength, key=strength.__getitem__, reverse=True):
+        if strength[at] < 1 or len(chosen) >= most:
+            break
+        if all(abs(before[at] - before[other]) >= shortest for other in (0, len(lines), *chosen)):
+            chosen.append(at)
+    if chosen or pinned:
+        return sorted(chosen)
+    paragraphs = [at for at in strength if not lines[at].runs_on and not lines[at - 1].is_heading]
+    if 0 < len(paragraphs) < (len(format.slots) if format else 10):
+        return paragraphs
+    # Nothing marks a change of speaker, so share the words out by the clock.
+    seconds = [slot.seconds for slot in format.slots] if format else [1, 1]
+    shares = (before[-1] * passed / sum(seconds) for passed in accumulate(seconds[:-1]))
+    return sorted({bisect_left(before, share) for share in shares} & strength.keys())
+
+
+def _is_questions(stretch: Sequence[Line]) -> bool:
+    every = sentences(" ".join(line.spoken for line in stretch))
+    asked = sum(sentence.endswith("?") for sentence in every)
+    return asked >= 2 and asked >= len(every) * 0.25
+
+
+def _slot(
+    stretch: Sequence[Line], pinned: Slot | None, left: Sequence[Slot], last: Slot | None
+) -> Slot | None:
+    """The slot for a stretch, or None if it is more of the last speech."""
+    if pinned:
+        return pinned if pinned in left else None
+    text = " ".join(line.spoken for line in stretch)
+    asked = [side for side, words in _FOR.items() if words.search(text)]
+    if not left or len(asked) != 1 or left[0].side in asked:
+        return left[0] if left else None
+    return None if last else next((slot for slot in left if slot.side in asked), left[0])

@@ -1,1 +1,0 @@
-"""Players, and how they prepare each speech."""
