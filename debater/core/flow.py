@@ -130,8 +130,7 @@ class Flow:
         first = self.first_form(move)
         forms = (first, *self.extensions_of(move), self._kept_by.get(first.id, first))
         latest = max(self.chance_of(form.slot) for form in forms)
-        stands_alone = first.part == "plan"
-        return not self.is_retracted(move) and (stands_alone or latest >= max(finished, default=0))
+        return not self.is_retracted(move) and (first.is_plan or latest >= max(finished, default=0))
 
     def _was_attacked_before(self, chance: int) -> bool:
         side = self._chances[chance][0].side

@@ -12,6 +12,8 @@ ATTACKS: frozenset[Act] = frozenset({"why", "argue"})
 SURRENDERS: frozenset[Act] = frozenset({"concede", "retract"})
 WEIGHING = "weighing"
 """The `part` of a move that compares impacts. It may be new in any speech."""
+PLAN = "plan"
+"""The `part` of the move that states the plan. It stands all round without being extended."""
 
 
 class Move(Frozen):
@@ -22,7 +24,7 @@ class Move(Frozen):
     act: Act
     position: str
     part: str = ""
-    """Its place in a shell, such as "link"."""
+    """Its place in a shell: a part that its kind of position names."""
     target: str | None = None
     """The opponent's move that it answers or concedes, or its own side's that it extends or retracts."""
     also: tuple[str, ...] = ()
@@ -32,7 +34,7 @@ class Move(Frozen):
     premise: str = ""
     """The one premise of the target that is meant, if not the whole of it."""
     attack: str = ""
-    """The kind of answer, such as "link turn"."""
+    """The kind of answer: one that its kind of position names."""
     cx: str | None = None
     """The cross-examination exchange that it uses, such as "1AC.CX2"."""
     signpost: str = ""
@@ -47,6 +49,10 @@ class Move(Frozen):
     @property
     def is_analytic(self) -> bool:
         return not self.cards
+
+    @property
+    def is_plan(self) -> bool:
+        return self.part == PLAN
 
     @property
     def targets(self) -> tuple[str, ...]:

@@ -1,15 +1,17 @@
 """Positions: the sheets of the flow, and the kinds they come in."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from debater.core.frozen import Frozen
+from debater.core.moves import PLAN
 from debater.core.sides import Side
 
 Evidence = Literal["needed", "optional", "none"]
 
 
 class Part(Frozen):
-    """One step of a position's shell, such as a disadvantage's link."""
+    """One step of a position's shell."""
 
     name: str
     shows: str
@@ -20,10 +22,18 @@ class Part(Frozen):
     """Words that cards for this part tend to use."""
     opening: str = ""
     """How a small model's sentence for this part begins."""
+    proposal: bool = False
+    """It is a text that the side proposes word for word, not an argument."""
+    pivot: bool = False
+    """The step that ties the position to this round, which the opponent should doubt first."""
+    carried: bool = False
+    """Every later speech that keeps the position extends this step, even if nobody attacked it."""
+    about_plan: bool = False
+    """It is said of the plan's own wording."""
 
 
 class Answer(Frozen):
-    """A standard way to answer a kind of position, such as "no link"."""
+    """A standard way to answer a kind of position."""
 
     name: str
     shows: str
@@ -33,6 +43,11 @@ class Answer(Frozen):
     offence: bool = False
     opening: str = ""
     """How a small model's sentence for this answer begins."""
+    never_with: tuple[str, ...] = ()
+    """Answers that make a double turn with this one."""
+    only_by: Side | None = None
+    takes_out_turns: bool = False
+    """Conceding it leaves a turn on the same position with no effect."""
 
 
 class PositionKind(Frozen):
@@ -47,6 +62,33 @@ class PositionKind(Frozen):
     advice: str = ""
     parts: tuple[Part, ...]
     answers: tuple[Answer, ...]
+    goes_with: tuple[str, ...] = ()
+    """Off-case kinds of which one, with this one, makes a single way to win."""
+    advocacy: bool = False
+    """It proposes something in place of the plan, which its side may later drop."""
+    technical: bool = False
+    """A lay team does not run it."""
+    rests_on_plan: bool = False
+    """It is part of the case for the plan, which the plan's side defends in its first reply."""
+    must_answer: bool = False
+    """The opponent has to answer it, as it must every off-case position."""
+    chain: bool = False
+    """A run of cards from cause to effect can be read as one, even if no heading names the kind."""
+    plain: bool = False
+    """A position of no known kind is taken for this one."""
+    usual: tuple[int, ...] = ()
+    """Its places in the order in which code tries positions for a small model."""
+
+    @property
+    def holds_plan(self) -> bool:
+        """Whether the plan is read on this kind of sheet."""
+        return any(part.name == PLAN for part in self.parts)
+
+    def part(self, name: str) -> Part | None:
+        return next((part for part in self.parts if part.name == name), None)
+
+    def answer(self, name: str) -> Answer | None:
+        return next((answer for answer in self.answers if answer.name == name), None)
 
 
 class Position(Frozen):
@@ -55,3 +97,22 @@ class Position(Frozen):
     name: str
     kind: str
     side: Side
+
+
+Kinds = Mapping[str, PositionKind]
+"""Every kind of position, by name."""
+
+
+def kind_of(position: Position, kinds: Kinds) -> PositionKind:
+    """A position's kind, or the plain kind if a person's speech left it unknown."""
+    return kinds.get(position.kind) or next(kind for kind in kinds.values() if kind.plain)
+
+
+def kind_called(name: str, kinds: Kinds) -> str | None:
+    """The kind of position that a debater means by one of its names, in the singular or the plural."""
+    wanted = name.strip().casefold()
+    for kind in kinds.values():
+        names = {each.casefold() for each in (kind.name, kind.title, *kind.aliases)}
+        if wanted in names or wanted.removesuffix("s") in names:
+            return kind.name
+    return None

@@ -9,6 +9,7 @@ from debater.core.frozen import Frozen
 from debater.core.sides import Side
 
 Level = Literal["lay", "novice", "varsity"]
+PlayerName = Literal["team", "solo", "simple"]
 Ablation = Literal["reviewer", "flow", "embeddings", "coach"]
 
 
@@ -30,6 +31,8 @@ class Team(Frozen):
     """Parts switched off, for experiments."""
     refine: bool = False
     """Put each speech's key analytic through the counterargument pipeline."""
+    player: PlayerName | None = None
+    """Who gives the speeches. Unless it is set, a capable model plays as a team and a small one simply."""
 
 
 class Settings(Frozen):

@@ -1,16 +1,11 @@
 """The norms of flow debate that both the agents and the audit go by."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from debater.core.flow import Flow
 from debater.core.moves import ATTACKS, WEIGHING, Move
-from debater.core.positions import Position, PositionKind
+from debater.core.positions import Kinds, Position, kind_of
 from debater.core.sides import Side
-
-Kinds = Mapping[str, PositionKind]
-
-_OPPOSITE_TURNS = {"link turn": "impact turn", "impact turn": "link turn"}
-_BESIDE = {"counterplan": {"disadvantage"}, "disadvantage": {"counterplan"}}
 
 
 def is_off_case(position: Position, kinds: Kinds) -> bool:
@@ -18,15 +13,15 @@ def is_off_case(position: Position, kinds: Kinds) -> bool:
 
 
 def one_route(positions: Iterable[Position], kinds: Kinds) -> list[Position]:
-    """The first way to win among these positions: a procedural alone, or one story with the case sheets.
+    """The first way to win among these positions: a procedural alone, or one story with the other sheets.
 
-    A counterplan and one disadvantage, its net benefit, are one story.
+    Off-case positions are one story if their kinds go with each other.
     """
     positions = list(positions)
     route: list[Position] = []
     for position in positions:
         if is_off_case(position, kinds) and all(
-            position.kind in _BESIDE.get(each.kind, ()) for each in route
+            position.kind in kinds[each.kind].goes_with for each in route
         ):
             route.append(position)
     if route and kinds[route[0].kind].procedural:
@@ -45,9 +40,10 @@ def offence_on(flow: Flow, position: str, kinds: Kinds) -> list[Move]:
     ]
 
 
-def double_turns(attack: str, others: Iterable[str]) -> bool:
+def double_turns(position: Position, attack: str, others: Iterable[str], kinds: Kinds) -> bool:
     """Whether this kind of answer, beside a side's others on one sheet, makes a double turn."""
-    return _OPPOSITE_TURNS.get(attack) in set(others)
+    answer = kind_of(position, kinds).answer(attack)
+    return answer is not None and not set(others).isdisjoint(answer.never_with)
 
 
 def is_new(flow: Flow, side: Side, move: Move) -> bool:

@@ -11,6 +11,11 @@ from debater.core.schemes import Scheme
 from debater.journal.files import SHIPPED, Record, parse_toml, read_text, validated
 from debater.journal.paths import user_path
 
+_NOT_TRAITS = {"title", "aliases", "off_case", "procedural", "advice", "parts", "answers"} | {
+    *("name", "shows", "card", "essential", "search", "opening", "part", "offence")
+}
+"""The settings of a position that a user's file replaces outright, even by leaving them out."""
+
 
 class Playbook:
     """The roles and workflows in use: ours, with a user's folder taking their place file by file."""
@@ -59,8 +64,15 @@ class Playbook:
 
     def position_kinds(self) -> dict[str, PositionKind]:
         """Every kind of position, by name."""
-        folder = "workflows/positions"
-        return {name: self._record(PositionKind, folder, name) for name in self.names(folder)}
+        return {name: self._position_kind(name) for name in self.names("workflows/positions")}
+
+    def _position_kind(self, name: str) -> PositionKind:
+        """A user's file that replaces one of ours keeps the traits of ours that it does not mention."""
+        file = f"workflows/positions/{name}.toml"
+        fields = self.toml(file)
+        if self.path(file) != SHIPPED / file and (SHIPPED / file).is_file():
+            fields = _with_traits(fields, Playbook().toml(file))
+        return validated(PositionKind, fields | {"name": name}, str(self.path(file)))
 
     def schemes(self) -> dict[str, Scheme]:
         """Every argument scheme, by name."""
@@ -81,3 +93,15 @@ class Playbook:
     def _record(self, kind: type[Record], folder: str, name: str) -> Record:
         file = f"{folder}/{name}.toml"
         return validated(kind, self.toml(file) | {"name": name}, str(self.path(file)))
+
+
+def _with_traits(own: dict[str, Any], ours: dict[str, Any]) -> dict[str, Any]:
+    merged = {key: value for key, value in ours.items() if key not in _NOT_TRAITS} | own
+    for steps in ("parts", "answers"):
+        if isinstance(own.get(steps), list):
+            known = {step["name"]: step for step in ours.get(steps, ())}
+            merged[steps] = [
+                _with_traits(step, known.get(str(step.get("name")), {})) if isinstance(step, dict) else step
+                for step in own[steps]
+            ]
+    return merged

@@ -19,6 +19,8 @@ class Prompt:
 
     system: str
     user: str
+    shared: tuple[int, ...] = ()
+    """The lengths, rising, of the openings of `user` that other calls begin with too: worth caching."""
 
 
 def quote(text: object) -> str:

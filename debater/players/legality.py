@@ -34,7 +34,7 @@ def legal_lines(prep: Prep, draft: Draft, lines: list[Line]) -> list[Line]:
         repeats = (
             not line.essential and not line.card and any(_says_again(line.move, each.move) for each in kept)
         )
-        if not repeats and not double_turns(line.move.attack, attacks):
+        if not repeats and not double_turns(assignment.position, line.move.attack, attacks, prep.kinds):
             attacks.append(line.move.attack)
             kept.append(line)
     return kept

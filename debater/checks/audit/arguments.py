@@ -36,7 +36,7 @@ def double_turn(it: Audited) -> Iterator[Mark]:
     for move in it.speech.moves:
         for other in said:
             if other.position == move.position and double_turns(
-                move.attack, [it.after.first_form(other).attack]
+                it.after.positions[move.position], move.attack, [it.after.first_form(other).attack], it.kinds
             ):
                 message = f"{other.id} and {move.id} turn both link and impact, which helps the opponent."
                 yield it.mark("double turn", message, [other, move])

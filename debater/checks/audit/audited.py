@@ -8,9 +8,9 @@ from debater.core.flow import Flow
 from debater.core.formats import Slot
 from debater.core.marks import Check, Mark
 from debater.core.moves import SURRENDERS, Move
+from debater.core.positions import Kinds
 from debater.core.rounds import Round
 from debater.core.speeches import Speech, is_threaded
-from debater.core.strategy import Kinds
 
 
 @dataclass

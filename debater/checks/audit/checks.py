@@ -6,10 +6,10 @@ from debater.checks.audit import arguments, coverage, evidence
 from debater.checks.audit.audited import Audited
 from debater.core.frozen import Frozen
 from debater.core.marks import Check, Mark
+from debater.core.positions import Kinds
 from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.speeches import Speech
-from debater.core.strategy import Kinds
 from debater.journal import Playbook
 
 _CHECKS = (

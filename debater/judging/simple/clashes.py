@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from debater.core.moves import Move
+from debater.core.positions import Kinds
 from debater.core.rounds import Round
 from debater.core.sides import Side
-from debater.core.strategy import Kinds, offence_on
+from debater.core.strategy import offence_on
 from debater.core.text import count_words, plain_words, sentences
 from debater.judging.pages import is_flowed
 
