@@ -21,5 +21,13 @@ class ReplyError(DebaterError):
     """A model gave no usable reply, even when asked again."""
 
 
+class Refused(ReplyError):
+    """A provider declined to answer. `category` is its reason, such as "bio", or else "unspecified"."""
+
+    def __init__(self, message: str, category: str = "unspecified") -> None:
+        super().__init__(message)
+        self.category = category
+
+
 class CapReached(DebaterError):
     """The spending cap stopped the work. It can resume with a higher cap."""

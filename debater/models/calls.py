@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Protocol, Self
 
 from pydantic import BaseModel
 
-from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
+from debater.core.errors import CapReached, InputError, ProviderError, Refused, ReplyError
 from debater.core.events import Called, Seat, Usage
 from debater.models.framework import load_ag2
 from debater.models.gate import Gate
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 MOST_REPLIES = 8
 # A model that fails a check has understood and disagreed, which asking again seldom changes.
 MOST_COMPLAINTS = 3
+# A refusal is billed, and seldom changes.
+MOST_REFUSALS = 3
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120.0
 
@@ -119,8 +121,9 @@ class Calls:
     ) -> Reply:
         """The model's reply. It is asked again when `check` returns a complaint, or the reply is unusable.
 
-        Raises ReplyError when asking again does not help, ProviderError when the provider cannot be
-        used, and CapReached in place of a request that the cap does not allow.
+        Raises ReplyError when asking again does not help (Refused when the provider declines),
+        ProviderError when the provider cannot be used, and CapReached in place of a request that the
+        cap does not allow.
         """
         model = parse_model(model) if isinstance(model, str) else model
         key = _key(model, prompt, schema, seat)
@@ -159,7 +162,7 @@ class Calls:
         seat: Seat,
         check: Callable[[Reply], str | None] | None,
     ) -> tuple[str, Reply]:
-        asked, complaints = prompt, 0
+        asked, complaints, refusals = prompt, 0, 0
         for attempt in range(MOST_REPLIES):
             seed = random.Random(f"{self._seed} {key} {attempt}").getrandbits(31)
             response, usage = await self._send(Request(model, asked, schema, seed), seat)
@@ -180,6 +183,13 @@ class Calls:
             )
             if reply is not None and not problem:
                 return text, reply
+            refusals += bool(response.refusal)
+            if refusals == MOST_REFUSALS:
+                raise Refused(
+                    f"{model.name} refused the {seat.role}'s request (category: {response.refusal}). "
+                    "Use another model for this material.",
+                    response.refusal,
+                )
             complaints += reply is not None or model.provider == "local"
             if complaints == MOST_COMPLAINTS:
                 break

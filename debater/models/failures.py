@@ -64,8 +64,8 @@ def _explain_status(model: Model, status: int, error: Any) -> Response:
         raise PromptTooLong(
             f"A prompt is too long for {model.name} ({said}). Give the model more context, or use another."
         )
-    if _FILTERED.search(whole):
-        return Response("", flaw=DECLINED)
+    if filtered := _FILTERED.search(whole):
+        return Response("", flaw=DECLINED, refusal=filtered[0])
     raise ProviderError(f"{model.name} rejected the request ({said}). Check the name, or use another model.")
 
 

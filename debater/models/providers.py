@@ -197,4 +197,5 @@ def _response(model: Model, response: ModelResponse, cache_writes: int = 0) -> R
         flaw = "It was stopped for quoting a source at length. Use your own words."
     elif response.finish_reason in _REFUSED or not text.strip():
         flaw = DECLINED
-    return Response(text, Tokens(read, written, from_cache, into_cache) if read > 0 else None, flaw)
+    tokens = Tokens(read, written, from_cache, into_cache) if read > 0 else None
+    return Response(text, tokens, flaw, "unspecified" if response.finish_reason in _REFUSED else "")

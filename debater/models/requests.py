@@ -24,6 +24,8 @@ class Response:
     """None when the server did not count them."""
     flaw: str = ""
     """Why the reply is unusable, when the provider says that it is."""
+    refusal: str = ""
+    """The category under which the provider declined to answer, if it did."""
 
 
 class Setback(Exception):

@@ -10,7 +10,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
-from debater.core.errors import InputError, PromptTooLong, ProviderError, ReplyError
+from debater.core.errors import InputError, PromptTooLong, ProviderError, Refused
 from debater.models import Calls, Odds, Prompt, Sentence, default_debater, default_judge, run_sync, together
 from debater.models.names import parse_model
 from debater.models.prices import Tokens, usage_of
@@ -118,12 +118,12 @@ def test_a_timeout_that_is_no_number_is_named(mock, monkeypatch):
         ask(HOSTED)
 
 
-@pytest.mark.parametrize(("fault", "error"), [("error", ProviderError), ("refusal", ReplyError)])
-def test_a_fault_that_does_not_pass_ends_in_an_error(mock, fault, error):
+@pytest.mark.parametrize(("fault", "error", "tries"), [("error", ProviderError, 8), ("refusal", Refused, 3)])
+def test_a_fault_that_does_not_pass_ends_in_an_error(mock, fault, error, tries):
     mock.faults = [fault] * 20
     with pytest.raises(error, match=HOSTED):
         ask(HOSTED)
-    assert len(mock.requests) == 8
+    assert len(mock.requests) == tries
 
 
 @pytest.mark.parametrize(
