@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from debater.checks.audit.evidence import doubts
+from debater.checks.tags import doubts
 from debater.core.cards import Card
 from debater.core.duplicates import is_among
 from debater.core.errors import InputError

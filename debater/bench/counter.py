@@ -15,7 +15,7 @@ from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ReplyError
 from debater.core.events import Called, Usage
 from debater.core.frozen import Frozen
-from debater.core.highlighting import stems
+from debater.core.stems import stems
 from debater.core.text import count_words, one_line, plain_words
 from debater.journal import Playbook
 from debater.journal.files import read_text, write_whole

@@ -8,9 +8,10 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
+from debater.core.folding import fold_unspaced
 from debater.core.frozen import Frozen
 from debater.core.sides import Side
-from debater.core.text import one_line, plain_words
+from debater.core.text import one_line
 
 Span = tuple[int, int]
 """The start and end of a stretch of a card's text, as in a slice."""
@@ -91,7 +92,7 @@ class Card(Frozen):
 
 def card_id(text: str) -> str:
     """The id of a body. Spacing, case and punctuation do not change it."""
-    return hashlib.sha256("".join(plain_words(text)).encode()).hexdigest()[:16]
+    return hashlib.sha256(fold_unspaced(text)).hexdigest()[:16]
 
 
 def merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from debater.core.cards import Card, Span, merge_spans, words_in
-from debater.core.text import count_words, one_line, plain_words, sentence_spans
+from debater.core.stems import stems
+from debater.core.text import count_words, one_line, sentence_spans
 
 _QUALIFIER = re.compile(
     r"""\b(?:
@@ -32,7 +33,6 @@ _DENIAL = re.compile(
 _CLAUSE_END = re.compile(r"[,;:.!?()\[\]—–\n]|\b(?:but|and|because|while|although)\b")
 _REACH = 4
 """How many of the words after a qualifier it is taken to govern."""
-_STEM_LETTERS = 5
 
 
 def skipped_qualifiers(card: Card, *, whole_sentences: bool = False) -> list[str]:
@@ -116,19 +116,6 @@ def match_scores(passages: Sequence[str], claim: str) -> list[float]:
         / (20 + len(each)) ** 0.25
         for each in each_stems
     ]
-
-
-def stems(text: str) -> set[str]:
-    """The text's content words, cut short so that forms of one word match."""
-    words = (word for word in plain_words(text) if word not in _FILLER)
-    return {word.removesuffix("s")[:_STEM_LETTERS] for word in words}
-
-
-_FILLER = frozenset(
-    re.findall(
-        r"\w+", "a an and are as at be by for from has have in is it its of on or s that the this to was with"
-    )
-)
 
 
 def _within(text: str, spans: Sequence[Span], bounds: Span) -> tuple[Span, ...]:

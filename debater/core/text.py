@@ -62,11 +62,6 @@ def quotations(text: str, min_words: int = 3) -> list[str]:
     return [passage for passage in found if count_words(passage) >= min_words]
 
 
-def is_quoted_from(quotation: str, source: str) -> bool:
-    """Whether the source has these words in a row. Punctuation, case and ligatures may differ."""
-    return spaced(quotation) in spaced(source)
-
-
 def spaced(text: str) -> str:
     """The plain words between spaces, so that `in` finds whole words only."""
     return f" {' '.join(plain_words(text))} "

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from debater.core.stems import STEMMER, STOPWORDS
 from debater.library.postings import (
     CARD_WEIGHTING,
     Floats,
@@ -22,7 +23,6 @@ from debater.library.postings import (
     merge,
     rarity,
 )
-from debater.library.terms import STEMMER, STOPWORDS
 
 SEGMENT_POSTINGS = 40_000_000
 """A segment is closed at this size, which bounds a build's memory."""

@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from debater.core.cards import Card, Span
-from debater.library.terms import STOPWORDS, fold, stems
+from debater.core.folding import fold
+from debater.core.stems import STOPWORDS, stem_each
 
 Integers = NDArray[np.integer]
 Floats = NDArray[np.float32]
@@ -82,7 +83,7 @@ class Vocabulary:
     def of_words(self, words: list[str]) -> Integers:
         """The number of each word's term, or -1 for a stop word."""
         new = [word for word in words if word not in self._words]
-        self._words.update(zip(new, self.of_terms(stems(new)).tolist(), strict=True))
+        self._words.update(zip(new, self.of_terms(stem_each(new)).tolist(), strict=True))
         return np.fromiter(map(self._words.__getitem__, words), np.int64, len(words))
 
 

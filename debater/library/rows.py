@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from debater.core.cards import Card, Origin
+from debater.core.cards import Card, Origin, card_id
 from debater.core.sides import side_named
 from debater.core.text import one_line
 from debater.library.cites import author_and_year
 from debater.library.markup import Marked, between, laid_over, read_markup, spans_of
-from debater.library.terms import body_id
 
 COLUMNS = frozenset(
     """tag cite fullcite fulltext text body markup summary spoken read pocket hat block side event year
@@ -66,7 +65,7 @@ def card_from_row(row: Mapping[str, Any], source: str) -> Card | None:
     season = season if season and 1900 < season < 2200 else None
     author, year = author_and_year(short_cite, full_cite or short_cite, season)
     return Card(
-        id=body_id(body.text),
+        id=card_id(body.text),
         tag=one_line(tag),
         cite=one_line(full_cite or short_cite),
         author=author,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pydantic import BaseModel
 
 from debater.chats import hold
-from debater.checks.audit.evidence import quotable, without_misquotations
+from debater.checks.quotations import quotable, without_misquotations
 from debater.core.cards import Card
 from debater.core.highlighting import match_scores, skipped_qualifiers
 from debater.core.moves import Move

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from debater.checks.audit.evidence import quotable, without_misquotations
+from debater.checks.quotations import quotable, without_misquotations
 from debater.core.cards import Card
 from debater.core.duplicates import is_among, overlap
 from debater.core.moves import WEIGHING, Move

@@ -9,10 +9,11 @@ from typing import Any
 
 from pydantic import BaseModel, create_model
 
-from debater.checks.audit.evidence import contradicts, doubts
+from debater.checks.tags import contradicts, doubts
 from debater.core.cards import Card
-from debater.core.highlighting import shortened, stems
+from debater.core.highlighting import shortened
 from debater.core.positions import PositionKind
+from debater.core.stems import stems
 from debater.core.text import count_words, sentences
 from debater.models import Phrase, load_entailment, sentence_starting
 from debater.players.choices import speakable

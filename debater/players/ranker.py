@@ -3,9 +3,10 @@
 import re
 
 from debater.core.cards import Card
-from debater.core.highlighting import match_scores, stems
+from debater.core.highlighting import match_scores
 from debater.core.moves import Move
 from debater.core.positions import Answer, Part, PositionKind
+from debater.core.stems import stems
 from debater.players import briefs
 from debater.players.drafts import Draft
 from debater.players.files import file_of, is_answer, step_of

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from debater.checks.audit.evidence import TAG_WORDS, doubts
+from debater.checks.tags import TAG_WORDS, doubts
 from debater.core.cards import Card
 from debater.core.highlighting import skipped_qualifiers
 from debater.core.text import one_line, plain_words

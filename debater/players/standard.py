@@ -6,11 +6,12 @@ A small model debates by it. It also fills in for a strategist that left somethi
 import re
 from collections.abc import Sequence
 
-from debater.checks.audit.evidence import doubts
+from debater.checks.tags import doubts
 from debater.core.cards import Card
 from debater.core.duplicates import is_among
-from debater.core.highlighting import match_scores, stems
+from debater.core.highlighting import match_scores
 from debater.core.positions import Position, PositionKind
+from debater.core.stems import stems
 from debater.core.strategy import is_off_case
 from debater.players import briefs, one_sentence
 from debater.players.drafts import Assignment

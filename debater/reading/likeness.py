@@ -5,22 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
-import Stemmer
-
-from debater.core.text import plain_words
-
-_COMMON = frozenset(
-    """a about all an and any are as at be because been but by can could do does for from has have he if in
-    into is it its more no not of on or our s say says she should so t than that the their them there these
-    they this to us was we were what when which who will with would you your""".split()  # noqa: SIM905
-)
-
-
-@lru_cache(maxsize=2048)
-def stems(text: str) -> frozenset[str]:
-    """The stems of the words that carry meaning."""
-    words = [word for word in plain_words(text) if word not in _COMMON]
-    return frozenset(Stemmer.Stemmer("english").stemWords(words))
+from debater.core.stems import stems
 
 
 def closest(text: str, candidates: Mapping[str, str], at_least: float = 0.0) -> str | None:

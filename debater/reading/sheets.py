@@ -8,7 +8,8 @@ from itertools import count
 from debater.core.flow import Flow
 from debater.core.formats import Slot
 from debater.core.positions import Position, PositionKind
-from debater.reading.likeness import closest, stems
+from debater.core.stems import stems
+from debater.reading.likeness import closest
 from debater.reading.lines import Line
 from debater.reading.signposts import Signpost, read_lead
 

@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from debater.checks.audit import audit, report
-from debater.checks.audit.evidence import doubts, misquoted
+from debater.checks.tags import doubts
 from debater.core.marks import Check
 from debater.core.speeches import CrossExamination, Exchange
 from tests.rounds import card, empty_round, then
@@ -213,9 +213,3 @@ def test_the_report_counts_cards_and_coverage():
 def test_a_tag_is_held_to_the_words_read(tag, doubt):
     found = doubts(tag, card(1, read="The bridge saves twelve minutes for 1,200 commuters."))
     assert doubt in found[0] if doubt else found == []
-
-
-def test_a_quotation_may_differ_in_quotes_and_ligatures_but_not_in_a_not():
-    source = ["The town’s ﬁrst bridge did not fail."]
-    assert misquoted("It says “the town's first bridge did not fail”.", source) == []
-    assert misquoted('It says "first bridge did fail".', source) == ["first bridge did fail"]

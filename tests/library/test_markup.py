@@ -4,10 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from debater.core.cards import Card, card_id, words_in
-from debater.core.text import plain_words
 from debater.library.markup import laid_over, read_markup, spans_of
 from debater.library.rows import card_from_row
-from debater.library.terms import body_id, fold
 
 PIECES = [
     "<u>",
@@ -74,12 +72,6 @@ def test_any_markup_gives_a_valid_card(markup, other):
     for row in ({"markup": markup}, {"markup": markup, "fulltext": read_markup(other).text, "spoken": other}):
         card = card_from_row(row, "s")
         assert card is None or card.id == card_id(card.text)
-
-
-@given(st.text())
-def test_the_fast_words_and_ids_are_the_cores(text):
-    assert fold(text).decode().split() == plain_words(text)
-    assert body_id(text) == card_id(text)
 
 
 def test_published_markup_keeps_its_highlighting(shared):

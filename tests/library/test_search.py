@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 
 import debater.models
 from debater.core.errors import InputError
+from debater.core.folding import fold
+from debater.core.stems import STOPWORDS, stem_each
 from debater.library import Library, index
 from debater.library.catalog import Catalog, latest
 from debater.library.database import Database
 from debater.library.postings import CARD_WEIGHTING, best, card_fields
-from debater.library.terms import STOPWORDS, fold, query_terms, stems
+from debater.library.terms import query_terms
 from tests.library.shelf import card, filler, texts
 
 LONG = (
@@ -131,7 +133,7 @@ def by_the_book(cards, query):
     for each in cards:
         frequency = Counter()
         for field, text in zip(CARD_WEIGHTING.fields, card_fields(each), strict=True):
-            terms = stems([word for word in fold(text).decode().split() if word not in STOPWORDS])
+            terms = stem_each([word for word in fold(text).decode().split() if word not in STOPWORDS])
             for term in terms:
                 frequency[term] += field.weight / (1 - field.b + field.b * len(terms) / field.usual_length)
         weights.append({term: value / (value + CARD_WEIGHTING.k1) for term, value in frequency.items()})

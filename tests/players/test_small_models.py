@@ -1,6 +1,6 @@
 """What code does for a model that can only finish sentences."""
 
-from debater.core.text import is_quoted_from, quotations
+from debater.core.text import quotations, spaced
 from debater.players.one_sentence import is_grounded
 from tests.playing import SMALL, Listening, practice
 
@@ -22,6 +22,6 @@ def test_a_model_that_only_describes_its_task_gives_no_reason_in_a_speech():
     assert "Vote affirmative" in round.speech("2AR").text
     quoted = quotations(round.speech("2AR").text)
     assert quoted
-    assert all(any(is_quoted_from(each, card.read) for card in round.cards) for each in quoted)
+    assert all(any(spaced(each) in spaced(card.read) for card in round.cards) for each in quoted)
     assert round.flow.moves["1AC.1"].part == "inherency"
     assert all(card.origin.side is speech.side for speech in round.speeches for card in speech.cards)

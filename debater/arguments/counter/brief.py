@@ -9,9 +9,9 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from debater.arguments.counter.replies import one_sentence
+from debater.checks.quotations import misquoted
 from debater.core.cards import Card
 from debater.core.events import Seat
-from debater.core.text import is_quoted_from, quotations
 from debater.journal import Playbook
 from debater.models import Calls, Model, load_entailment, render_prompt
 
@@ -66,9 +66,8 @@ class Brief:
             self.context,
             *(each for card in cards for each in (card.text, card.read)),
         )
-        for passage in quotations(text):
-            if not any(is_quoted_from(passage, source) for source in sources):
-                text = re.sub(f'["“]({re.escape(passage)})["”]', r"\1", text)
+        for passage in misquoted(text, sources):
+            text = re.sub(f'["“]({re.escape(passage)})["”]', r"\1", text)
         return text
 
 

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from debater.core.stems import STOPWORDS
 from debater.library.postings import Integers
-from debater.library.terms import STOPWORDS
 
 VOCABULARY = 400_000
 PHRASE_WORDS = 13

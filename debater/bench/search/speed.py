@@ -18,10 +18,11 @@ import Stemmer
 from debater.bench.search.cards import texts
 from debater.bench.search.scale import Clock
 from debater.core.errors import InputError
+from debater.core.stems import STEMMER, STOPWORDS
 from debater.library.database import Database
 from debater.library.index import IndexReader, IndexWriter, create_index
 from debater.library.postings import Field, Floats, Weighting, best
-from debater.library.terms import STEMMER, STOPWORDS, query_terms
+from debater.library.terms import query_terms
 
 OURS = "Debater, index in memory"
 K1, B = 1.2, 0.75

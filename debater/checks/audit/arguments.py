@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from debater.checks.audit.audited import Audited
-from debater.core.highlighting import stems
 from debater.core.marks import Mark
 from debater.core.moves import SURRENDERS, WEIGHING, Move
 from debater.core.sides import Side
+from debater.core.stems import stems
 from debater.core.strategy import double_turns, is_new
 from debater.core.text import count_words
 
@@ -77,7 +77,7 @@ def _denies(one: Move, other: Move) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _claim(text: str) -> tuple[bool, set[str]]:
+def _claim(text: str) -> tuple[bool, frozenset[str]]:
     return bool(_NEGATION.search(text)), stems(_AUXILIARY.sub("", _NEGATION.sub("", text)))
 
 

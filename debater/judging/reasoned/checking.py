@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from debater.checks.quotations import misquoted
 from debater.core.rounds import Round
-from debater.core.text import QUOTED, count_words, printable, spaced
+from debater.core.text import QUOTED, printable
 from debater.judging.pages import words_by_id
 
 NO_SUCH_MOVE = "[no such move]"
 NOT_SAID = "[quotation not found in the round]"
-
-_SHORTEST_QUOTATION = 3
 
 
 class Checker:
@@ -18,9 +17,9 @@ class Checker:
 
     def __init__(self, round: Round, also_quotable: Iterable[str] = ()) -> None:
         self.faults: list[str] = []
-        self._spoken = {id: spaced(words) for id, words in words_by_id(round).items()}
-        self._speeches = {speech.slot: spaced(speech.text) for speech in round.speeches}
-        self._others = [spaced(text) for text in (round.resolution, *round.flow.positions, *also_quotable)]
+        self._spoken = words_by_id(round)
+        self._speeches = {speech.slot: speech.text for speech in round.speeches}
+        self._others = [round.resolution, *round.flow.positions, *also_quotable]
         slots = "|".join(re.escape(slot.name) for slot in round.format.slots)
         self._id = re.compile(rf"(?<!\w)(?:{slots}|[12][AN][CR])\.(?:CX)?\d+\b")
 
@@ -43,9 +42,6 @@ class Checker:
         return id in self._spoken
 
     def _quotation(self, found: re.Match[str]) -> str:
-        quoted = found[1] or found[2]
-        if count_words(quoted) < _SHORTEST_QUOTATION:
-            return found[0]
         credit = re.match(r"\s*[(\[]([^)\]]*)", found.string[found.end() :])
         credited = self.ids_in(credit[1]) if credit else ()
         if credited:
@@ -54,10 +50,9 @@ class Checker:
             sources += [self._speeches.get(id.rpartition(".")[0], "") for id in credited]
         else:
             sources = [*self._speeches.values(), *self._spoken.values(), *self._others]
-        wanted = spaced(quoted)
-        if any(wanted in source for source in sources):
+        if not misquoted(found[0], sources):
             return found[0]
-        self._fault(f"These words are not in {', '.join(credited) or 'the round'}: {quoted}")
+        self._fault(f"These words are not in {', '.join(credited) or 'the round'}: {found[1] or found[2]}")
         return NOT_SAID
 
     def _fault(self, fault: str) -> None:

@@ -1,0 +1,70 @@
+"""Whether a tag claims more than its card says."""
+
+import re
+from functools import lru_cache
+
+from debater.core.cards import Card
+from debater.core.highlighting import shortened
+from debater.core.stems import stems
+from debater.core.text import count_words, plain_words
+from debater.models import load_entailment
+
+TAG_WORDS = 35
+_PREMISE_WORDS = 35
+_CONTRADICTS = 0.97
+"""The entailment model doubts many true tags, so only near certainty counts against one."""
+_NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?(?!\d|\s*[.)—–-]+\s|[AN][CR]\b)")
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SPELLED = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())} | {
+    word: str(20 + 10 * value) for value, word in enumerate(_TENS.split())
+}
+_KNOWN = "aff neg affirmative negative plan counterplan america american"
+
+
+def doubts(tag: str, card: Card, resolution: str = "", *, stance: bool = True) -> list[str]:
+    """Why a tag may claim more than its card says; empty if it passes. `stance` uses the entailment model."""
+    found = []
+    if not plain_words(tag):
+        return ["it is empty"]
+    if count_words(tag) > TAG_WORDS:
+        found.append(f"it has {count_words(tag)} words")
+    cite = f"{card.cite} {card.spoken_cite}"
+    if numbers := sorted(_numbers(tag, spelled=False) - _numbers(f"{card.read} {cite}", spelled=True)):
+        found.append(f"the words read do not have {', '.join(numbers)}")
+    known = {word[:4] for word in plain_words(f"{card.text} {cite} {resolution} {_KNOWN}")}
+    names = _NAME.findall(tag)
+    # A tag in Title Case has no names that can be told from its other words.
+    if len(names) * 2 < count_words(tag) and (names := [n for n in names if n.casefold()[:4] not in known]):
+        found.append(f"the card does not name {', '.join(names)}")
+    if not stems(tag) & stems(card.read):
+        found.append("it shares no word with the words read")
+    if stance and not found and contradicts(_nearest(card, tag), tag):
+        found.append("the words read seem to say the opposite")
+    return found
+
+
+def _nearest(card: Card, tag: str) -> str:
+    """The read sentences closest to a tag. The entailment model was trained on single sentences."""
+    return " ".join(shortened(card, tag, _PREMISE_WORDS).read.split()[: 2 * _PREMISE_WORDS])
+
+
+def contradicts(passage: str, claim: str) -> bool:
+    """Whether the entailment model, where it is available, is sure that the passage denies the claim."""
+    return load_entailment() is not None and _contradiction(passage, claim) >= _CONTRADICTS
+
+
+@lru_cache(maxsize=2048)
+def _contradiction(passage: str, claim: str) -> float:
+    model = load_entailment()
+    return model.score([(passage, claim)])[0].contradiction if model else 0.0
+
+
+def _numbers(text: str, spelled: bool) -> set[str]:
+    if spelled:
+        digits = re.findall(r"\d[\d,]*(?:\.\d+)?", text)
+        digits += [_SPELLED[word] for word in plain_words(text) if word in _SPELLED]
+    else:
+        digits = _NUMBER.findall(text)
+    return {number.replace(",", "").lstrip("0") for number in digits}
