@@ -279,7 +279,7 @@ class Debate:
         if not self.round.format.plans:
             raise InputError(f"{self.round.format.title} has no plans. Give the side instructions instead.")
         with self._runner.journal.writing():
-            if read := next((move for move in self.round.flow.moves.values() if move.part == "plan"), None):
+            if read := next((move for move in self.round.flow.moves.values() if move.is_plan), None):
                 self._replace(edits.with_move(self.round, read.but(text=_remark(text))))
             self.direct(Side.AFF, plan=_remark(text))
 

@@ -14,6 +14,8 @@ WEIGHING = "weighing"
 """The `part` of a move that compares impacts. It may be new in any speech."""
 PLAN = "plan"
 """The `part` of the move that states the plan. It stands all round without being extended."""
+TEXT = "text"
+"""The `part` of a move that states what a side proposes in place of the plan."""
 
 
 class Move(Frozen):
@@ -53,6 +55,11 @@ class Move(Frozen):
     @property
     def is_plan(self) -> bool:
         return self.part == PLAN
+
+    @property
+    def is_proposal(self) -> bool:
+        """Whether it states the plan, or a text in the plan's place."""
+        return self.part in {PLAN, TEXT}
 
     @property
     def targets(self) -> tuple[str, ...]:

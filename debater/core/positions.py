@@ -1,7 +1,10 @@
 """Positions: the sheets of the flow, and the kinds they come in."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal
+
+from pydantic import field_validator
 
 from debater.core.frozen import Frozen
 from debater.core.moves import PLAN
@@ -10,10 +13,32 @@ from debater.core.sides import Side
 Evidence = Literal["needed", "optional", "none"]
 
 
-class Part(Frozen):
-    """One step of a position's shell."""
+class Cued(Frozen):
+    """Something that a debater's words can give away."""
 
     name: str
+    cue: str | None = None
+    """A regular expression for those words, in any letter case. None is its name, and empty is nothing."""
+    cue_rank: int = 100
+    """When the cues of several match, the lowest rank wins."""
+
+    @field_validator("cue")
+    @classmethod
+    def _is_a_pattern(cls, cue: str | None) -> str | None:
+        try:
+            re.compile(cue or "")
+        except re.error as error:
+            raise ValueError(f"it is not a regular expression ({error})") from None
+        return cue
+
+    def is_cued_by(self, text: str) -> bool:
+        cue = rf"(?<!\w){re.escape(self.name)}s?(?!\w)" if self.cue is None else self.cue
+        return bool(cue and re.search(cue, text, re.IGNORECASE))
+
+
+class Part(Cued):
+    """One step of a position's shell."""
+
     shows: str
     card: Evidence = "needed"
     essential: bool = True
@@ -30,12 +55,21 @@ class Part(Frozen):
     """Every later speech that keeps the position extends this step, even if nobody attacked it."""
     about_plan: bool = False
     """It is said of the plan's own wording."""
+    named_only: bool = False
+    """A person's passage is taken for it by its cue, and never by its place in the shell."""
+    leads: bool = False
+    """It is the shell's first passage unless that has another's label, whatever cues the passage holds."""
+    repeats: bool = False
+    """A card that follows it, and has no cue, is more of it."""
+    catch_all: bool = False
+    """It takes every later passage that has no cue."""
+    bridge: bool = False
+    """It takes passages that have no cue until only one is left for the next step."""
 
 
-class Answer(Frozen):
+class Answer(Cued):
     """A standard way to answer a kind of position."""
 
-    name: str
     shows: str
     part: str = ""
     """The part that it attacks."""
@@ -48,12 +82,15 @@ class Answer(Frozen):
     only_by: Side | None = None
     takes_out_turns: bool = False
     """Conceding it leaves a turn on the same position with no effect."""
+    named_only: bool = False
+    """A person's passage is taken for it by its cue, and never by the step that the passage answers."""
 
 
-class PositionKind(Frozen):
+class PositionKind(Cued):
     """What a kind of position is made of and how it is answered."""
 
-    name: str
+    cue: str | None = ""
+    """Words in its tags that give it away when no heading names its kind."""
     title: str
     aliases: tuple[str, ...] = ()
     off_case: bool = False
@@ -78,6 +115,18 @@ class PositionKind(Frozen):
     """A position of no known kind is taken for this one."""
     usual: tuple[int, ...] = ()
     """Its places in the order in which code tries positions for a small model."""
+    plain_off_case: bool = False
+    """An off-case position of no known kind is taken for this one."""
+    numbered: tuple[str, ...] = ()
+    """If a side numbers these as the planks of its case, the words that come before the number."""
+    heard_as: tuple[str, ...] = ()
+    """More words by which a heading or a signpost names it."""
+    everyday: tuple[str, ...] = ()
+    """Those of its names that are everyday words too, and so name it only at the start of a heading."""
+    any_speech: bool = False
+    """A person may start one in any speech, since it objects to what the opponent has just done."""
+    judged_by: Literal["", "topicality", "theory", "kritiks"] = ""
+    """The setting of a judge's paradigm that says how it is weighed."""
 
     @property
     def holds_plan(self) -> bool:

@@ -1,6 +1,7 @@
 """The prompts, formats and positions that a round is played by."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from debater.core.schemes import Scheme
 from debater.journal.files import SHIPPED, Record, parse_toml, read_text, validated
 from debater.journal.paths import user_path
 
+_POSITIONS = "workflows/positions"
 _NOT_TRAITS = {"title", "aliases", "off_case", "procedural", "advice", "parts", "answers"} | {
     *("name", "shows", "card", "essential", "search", "opening", "part", "offence")
 }
@@ -64,14 +66,14 @@ class Playbook:
 
     def position_kinds(self) -> dict[str, PositionKind]:
         """Every kind of position, by name."""
-        return {name: self._position_kind(name) for name in self.names("workflows/positions")}
+        return {name: self._position_kind(name) for name in self.names(_POSITIONS)}
 
     def _position_kind(self, name: str) -> PositionKind:
-        """A user's file that replaces one of ours keeps the traits of ours that it does not mention."""
-        file = f"workflows/positions/{name}.toml"
+        """A user's file keeps the traits that it does not mention, of our kind and steps of the same name."""
+        file = f"{_POSITIONS}/{name}.toml"
         fields = self.toml(file)
-        if self.path(file) != SHIPPED / file and (SHIPPED / file).is_file():
-            fields = _with_traits(fields, Playbook().toml(file))
+        if self.path(file) != SHIPPED / file:
+            fields = _with_traits(fields, name)
         return validated(PositionKind, fields | {"name": name}, str(self.path(file)))
 
     def schemes(self) -> dict[str, Scheme]:
@@ -95,13 +97,26 @@ class Playbook:
         return validated(kind, self.toml(file) | {"name": name}, str(self.path(file)))
 
 
-def _with_traits(own: dict[str, Any], ours: dict[str, Any]) -> dict[str, Any]:
-    merged = {key: value for key, value in ours.items() if key not in _NOT_TRAITS} | own
+def _with_traits(own: dict[str, Any], name: str) -> dict[str, Any]:
+    ours = _shipped_positions()
+    merged = _traits(ours.get(name, {})) | own
+    # Where several of our kinds have a step, the last here lends its traits.
+    lenders = sorted(ours, key=lambda each: (each == name, ours[each].get("plain", False)))
     for steps in ("parts", "answers"):
         if isinstance(own.get(steps), list):
-            known = {step["name"]: step for step in ours.get(steps, ())}
+            known = {step["name"]: _traits(step) for each in lenders for step in ours[each][steps]}
             merged[steps] = [
-                _with_traits(step, known.get(str(step.get("name")), {})) if isinstance(step, dict) else step
+                known.get(str(step.get("name")), {}) | step if isinstance(step, dict) else step
                 for step in own[steps]
             ]
     return merged
+
+
+def _traits(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key not in _NOT_TRAITS}
+
+
+@cache
+def _shipped_positions() -> dict[str, dict[str, Any]]:
+    book = Playbook()
+    return {name: book.toml(f"{_POSITIONS}/{name}.toml") for name in book.names(_POSITIONS)}

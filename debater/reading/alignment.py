@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from debater.core.cards import Card, words_in
+from debater.core.positions import Kinds
 from debater.core.text import plain_words
 from debater.reading.lines import Line
 from debater.reading.passages import passages
@@ -24,7 +25,7 @@ class _Found:
     line: Line
 
 
-def align(heard: Sequence[Line], documents: Sequence[Section]) -> tuple[list[Line], list[str]]:
+def align(heard: Sequence[Line], documents: Sequence[Section], kinds: Kinds) -> tuple[list[Line], list[str]]:
     """The heard lines with each stretch that reads from a document replaced by its card, and notes."""
     tokens = [(at, token) for at, line in enumerate(heard) for token in line.text.split()]
     words = [_key(token) for _, token in tokens]
@@ -37,7 +38,7 @@ def align(heard: Sequence[Line], documents: Sequence[Section]) -> tuple[list[Lin
     for section in documents:
         above: list[Line] = []
         reached = 0
-        for line in passages(section.lines):
+        for line in passages(section.lines, kinds):
             if line.is_heading:
                 above = [*(each for each in above if each.level < line.level), line]
                 continue

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from debater.core.events import Seat
-from debater.core.moves import WEIGHING, Move
+from debater.core.moves import PLAN, WEIGHING, Move
 from debater.core.positions import Position, PositionKind
 from debater.core.rounds import Round
 from debater.core.speeches import Speech
@@ -84,7 +84,7 @@ def _labelled(
     flow, side = round.flow, round.format.slot(move.slot).side
     kind = kinds.get(sheet.kind)
     part = _among(reading.part, [WEIGHING, *(part.name for part in kind.parts)] if kind else [])
-    act = "claim" if part == "plan" else "argue" if reading.act == "claim" else reading.act
+    act = "claim" if part == PLAN else "argue" if reading.act == "claim" else reading.act
     target = flow.moves.get(reading.target.strip())
     if target is None:
         if reading.target.strip() or act in {"extend", "concede", "retract"}:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from debater.core.cards import Card
+from debater.core.positions import Kinds
 from debater.core.text import count_words, sentences
+from debater.reading.cues import part_names
 from debater.reading.lines import TAG, Line
 
 LONGEST = 110
@@ -36,14 +38,15 @@ _NOT_AUTHORS = re.compile(
 )
 
 
-def passages(lines: Sequence[Line]) -> list[Line]:
+def passages(lines: Sequence[Line], kinds: Kinds) -> list[Line]:
     """The same words with wrapped lines joined, pasted cards found, and long paragraphs cut."""
     cut: list[Line] = []
+    labels = tuple(f"{name}:" for name in part_names(kinds))
     for line in _with_cards(_unwrapped(lines)):
         if line.level or line.card or line.heard:
             cut.append(line)
         else:
-            cut += [replace(line, text=piece) for piece in _pieces(line.text)]
+            cut += [replace(line, text=piece) for piece in _pieces(line.text, labels)]
     return _with_planks(cut)
 
 
@@ -108,13 +111,14 @@ def _with_cards(lines: list[Line]) -> Iterator[Line]:
         at += len(taken)
 
 
-def _pieces(paragraph: str) -> Iterator[str]:
+def _pieces(paragraph: str, labels: tuple[str, ...]) -> Iterator[str]:
     piece: list[str] = []
     words = 0
     for sentence in _numbered(sentences(paragraph)):
         length = count_words(sentence)
         is_done = bool(piece and _WHOLE.match(piece[-1]))
-        if piece and (is_done or _NEW_POINT.match(sentence) or words + length > LONGEST):
+        is_new = _NEW_POINT.match(sentence) or sentence.casefold().startswith(labels)
+        if piece and (is_done or is_new or words + length > LONGEST):
             yield " ".join(piece)
             piece, words = [], 0
         if length > LONGEST * 1.5:

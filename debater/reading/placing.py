@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from debater.core.flow import Flow
 from debater.core.formats import Slot
-from debater.core.moves import Move
+from debater.core.moves import PLAN, Move
 from debater.core.positions import Position, PositionKind
 from debater.core.speeches import Speech
 from debater.core.text import count_words
@@ -37,7 +37,7 @@ class Passage:
         return Move(
             id=id,
             act="claim" if self.is_plan else "argue",
-            part="plan" if self.is_plan else "",
+            part=PLAN if self.is_plan else "",
             position=self.position,
             signpost=self.signpost,
             text=self.line.text,

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from debater.core.errors import InputError
 from debater.core.formats import Format, Slot
+from debater.core.positions import Kinds
 from debater.core.sides import Side
 from debater.core.text import count_words
+from debater.reading.cues import part_names
 from debater.reading.labels import Label
 from debater.reading.lines import Line
 from debater.reading.sections import SPEAKER, Split, cut_at, labels_of
@@ -18,10 +20,12 @@ MAX_TURNS = 500
 _LONGEST_ANSWER = 120
 
 
-def split_by_sides(lines: Sequence[Line], format: Format | None) -> Split | None:
+def split_by_sides(lines: Sequence[Line], format: Format | None, kinds: Kinds) -> Split | None:
     """The speeches of a transcript whose labels give only a side, or the names of two speakers."""
     labels, notes = labels_of(lines, None), []
-    if len({label.side for label in labels.values() if label.side}) < 2 and (named := _two_speakers(lines)):
+    if len({label.side for label in labels.values() if label.side}) < 2 and (
+        named := _two_speakers(lines, kinds)
+    ):
         labels = labels | named[0]
         notes.append(f"No sides are given: {named[1]} speaks first, and is taken as the affirmative.")
     turns: dict[int, Side] = {}
@@ -52,17 +56,19 @@ def split_by_sides(lines: Sequence[Line], format: Format | None) -> Split | None
             f"The speakers do not follow the order of {format.name}, so it is read as a plain debate."
         )
     if not format or not chosen:
-        format = plain_format(speeches)
+        format = plain_format(speeches, kinds)
         chosen = list(format.slots)
-    split = cut_at(lines, labels, {at: chosen[index] for at, index in order.items()}, format)
+    split = cut_at(lines, labels, {at: chosen[index] for at, index in order.items()}, format, kinds)
     return replace(split, notes=notes + split.notes)
 
 
-def plain_format(sides: Sequence[Side]) -> Format:
+def plain_format(sides: Sequence[Side], kinds: Kinds) -> Format:
     """A format for a two-sided debate with these turns. A side that never spoke is still owed a speech."""
     if len(sides) > MAX_TURNS:
         raise InputError(f"The debate is over the limit of {MAX_TURNS} turns. Give one round.")
     sides = [*sides, *(side for side in Side if side not in sides)]
+    planless = [kind for kind in kinds.values() if not (kind.off_case or kind.rests_on_plan)]
+    planless.sort(key=lambda kind: kind.plain)
     counts: Counter[Side] = Counter()
     slots: list[Slot] = []
     for side in sides:
@@ -75,7 +81,7 @@ def plain_format(sides: Sequence[Side]) -> Format:
                 side=side,
                 speaker=who,
                 seconds=UNTIMED_SECONDS,
-                opens=("framework", "contention") if first else (),
+                opens=tuple(kind.name for kind in planless) if first else (),
                 answers=bool(slots),
                 task="build" if first else "cover",
             )
@@ -89,7 +95,7 @@ def _in_order(sides: Sequence[Side], format: Format) -> list[Slot] | None:
     return chosen if len(chosen) == len(sides) else None
 
 
-def _two_speakers(lines: Sequence[Line]) -> tuple[dict[int, Label], str] | None:
+def _two_speakers(lines: Sequence[Line], kinds: Kinds) -> tuple[dict[int, Label], str] | None:
     said = {
         at: found
         for at, line in enumerate(lines)
@@ -97,7 +103,7 @@ def _two_speakers(lines: Sequence[Line]) -> tuple[dict[int, Label], str] | None:
     }
     counts = Counter(found["name"].casefold() for found in said.values())
     pair = [name for name, times in counts.most_common(3) if times >= 2]
-    if len(pair) != 2 or {"q", "question", "link", "impact", "source", "note"} & set(pair):
+    if len(pair) != 2 or {"q", "question", "source", "note", *part_names(kinds)} & set(pair):
         return None
     turns = {at: found for at, found in said.items() if found["name"].casefold() in pair}
     first = turns[min(turns)]["name"]

@@ -6,54 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from debater.core.flow import Flow
 from debater.core.formats import Slot
-from debater.core.moves import WEIGHING, Move
-from debater.core.positions import Position, PositionKind
+from debater.core.moves import PLAN, WEIGHING, Move
+from debater.core.positions import Part, Position, PositionKind
+from debater.reading.cues import first_cued
 from debater.reading.likeness import closest
 from debater.reading.placing import Passage
 
-_ANSWERS = {
-    "permutation": r"\bperm(?:ute|utation)?s?\b|\bdo both\b",
-    "we meet": r"\bwe meet\b|\bw/m\b",
-    "counter-interpretation": r"counter.?(?:interp|defin)|\bc/i\b",
-    "reasonability": r"reasonab",
-    "reject the argument": r"reject the arg",
-    "links to the net benefit": r"links? to (?:the )?(?:net|nb|da|disad)|\bl2nb\b",
-    "impact turn": r"impact.?turn|\bdedev\b|\bspark\b",
-    "link turn": r"link.?turn|\bturn\s?[:.,–—-]|^\W*(?:\d\W+)?t[.:]",
-    "solvency turn": r"\bturn\s?[:.,–—-]|backfires?|backwards",
-    "turn": r"\bturn\s?[:.,–—-]",
-    "non-unique": r"non.?uniq|not unique|\bn/?u\b|\bnuq\b|thump|inevitabl|\balready\b",
-    "not inherent": r"inheren|status quo solves|squo solves|\balready\b",
-    "no internal link": r"no internal|no spill|no i/?l\b",
-    "no link": r"no link|de.?link|n[o’']t link",
-    "alternative cause": r"\balt(?:ernative)? causes?",
-    "alternative fails": r"\balt(?:ernative)? (?:fails|can.?t|doesn.?t|does not)",
-    "case outweighs": r"outweigh|\bo/w\b",
-    "impact defence": r"no (?:\w+ ){0,2}impact|impact d|\bdefen[sc]e\b|(?-i:\bD\b)|resilient"
-    r"|^\W*no (?:\w+ ){0,3}(?:wars?|escalat|risk|collapse)",
-    "solvency deficit": r"deficit|solvency|n[o’']t solve|circumvent|\bfails?\b",
-    "theory": r"\bcondo|conditionality|\bfiat\b|theory|voting issue",
-    "framework": r"framework|weigh the (?:aff|plan)",
-    "standards": r"overlimit|\blimits\b|\bground\b",
-}
-_PARTS = {
-    "violation": r"violat|^\W*the (?:plan|aff)\b",
-    "interpretation": r"interp|\bmeans\b|defin",
-    "standards": r"\blimits\b|\bground\b|standards|prefer",
-    "voter": r"\bvot(?:er|ing issue|e neg|e aff)",
-    "alternative": r"\balt(?:ernative)?\b|vote neg\w* to|\breject\b",
-    "framework": r"role of the (?:ballot|judge)|framework",
-    "status": r"(?:un)?conditional|dispositional",
-    "net benefit": r"net benefit|\bavoids?\b",
-    "internal link": r"internal link|\bkey to\b",
-    "link": r"\blink\b|^\W*(?:the )?(?:plan|aff)\b|affirming",
-    "impact": r"\bimpact\b|extinction|\bwars?\b|\bdeaths?\b|\bdie\b|\bkills?\b",
-    "uniqueness": r"unique|\bnow\b|currently|status quo",
-    "inherency": r"inheren",
-    "solvency": r"solve",
-    "value": r"\bvalue\b(?! criterion)",
-    "criterion": r"criterion|standard",
-}
 _LEAD = (
     r"^\W*(?:\d\W+)?(?:(?:on|go to|now|next|first|second|and|so)\b[^.:,]{0,40}[.:,]\s*)?"
     r"(?:(?:we|i)(?:['’]ll| will)? )?"
@@ -62,7 +20,7 @@ _EXTENDS = re.compile(_LEAD + r"(?:extend|xt|ext|pull (?:through|across))\b", re
 _CONCEDES = re.compile(_LEAD + r"(?:concede|grant)\b(?![^.]*\bbut\b)", re.I)
 _WEIGHS = re.compile(r"outweigh|magnitude|time ?frame|turns (?:the )?case|\bweigh(?:ing)?\b", re.I)
 _REFERENCE = re.compile(r"\b([12]?[AN][CR])(\.| ?#| number | )(\d{1,2})\b", re.I)
-_MANDATE = re.compile(r"\b(?:should|ought)\b|^\W*(?:(?:cp|counterplan) )?text\b", re.I)
+_MANDATE = re.compile(r"\b(?:should|ought)\b", re.I)
 
 
 def read_moves(
@@ -93,31 +51,36 @@ def read_moves(
 
 def _part(move: Move, block: str, kind: PositionKind, earlier: list[str], left: int) -> str:
     """The part of its shell that a move names, else the one that its place suggests."""
-    names = [part.name for part in kind.parts if part.name not in {"plan", "text"}]
-    lacks_text = any(part.name == "text" for part in kind.parts) and "text" not in earlier
-    if lacks_text and not move.cards and (_MANDATE.search(move.text) or not earlier):
-        return "text"
+    proposal = next((part for part in kind.parts if part.proposal and part.name != PLAN), None)
+    if (
+        proposal
+        and proposal.name not in earlier
+        and not move.cards
+        and (not earlier or _MANDATE.search(move.text) or proposal.is_cued_by(move.text))
+    ):
+        return proposal.name
+    steps = [part for part in kind.parts if not part.proposal]
     label = move.text[:40].partition(":")[0] if ":" in move.text[:40] else ""
-    # A kritik opens with its link, whose tag names the impact too.
-    opens_kritik = "alternative" in names and not earlier
-    for text in (label,) if opens_kritik else (label, move.text[:40], move.text, block):
-        for name in (name for name in _PARTS if name in names):
-            if re.search(_PARTS[name], text, re.I):
-                return name
-    if move.cards and earlier[-1:] == ["interpretation"]:
-        return "interpretation"
-    # A value is always called one. Framing that names none is a test for the judge to apply.
-    usual = [part.name for part in kind.parts if part.name in set(names) - {"value"} and part.essential]
-    if not usual:
-        return ""
-    if not earlier or earlier[-1] not in names:
-        return usual[0]
-    if "solvency" in usual:
-        return "solvency"
-    later = [name for name in names[names.index(earlier[-1]) + 1 :] if name in usual]
-    if later[:1] == ["impact"] and left and "internal link" in names:
-        return "internal link"
-    return later[0] if later and later[0] != "alternative" else earlier[-1]
+    leading = None if earlier else next((part for part in steps if part.leads), None)
+    cued = first_cued(steps, [label] if leading else [label, move.text[:40], move.text, block]) or leading
+    last = next((part for part in steps if [part.name] == earlier[-1:]), None)
+    return cued.name if cued else _part_by_place(move, steps, last, left)
+
+
+def _part_by_place(move: Move, steps: list[Part], last: Part | None, left: int) -> str:
+    """The step that usually follows the last one, with `left` more passages to come on the sheet."""
+    if last and last.repeats and move.cards:
+        return last.name
+    usual = [part for part in steps if part.essential and not part.named_only]
+    if not usual or not last:
+        return usual[0].name if usual else ""
+    if catch_all := next((part for part in usual if part.catch_all), None):
+        return catch_all.name
+    following = next((part for part in steps[steps.index(last) + 1 :] if part in usual), None)
+    if following is None:
+        return last.name
+    before = steps[steps.index(following) - 1]
+    return before.name if before.bridge and left else following.name
 
 
 def _reply(move: Move, passage: Passage, slot: Slot, flow: Flow, kind: PositionKind | None) -> Move:
@@ -132,17 +95,9 @@ def _reply(move: Move, passage: Passage, slot: Slot, flow: Flow, kind: PositionK
     if extends and (own := _pick(words, ours, cited)):
         answered = _pick(words, theirs, cited, 0.05)
         return move.but(act="extend", target=own.id, part=own.part, also=(answered.id,) if answered else ())
-    answers = {answer.name: answer.part for answer in kind.answers} if kind and not is_ours else {}
-    attack = next(
-        (
-            name
-            for text in (move.text, passage.block)
-            for name in (*_ANSWERS, *answers)
-            if name in answers and re.search(_ANSWERS.get(name, re.escape(name)), text, re.I)
-        ),
-        "",
-    )
-    aimed = [each for each in theirs if attack and each.part == answers[attack]]
+    answers = kind.answers if kind and not is_ours else ()
+    attack = first_cued(answers, [move.text, passage.block])
+    aimed = [each for each in theirs if attack and each.part == attack.part]
     target = _pick(words, theirs, cited) if cited in theirs or not aimed else _pick(words, aimed, None)
     if target is None:
         return move
@@ -151,13 +106,9 @@ def _reply(move: Move, passage: Passage, slot: Slot, flow: Flow, kind: PositionK
     if not attack and _WEIGHS.search(move.text):
         return move.but(target=target.id, part=WEIGHING)
     # An answer that does not say it is a turn is taken as defence, the smaller claim.
-    defence = (
-        [each.name for each in kind.answers if each.part == target.part and not each.offence] if kind else []
-    )
-    # Non-uniqueness makes a link turn offence, so it too must be said.
-    if not attack and answers and target.part not in {"text", "alternative", "status", "uniqueness"}:
-        attack = next(iter(defence), "")
-    return move.but(target=target.id, attack=attack)
+    defence = (each for each in answers if each.part == target.part and not (each.offence or each.named_only))
+    attack = attack or next(defence, None)
+    return move.but(target=target.id, attack=attack.name if attack else "")
 
 
 def _cited(text: str, sheet: Sequence[Move], flow: Flow) -> Move | None:

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from debater.core.formats import Format, Slot
+from debater.core.positions import Kinds
 from debater.core.text import count_words
+from debater.reading.cues import any_of, sheet_words
 from debater.reading.labels import Label, read_label, slot_for
 from debater.reading.lines import Line, has_words
 
@@ -52,7 +54,7 @@ def _is_mid_sentence(lines: Sequence[Line], at: int) -> bool:
     return text[0].islower() or text.endswith((".", ",")) or (goes_on and not before.islower())
 
 
-def split_by_names(lines: Sequence[Line], formats: Sequence[Format]) -> Split | None:
+def split_by_names(lines: Sequence[Line], formats: Sequence[Format], kinds: Kinds) -> Split | None:
     """The speeches of a transcript whose labels name a format's slots, in the format that fits best."""
     labels = labels_of(lines, formats[0] if len(formats) == 1 else None)
     coded = any(label.is_coded or label.stage == "crossfire" for label in labels.values())
@@ -75,7 +77,7 @@ def split_by_names(lines: Sequence[Line], formats: Sequence[Format]) -> Split | 
     has_cx = any(label.kind == "cx" for label in labels.values())
     if not starts or (len(bare) > 2 * len(starts) and not has_cx and len(set(starts.values())) < 2):
         return None
-    split = _with_opening(cut_at(lines, labels, starts, format))
+    split = _with_opening(cut_at(lines, labels, starts, format, kinds))
     first = starts[min(starts)]
     if first.side is not format.slots[0].side and not first.answers and len(set(starts.values())) > 1:
         return _other_side_first(split)
@@ -120,7 +122,9 @@ def _starts(lines: Sequence[Line], labels: dict[int, Label], format: Format) -> 
     return dict(sorted(chain.items()))
 
 
-def cut_at(lines: Sequence[Line], labels: dict[int, Label], starts: dict[int, Slot], format: Format) -> Split:
+def cut_at(
+    lines: Sequence[Line], labels: dict[int, Label], starts: dict[int, Slot], format: Format, kinds: Kinds
+) -> Split:
     """The lines cut where speeches start, with cross-examinations apart and any decision left out."""
     split = Split(format, [])
     sections: dict[Slot, Section] = {}
@@ -137,7 +141,7 @@ def cut_at(lines: Sequence[Line], labels: dict[int, Label], starts: dict[int, Sl
             elif (
                 line.is_heading
                 and label.is_coded
-                and (times[starts[at]] > 1 or _names_a_position(label.extra))
+                and (times[starts[at]] > 1 or _names_a_position(label.extra, kinds))
             ):
                 into.append(replace(line, text=label.extra))
         elif label and section and label.kind == "cx" and not (label.speech and "?" not in label.speech):
@@ -185,8 +189,8 @@ def _says(section: Section) -> bool:
     return has_words(section.lines) or any(count_words(line.text) > 8 for line in section.lines)
 
 
-def _names_a_position(extra: str) -> bool:
-    return bool(re.search(r"\b(?:DA|CP|K|T|adv\w*|disad\w*|contention|counterplan|kritik)\b", extra, re.I))
+def _names_a_position(extra: str, kinds: Kinds) -> bool:
+    return bool(re.search(rf"\b{any_of(sheet_words(kinds))}s?\b", extra, re.I))
 
 
 def _other_side_first(split: Split) -> Split:

@@ -1,11 +1,11 @@
 """What a heading or a signpost says about the sheet that follows it."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from debater.core.positions import PositionKind
+from debater.core.positions import Kinds
 from debater.core.text import count_words, one_line
+from debater.reading.cues import any_of, part_names, sheet_words
 
 _SLOT = re.compile(r"\b[12][AN][CR]\b(?: ?\d+(?:-\d+)?\b)?", re.I)
 _CLOCK = re.compile(r"\(\d+(?::\d\d)?\)")
@@ -15,27 +15,15 @@ _ANSWERS = re.compile(
     r"|(?:turn|mov)ing (?:on )?to\b|re:|xt\b|ext\b)[: ]*(?:(?:the|their|our|my|his|her)\b)?",
     re.I,
 )
-_OPENS = re.compile(
-    r"(?:(?:now|next|first|second|third|fourth|last|finally|thus|and|the|our|my|sole|off|is|to|a|an|point"
-    r"|argument|contention|advantage|adv|observation|subpoint|ct|c|one|two|three|four|five)(?![a-z'’-])"
-    r"|\d+(?!\w)|[\s:,.)#])*",
-    re.I,
-)
-_NUMBERED = re.compile(r"\b(?:c|ct|contention|argument|advantage|adv)\.? ?#?(\d|one|two|three|four)\b", re.I)
-_ORDINAL = re.compile(r"\b(first|second|third|fourth) (?:contention|argument|advantage|adv)\b", re.I)
+_INITIALS = 2
+"""The most letters in an abbreviation that is only written, as in "C1" and "Ct 2"."""
 _COUNTS = {word: count % 4 + 1 for count, word in enumerate("one two three four first second third fourth".split())}  # fmt: skip  # noqa: E501, SIM905
-_CONTAINER = re.compile(
-    r"(?:(?:off|on|the|our|their|case|offcase|oncase|disads|das|advantages|contentions|ev|evidence|cards"
-    r"|rebutt?all?|constructive|nc|ac|\d+\b)\W*){0,4}"
-    r"|.*\b(?:vs|v\d|version|round|rd|r\d)\b.*|(?:\w+ )?(?:aff|neg)\b.*",
-    re.I,
-)
 _PART = re.compile(
     r"(?:top|overview|o[ /]?v|underview|extra|scenario|subpoint|links?|impacts?|uniqueness|uq|internal|brink"
     r"|defen[sc]e|turns?|weighing|alt|alternative|perm|voters?|standards)\b",
     re.I,
 )
-_MORE_NAMES = {"pic": "counterplan", "fw": "framework", "framing": "framework", "condo": "theory"}
+_WORD = re.compile(r"(?<![\w'’/])[^\W\d]+(?![\w/])")
 _LEAD = re.compile(r"(.{1,70}?)(?:[.:!;](?:\s|$)|\s?[–—]|\s-\s|-{2,}|$)")
 
 
@@ -64,34 +52,49 @@ def without_slots(heading: str) -> str:
     return one_line(" – ".join(filter(None, (piece.strip(" :") for piece in _DASHES.split(bare)))))
 
 
-def read_heading(heading: str, kinds: Mapping[str, PositionKind]) -> Signpost:
+def read_heading(heading: str, kinds: Kinds) -> Signpost:
     """What a heading says."""
     text = without_slots(heading)
     answers = _ANSWERS.match(text)
     subject = text[answers.end() :].strip(" –") if answers else text
-    numbered = _NUMBERED.search(subject) or _ORDINAL.search(subject)
-    number = (_COUNTS.get(numbered[1].lower()) or int(numbered[1])) if numbered else None
+    counted = {word.casefold(): kind.name for kind in kinds.values() for word in kind.numbered}
+    spelled = any_of(word for word in counted if len(word) > _INITIALS)
+    numbered = re.search(
+        rf"\b(?P<word>{any_of(counted)})\.? ?#?(?P<count>\d|one|two|three|four)\b", subject, re.I
+    ) or re.search(rf"\b(?P<count>first|second|third|fourth) (?P<word>{spelled})\b", subject, re.I)
+    number = (_COUNTS.get(numbered["count"].casefold()) or int(numbered["count"])) if numbered else None
     kind = _kind(subject, kinds)
     if numbered and not (kind and kinds[kind].off_case):
-        kind = "advantage" if "adv" in numbered[0].lower() else "contention"
-    opening = _OPENS.match(subject.replace("–", " "))
-    name = subject[opening.end() :] if opening and not re.match(r"adv\w* CP", subject, re.I) else subject
+        kind = counted.get(numbered["word"].casefold(), kind)
+    initials = any_of(
+        alias
+        for each in kinds.values()
+        for alias in each.aliases
+        if each.off_case and not each.procedural and alias.isupper()
+    )
+    # In "Advantage CP" the first word is the name, and not a lead-in to it.
+    opening = (
+        None
+        if re.match(rf"{spelled}s? {initials}s?\b", subject, re.I)
+        else _opens(kinds).match(subject.replace("–", " "))
+    )
+    name = subject[opening.end() :] if opening else subject
     name = " ".join(name.replace(" – ", " ").split()[:7]).strip(" .:,;!–*_") or subject.strip(" .:")
-    name = re.sub(r"^(DA|CP|K) (.+)", r"\2 \1", name)
-    if numbered and _kind(name, kinds) == "case":
-        kind = "case"
+    name = re.sub(rf"^({initials}) (.+)", r"\2 \1", name)
+    if numbered and (named := _kind(name, kinds)) and kinds[named].holds_plan:
+        kind = named
     return Signpost(
         name=name[:1].upper() + name[1:],
-        kind=kind if kind in kinds else "",
+        kind=kind,
         number=number,
         answers=bool(answers),
-        container=bool(_CONTAINER.fullmatch(subject)) and not numbered,
+        container=_is_container(subject, kinds) and not numbered,
         blank=bool(re.fullmatch(r"(?:off|\d|\W)*", subject, re.I)),
-        part=bool(_PART.match(subject)),
+        part=bool(_PART.match(subject)) or subject.casefold() in part_names(kinds),
     )
 
 
-def read_lead(text: str, kinds: Mapping[str, PositionKind]) -> tuple[Signpost, bool] | None:
+def read_lead(text: str, kinds: Kinds) -> tuple[Signpost, bool] | None:
     """The signpost that a passage of prose begins with, and whether the passage is nothing more."""
     text = text.replace("**", "").lstrip("-•* ")
     lead = _LEAD.match(text)
@@ -100,7 +103,9 @@ def read_lead(text: str, kinds: Mapping[str, PositionKind]) -> tuple[Signpost, b
         phrase = phrase[: pointer.end()] + phrase[pointer.end() :].partition(",")[0]
     post = read_heading(phrase, kinds)
     # "Advantage one: Ambulances." names itself after the colon.
-    title = _LEAD.match(text, lead.end()) if lead and post.number and _OPENS.fullmatch(phrase) else None
+    title = (
+        _LEAD.match(text, lead.end()) if lead and post.number and _opens(kinds).fullmatch(phrase) else None
+    )
     if title and count_words(title[1]) <= 5:
         phrase = text[: title.end(1)]
         post = read_heading(phrase, kinds)
@@ -121,12 +126,41 @@ def read_lead(text: str, kinds: Mapping[str, PositionKind]) -> tuple[Signpost, b
     return (post, alone) if (ends or begins or announced) and not verb else None
 
 
-def _kind(text: str, kinds: Mapping[str, PositionKind]) -> str:
+def _opens(kinds: Kinds) -> re.Pattern[str]:
+    """The words that lead up to a sheet's name, as in "Our first advantage is"."""
+    counted = any_of(word for kind in kinds.values() for word in kind.numbered)
+    return re.compile(
+        r"(?:(?:now|next|first|second|third|fourth|last|finally|thus|and|the|our|my|sole|off|is|to|a|an|point"
+        rf"|{counted}|observation|subpoint|one|two|three|four|five)(?![a-z'’-])|\d+(?!\w)|[\s:,.)#])*",
+        re.I,
+    )
+
+
+def _is_container(subject: str, kinds: Kinds) -> bool:
+    return bool(
+        re.fullmatch(
+            rf"(?:(?:off|on|the|our|their|case|offcase|oncase|{any_of(sheet_words(kinds))}s|ev|evidence|cards"
+            r"|rebutt?all?|constructive|nc|ac|\d+\b)\W*){0,4}"
+            r"|.*\b(?:vs|v\d|version|round|rd|r\d)\b.*|(?:\w+ )?(?:aff|neg)\b.*",
+            subject,
+            re.I,
+        )
+    )
+
+
+def _kind(text: str, kinds: Kinds) -> str:
     """The kind that the text names. In "Adv CP" and "Framework K" the off-case kind is the one meant."""
-    names = {alias.casefold(): kind.name for kind in kinds.values() for alias in (kind.name, *kind.aliases)}
-    names = {alias: kind for alias, kind in (_MORE_NAMES | names).items() if kind in kinds}
-    words = re.findall(r"(?<![\w'’/])[^\W\d]+(?![\w/])", text.casefold())
-    # These are also everyday words, so they count only at the start.
-    everyday = {"argument", "value", "plan", "harms", "case", "solvency"}
-    found = [names[word] for at, word in enumerate(words) if word in names and not (at and word in everyday)]
+    names = {name.casefold(): kind.name for kind in kinds.values() for name in kind.heard_as}
+    names |= {
+        name.casefold(): kind.name
+        for kind in kinds.values()
+        for name in (kind.name, kind.title, *kind.aliases)
+    }
+    everyday = {name.casefold() for kind in kinds.values() for name in kind.everyday}
+    text = text.casefold()
+    found = [
+        names[word[0]]
+        for word in re.finditer(rf"(?<![\w'’/]){any_of(names)}(?![\w/])", text)
+        if word[0] not in everyday or not _WORD.search(text[: word.start()])
+    ]
     return max(reversed(found), key=lambda kind: kinds[kind].off_case, default="")

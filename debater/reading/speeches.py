@@ -6,6 +6,7 @@ from pathlib import Path
 
 from debater.core.errors import InputError, ProviderError, ReplyError
 from debater.core.formats import Format, Slot
+from debater.core.positions import Kinds
 from debater.core.rounds import Round
 from debater.core.speeches import Speech
 from debater.core.text import count_words
@@ -44,8 +45,8 @@ def flow_by_signposts(round: Round, source: Path | str, playbook: Playbook) -> S
     if slot is None:
         raise InputError("The round has no speech left. Fork it at the speech that you want to give.")
     kinds = playbook.position_kinds()
-    lines = _part_for(source, round.format, slot)
-    placed, opened = on_sheets(passages(lines), slot, round.flow, kinds)
+    lines = _part_for(source, round.format, slot, kinds)
+    placed, opened = on_sheets(passages(lines, kinds), slot, round.flow, kinds)
     opened = [position.but(side=slot.side) for position in opened]
     speech = speech_of(slot, round.settings.wpm, placed, opened)
     speech = speech.but(moves=read_moves(placed, opened, slot, round.flow, kinds))
@@ -59,14 +60,14 @@ def flow_by_signposts(round: Round, source: Path | str, playbook: Playbook) -> S
 
 def check_document(path: Path, format: Format, slot: str | Slot) -> None:
     """Raise an InputError unless this file can be seated as that speech."""
-    _part_for(Path(path), format, format.slot(slot) if isinstance(slot, str) else slot)
+    _part_for(Path(path), format, format.slot(slot) if isinstance(slot, str) else slot, kinds={})
 
 
-def _part_for(source: Path | str, format: Format, slot: Slot) -> Sequence[Line]:
+def _part_for(source: Path | str, format: Format, slot: Slot, kinds: Kinds) -> Sequence[Line]:
     name = source.name if isinstance(source, Path) else "The speech"
     lines: Sequence[Line] = lines_of_file(source) if isinstance(source, Path) else lines_of_text(source)
     lines = [line for line in lines if not line.is_note]
-    split = split_by_names(lines, [format])
+    split = split_by_names(lines, [format], kinds)
     found = {section.slot.name: section for section in split.sections} if split else {}
     before = [line for line in split.preamble if not line.is_heading] if split else []
     if isinstance(source, str):

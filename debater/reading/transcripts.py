@@ -8,6 +8,7 @@ from pathlib import Path
 from debater.core.errors import InputError
 from debater.core.flow import Flow
 from debater.core.formats import Format
+from debater.core.positions import Kinds
 from debater.core.rounds import Round
 from debater.core.settings import Settings
 from debater.core.sides import Side
@@ -97,9 +98,9 @@ def read_transcript(
             lines = lines_of_text(text)
     if not has_words(lines):
         raise InputError(" ".join(("The transcript has no speeches in it.", *notes, "Check the file.")))
-    formats = playbook.formats()
+    formats, kinds = playbook.formats(), playbook.position_kinds()
     name = label_in_name(source, format) if isinstance(source, Path) and source.is_file() else ""
-    split = _split(lines, files, format, formats, name)
+    split = _split(lines, files, format, formats, kinds, name)
     if not split.sections:
         raise InputError("The transcript has labels, but no words under them. Check the file.")
     notes += split.notes
@@ -107,8 +108,8 @@ def read_transcript(
         notes.append(f"Read as {split.format.title or split.format.name}.")
     if (before := sum(count_words(line.spoken) for line in split.preamble)) > 60:
         notes.append(f"The {before} words before the first label are in no speech, and are left out.")
-    stated = resolution or _resolution([*split.preamble, *split.sections[0].lines[:8]])
-    return _finished(_round(split, stated, playbook), resolution, notes)
+    stated = resolution or _resolution([*split.preamble, *split.sections[0].lines[:8]], kinds)
+    return _finished(_round(split, stated, kinds), resolution, notes)
 
 
 def from_turns(resolution: str, turns: Iterable[tuple[Side | str, str]]) -> Round:
@@ -120,11 +121,12 @@ def from_turns(resolution: str, turns: Iterable[tuple[Side | str, str]]) -> Roun
         if not label or not label.side:
             raise InputError(f'"{side}" is not a side. Use pro, con, aff or neg.')
         sides.append(label.side)
-    format = plain_format(sides)
+    kinds = Playbook().position_kinds()
+    format = plain_format(sides, kinds)
     sections = [
         Section(slot, lines_of_text(text)) for slot, (_, text) in zip(format.slots, turns, strict=False)
     ]
-    return _round(Split(format, sections), resolution, Playbook())
+    return _round(Split(format, sections), resolution, kinds)
 
 
 def _files(documents: Path | Sequence[Path] | None) -> list[Path]:
@@ -153,33 +155,38 @@ def _hear(path: Path, resolution: str) -> list[Line]:
 
 
 def _split(
-    lines: list[Line], files: list[Path], format: Format | None, formats: dict[str, Format], name: str
+    lines: list[Line],
+    files: list[Path],
+    format: Format | None,
+    formats: dict[str, Format],
+    kinds: Kinds,
+    name: str,
 ) -> Split:
     choices = [format] if format else list(formats.values())
     notes: list[str] = []
     if files:
         written, notes = lines_of_documents(files, format)
-        if documents := split_by_names(written, choices):
-            lines, unread = align(lines, documents.sections)
+        if documents := split_by_names(written, choices, kinds):
+            lines, unread = align(lines, documents.sections, kinds)
             notes += unread
             format = documents.format if any(line.slot for line in lines) else format
         else:
             notes.append("The speech documents are not used: none of them says which speech it is.")
-    split = split_by_names(lines, choices) or split_by_sides(lines, format)
+    split = split_by_names(lines, choices, kinds) or split_by_sides(lines, format, kinds)
     label = read_label(name, format)
     if not split and label and label.is_coded:
-        split = split_by_names([Line(name, 1), *lines], choices)
+        split = split_by_names([Line(name, 1), *lines], choices, kinds)
     if not split and any(line.card and not line.slot for line in lines):
         has_plan = any(re.search(r"\bplan\b", line.text, re.I) for line in lines)
         event = format or formats["hs-policy" if has_plan else "public-forum"]
         split = one_speech(lines, label.side if label else None, event)
-    split = split or propose_split(lines, format, formats)
+    split = split or propose_split(lines, format, formats, kinds)
     split.notes += notes
     return split
 
 
-def _resolution(lines: Sequence[Line]) -> str:
-    for line in passages(lines):
+def _resolution(lines: Sequence[Line], kinds: Kinds) -> str:
+    for line in passages(lines, kinds):
         if topic := _TOPIC.fullmatch(line.text):
             return one_line(topic[1].strip("*_ "))
         if stated := _RESOLUTION.search(line.text.replace("**", "")):
@@ -187,12 +194,12 @@ def _resolution(lines: Sequence[Line]) -> str:
     return ""
 
 
-def _round(split: Split, resolution: str, playbook: Playbook) -> Round:
-    format, kinds = split.format, playbook.position_kinds()
+def _round(split: Split, resolution: str, kinds: Kinds) -> Round:
+    format = split.format
     speeches: list[Speech] = []
     for section in split.sections:
         slot = section.slot
-        placed, positions = on_sheets(passages(section.lines), slot, Flow(format, speeches), kinds)
+        placed, positions = on_sheets(passages(section.lines, kinds), slot, Flow(format, speeches), kinds)
         speeches.append(speech_of(slot, format.wpm, placed, positions))
     asked = [
         cross_examination(each.questions, each.slot, format) for each in split.sections if each.questions

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 
 from debater.core.errors import InputError
 from debater.core.formats import Format, Slot
+from debater.core.positions import Kinds
 from debater.core.sides import Side
 from debater.core.text import count_words, sentences
 from debater.reading.lines import Line
@@ -46,7 +47,9 @@ _EVENTS = {
 _SHORTEST = 25
 
 
-def propose_split(lines: Sequence[Line], format: Format | None, formats: Mapping[str, Format]) -> Split:
+def propose_split(
+    lines: Sequence[Line], format: Format | None, formats: Mapping[str, Format], kinds: Kinds
+) -> Split:
     """A guess at where the speeches are. Text that does not read as a debate is an error."""
     text = " ".join(line.spoken for line in lines)
     terms = {term.casefold() for term in _DEBATE.findall(text)}
@@ -62,7 +65,7 @@ def propose_split(lines: Sequence[Line], format: Format | None, formats: Mapping
     stretches = [list(lines[start:end]) for start, end in pairwise([0, *starts, len(lines)])]
     if format is None:
         speeches = sum(not _is_questions(stretch) for stretch in stretches) or 1
-        format = plain_format([Side.NEG if turn % 2 else Side.AFF for turn in range(speeches)])
+        format = plain_format([Side.NEG if turn % 2 else Side.AFF for turn in range(speeches)], kinds)
     sections: list[Section] = []
     for stretch in stretches:
         done = format.slots.index(sections[-1].slot) + 1 if sections else 0

@@ -111,7 +111,7 @@ def pointers(move: Move) -> list[tuple[str, tuple[str, ...]]]:
 
 def is_plain_analytic(move: Move) -> bool:
     """Whether it argues with no card. A plan's text, an extension and a concession do not."""
-    return move.is_analytic and move.act in {"claim", "argue", "why"} and move.part not in {"plan", "text"}
+    return move.is_analytic and move.act in {"claim", "argue", "why"} and not move.is_proposal
 
 
 def notes_on(move: Move) -> list[str]:

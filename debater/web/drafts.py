@@ -77,6 +77,6 @@ def corrected(round: Round, speech: Speech, form: Corrections) -> Speech:
     opened: dict[str, Position] = {}
     for old, new in zip(speech.moves, moves, strict=True):
         if new.position not in round.flow.positions:
-            kind = kinds.get(new.position) or kinds.get(old.position, "case")
+            kind = kinds.get(new.position) or kinds[old.position]
             opened.setdefault(new.position, Position(name=new.position, kind=kind, side=speech.side))
     return speech.but(moves=moves, positions=list(opened.values()))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from debater.checks.audit.audited import Audited
 from debater.core.marks import Mark
 from debater.core.moves import SURRENDERS, WEIGHING, Move
-from debater.core.sides import Side
+from debater.core.positions import kind_of
 from debater.core.stems import stems
 from debater.core.strategy import double_turns, is_new
 from debater.core.text import count_words
@@ -38,7 +38,10 @@ def double_turn(it: Audited) -> Iterator[Mark]:
             if other.position == move.position and double_turns(
                 it.after.positions[move.position], move.attack, [it.after.first_form(other).attack], it.kinds
             ):
-                message = f"{other.id} and {move.id} turn both link and impact, which helps the opponent."
+                kind = kind_of(it.after.positions[move.position], it.kinds)
+                attacks = {move.attack, it.after.first_form(other).attack}
+                turned = " and ".join(each.part or each.name for each in kind.answers if each.name in attacks)
+                message = f"{other.id} and {move.id} turn both {turned}, which helps the opponent."
                 yield it.mark("double turn", message, [other, move])
                 return
         said.append(move)
@@ -51,13 +54,19 @@ def contradictions(it: Audited) -> Iterator[Mark]:
         for move in it.before.moves_by(side)
         if move.act not in SURRENDERS and not flow.is_retracted(move)
     ]
-    conditional = any(p.side is side and p.kind in {"counterplan", "kritik"} for p in flow.positions.values())
+    conditional = any(
+        each.side is side and kind_of(each, it.kinds).advocacy for each in flow.positions.values()
+    )
+    only_by = {each.name: each.only_by for kind in it.kinds.values() for each in kind.answers if each.only_by}
     for move in it.speech.moves:
         if move.act in SURRENDERS:
             continue
-        if move.attack == "permutation" and side is Side.NEG:
+        answer = kind_of(flow.positions[move.position], it.kinds).answer(move.attack)
+        if (answer.only_by if answer else only_by.get(move.attack)) is side.opponent:
             yield it.mark(
-                "contradiction", f"{move.id} is a permutation, which only the aff may make.", [move]
+                "contradiction",
+                f"{move.id} is a {move.attack}, which only the {side.opponent} may make.",
+                [move],
             )
         elif conditional and move.act == "argue" and not move.target and _CONDO_BAD.search(move.text):
             yield it.mark(

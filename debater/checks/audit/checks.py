@@ -85,7 +85,7 @@ def report(round: Round, playbook: Playbook | None = None, *, recheck: bool = Fa
 
 def _figures(it: Audited) -> SpeechFigures:
     speech = it.speech
-    live = {move.position for move in it.before.relevant(speech.side) if move.part != "plan"}
+    live = {move.position for move in it.before.relevant(speech.side) if not move.is_plan}
     touched = {move.position for move in speech.moves}
     return SpeechFigures(
         slot=speech.slot,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from debater.core.moves import Move
-from debater.core.positions import Kinds
+from debater.core.positions import Kinds, PositionKind
 from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.strategy import offence_on
@@ -23,8 +23,11 @@ class Clash:
     last_words: dict[Side, Move]
     offence: frozenset[Side]
     """The sides for which winning it is a reason to vote."""
-    kind: str = ""
-    procedural: bool = False
+    kind: PositionKind | None = None
+
+    @property
+    def procedural(self) -> bool:
+        return bool(self.kind and self.kind.procedural)
 
 
 def gist(move: Move) -> str:
@@ -55,8 +58,7 @@ def _on_sheets(round: Round, kinds: Kinds) -> list[Clash]:
             offence.add(position.side.opponent)
         last_words = {side: move for side in Side if (move := _fullest(flow.alive(side, name), order))}
         if offence & set(last_words):
-            procedural = position.kind in kinds and kinds[position.kind].procedural
-            clashes.append(Clash(name, last_words, frozenset(offence), position.kind, procedural))
+            clashes.append(Clash(name, last_words, frozenset(offence), kinds.get(position.kind)))
     return sorted(
         clashes,
         key=lambda clash: (not clash.procedural, -min(order[move.id] for move in clash.last_words.values())),

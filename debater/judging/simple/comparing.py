@@ -127,8 +127,12 @@ async def compared_feedback(chair: Chair, slot: Slot) -> Feedback:
 def _is_heard(clash: Clash, settings: Preferences) -> bool:
     if clash.procedural and "topicality and theory" not in settings.order:
         return False
-    taste = {"topicality": settings.topicality, "theory": settings.theory, "kritik": settings.kritiks}
-    return taste.get(clash.kind) != "not voted on"
+    return _taste(clash, settings) != "not voted on"
+
+
+def _taste(clash: Clash, settings: Preferences) -> str:
+    """What the judge's settings say of this kind of position, if anything."""
+    return str(getattr(settings, clash.kind.judged_by)) if clash.kind and clash.kind.judged_by else ""
 
 
 async def _resolve(chair: Chair, clash: Clash) -> _Result:
@@ -154,10 +158,11 @@ async def _decide(
         if result.clash.procedural:
             return side, f"It wins {result.clash.issue}, which comes before the substance.", result
     for side, result in won:
-        if "stock issues" in settings.order and result.clash.kind == "case" and side is Side.NEG:
+        is_stock = result.clash.kind and result.clash.kind.holds_plan
+        if "stock issues" in settings.order and is_stock and side is Side.NEG:
             return side, "It wins a stock issue.", result
     for side, result in offence:
-        if settings.kritiks == "come before the plan" and result.clash.kind == "kritik":
+        if _taste(result.clash, settings) == "come before the plan":
             return side, f"It wins {result.clash.issue}, which comes before the plan.", result
     best = dict(sorted(offence, key=lambda pair: abs(pair[1].lead)))
     if len(best) == len(Side):

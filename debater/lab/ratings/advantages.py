@@ -8,6 +8,7 @@ from debater.core.cards import Card
 from debater.core.formats import Format
 from debater.core.frozen import Frozen
 from debater.core.moves import Move
+from debater.core.positions import Kinds
 from debater.core.rounds import Round
 from debater.core.settings import Settings
 from debater.core.speeches import Speech
@@ -17,7 +18,6 @@ from debater.reading.speeches import flow_by_signposts
 
 LEAST_CARDS = 2
 
-_KINDS = ("advantage", "contention")
 _NUMBERING = re.compile(
     r"^(?:\(?(?:\d{1,2}|[A-Za-z])\s?(?:[)\]]|[.:](?=\s))|\[\w{1,2}\]|\d{1,2}\s?[-–—]+\s)\s*"
 )
@@ -50,7 +50,7 @@ class Advantage(Frozen):
         return sum(map(count_words, texts))
 
 
-def advantages_in(speech: Speech, origin: str) -> list[Advantage]:
+def advantages_in(speech: Speech, origin: str, kinds: Kinds) -> list[Advantage]:
     """A first speech's advantages or contentions that read enough cards to be rated."""
     found = (
         Advantage(
@@ -58,14 +58,14 @@ def advantages_in(speech: Speech, origin: str) -> list[Advantage]:
             claims=[_claim(move) for move in speech.moves if move.position == position.name],
         )
         for position in speech.positions
-        if position.kind in _KINDS
+        if position.kind in kinds and kinds[position.kind].numbered
     )
     return [advantage for advantage in found if len(advantage.cards) >= LEAST_CARDS]
 
 
 def advantages_in_file(path: Path, format: Format, book: Playbook) -> list[Advantage]:
     empty = Round(settings=Settings(resolution="", format=format))
-    return advantages_in(flow_by_signposts(empty, path, book), path.name)
+    return advantages_in(flow_by_signposts(empty, path, book), path.name, book.position_kinds())
 
 
 def distinct(advantages: Iterable[Advantage]) -> list[Advantage]:

@@ -11,6 +11,7 @@ from debater.api import setup
 from debater.api.debate import Debate
 from debater.core.errors import InputError
 from debater.core.events import Called
+from debater.core.positions import Kinds
 from debater.core.speeches import PERSON, Speech
 from debater.core.text import counted
 from debater.journal import JOURNAL_FILE, Playbook, read_events, read_round, write_whole
@@ -62,7 +63,8 @@ def make_packets(
             f"The human files have {counted(len(human), 'different advantage')} "
             f"of {LEAST_CARDS} cards or more, and the study needs {wanted}. Add files, or ask for fewer."
         )
-    ours, models = _ours(_cases(study, cards, folder / "cases", say, answerer), wanted)
+    kinds = Playbook(study.playbook).position_kinds()
+    ours, models = _ours(_cases(study, kinds, cards, folder / "cases", say, answerer), kinds, wanted)
     chosen: dict[Author, list[Advantage]] = {"ours": rng.sample(ours, wanted)}
     length = fmean(advantage.words for advantage in chosen["ours"])
     # Length would give the source away, so those within half to twice our length come first.
@@ -102,12 +104,14 @@ def _human(study: Study, rng: Random, say: Callable[[str], None]) -> list[Advant
     return distinct(rng.sample(found, len(found)))
 
 
-def _ours(cases: Iterator[tuple[str, Speech]], wanted: int) -> tuple[list[Advantage], list[str]]:
+def _ours(
+    cases: Iterator[tuple[str, Speech]], kinds: Kinds, wanted: int
+) -> tuple[list[Advantage], list[str]]:
     found: list[Advantage] = []
     models, barren = set(), 0
     while len(found) < wanted:
         name, speech = next(cases)
-        before, found = len(found), distinct([*found, *advantages_in(speech, name)])
+        before, found = len(found), distinct([*found, *advantages_in(speech, name, kinds)])
         barren = 0 if len(found) > before else barren + 1
         models.add(speech.by)
         if barren == _MOST_BARREN_CASES:
@@ -119,7 +123,12 @@ def _ours(cases: Iterator[tuple[str, Speech]], wanted: int) -> tuple[list[Advant
 
 
 def _cases(
-    study: Study, library: Library, folder: Path, say: Callable[[str], None], answerer: Answerer | None
+    study: Study,
+    kinds: Kinds,
+    library: Library,
+    folder: Path,
+    say: Callable[[str], None],
+    answerer: Answerer | None,
 ) -> Iterator[tuple[str, Speech]]:
     """Our first speeches: the saved ones, then as many new ones as are asked for."""
     for saved in study.ours:
@@ -160,7 +169,7 @@ def _cases(
                 # Left alone, a model builds much the same case each time.
                 debate.direct("aff", bar_cards=read)
         speech = debate.run().speeches[0]
-        read += [card.id for advantage in advantages_in(speech, "") for card in advantage.cards]
+        read += [card.id for advantage in advantages_in(speech, "", kinds) for card in advantage.cards]
         yield f"case {count}", speech
 
 

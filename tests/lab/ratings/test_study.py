@@ -77,7 +77,7 @@ def test_tags_from_both_sources_are_set_in_one_style(typed, shown):
         positions=[Position(name="Buses", kind="advantage", side="aff")],
         moves=[Move(id="1AC.1", act="argue", position="Buses", signpost="First,", text=typed, cards=cards)],
     )
-    assert advantages_in(speech, "")[0].claims[0].text == shown
+    assert advantages_in(speech, "", Playbook().position_kinds())[0].claims[0].text == shown
 
 
 @pytest.mark.slow
