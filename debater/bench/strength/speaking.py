@@ -1,0 +1,94 @@
+"""A contestant's speech at a state: played in a fork of the saved round, and read back from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from debater.api import setup
+from debater.api.runner import Hooks, Runner
+from debater.bench.strength.states import SAVED, SavedState
+from debater.core.events import Called, Changed, Event, Questioned, SpeechGiven
+from debater.core.settings import Settings
+from debater.core.speeches import Speech
+from debater.core.turns import open_questioning
+from debater.journal import JOURNAL_FILE, Journal, Playbook, fork
+from debater.library import Library
+
+
+@dataclass(frozen=True)
+class PreparedSpeech:
+    """A contestant's speech, and the calls that prepared it."""
+
+    speech: Speech
+    calls: tuple[Called, ...]
+    folder: Path
+    prompts: str
+    """The digest of the roles and workflows that it was prepared with."""
+
+
+def attempt_at(state: SavedState, contestant: str, out: Path) -> PreparedSpeech | None:
+    """The speech that a contestant has given at a state, if it has."""
+    folder = state.source if contestant == SAVED else state.folder_in(out) / contestant
+    if not (folder / JOURNAL_FILE).exists():
+        return None
+    journal = Journal(folder)
+    if (speech := journal.round.speech(state.slot.name)) is None:
+        return None
+    return PreparedSpeech(speech, _calls_for(speech, journal.events), folder, journal.round.settings.prompts)
+
+
+def _calls_for(speech: Speech, events: Sequence[Event]) -> tuple[Called, ...]:
+    """Its side's calls since the speech or cross-examination before it."""
+    found: tuple[Called, ...] = ()
+    since: list[Called] = []
+    for event in events:
+        if isinstance(event, Called) and event.seat.side is speech.side:
+            since.append(event)
+        elif isinstance(event, SpeechGiven | Questioned):
+            if isinstance(event, SpeechGiven) and event.speech.slot == speech.slot:
+                found = tuple(since)
+            since = []
+    return found
+
+
+def seated(
+    state: SavedState, player: str, model: str, library: Library | str | Path | None, book: Playbook | None
+) -> Settings:
+    """The round's settings with this player at the lectern, and no person or document seated from here on."""
+    settings, side = state.round.settings, state.slot.side
+    given = {speech.slot for speech in state.round.speeches}
+    book = book or Playbook(settings.playbook)
+    changes: dict[str, Any] = {
+        side.value: settings.team(side).but(player=player, model=model, roles={}),
+        side.opponent.value: settings.team(side.opponent).but(model=model, roles={}),
+    }
+    if library is not None and not settings.practice:
+        changes["library"] = str(setup.topic_and_library(settings.resolution, library)[1].path.resolve())
+    return settings.but(
+        **changes,
+        humans=[slot for slot in settings.humans if slot in given],
+        cases={slot: path for slot, path in settings.cases.items() if slot in given},
+        case_only=False,
+        judges=(),
+        cap=None,
+        playbook=str(book.folder or ""),
+        prompts=book.digest(),
+    )
+
+
+async def give_speech(state: SavedState, settings: Settings, folder: Path, hooks: Hooks) -> None:
+    """Play the state's speech, or what is left of it, in a fork that `folder` keeps."""
+    started = (folder / JOURNAL_FILE).exists()
+    journal = Journal(folder) if started else fork(state.source, folder, state.slot.name, settings)
+    runner = Runner(journal, hooks)
+    with journal.writing():
+        if journal.round.speech(state.slot.name):
+            return
+        if journal.round.settings != settings:
+            journal.append(Changed(settings=settings))
+        # Questions that the saved round never asked would make this another state.
+        if due := open_questioning(journal.round):
+            journal.append(Questioned(cross_examination=due.cx))
+        async with runner.working() as calls:
+            await runner.step(calls)
