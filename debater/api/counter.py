@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from debater.arguments.counter import Brief, build_counter
 from debater.arguments.counter.cases import arguments_in
+from debater.arguments.counter.simple import steps_for
 from debater.core.cards import Card
 from debater.core.counters import PARTS, Counter, Parts
 from debater.core.defaults import DEFAULT_CAP
@@ -33,10 +34,6 @@ if TYPE_CHECKING:
     from debater.library import Library
 
 __all__ = ["BlockWriter", "CaseAnswers", "Counter", "Parts", "read_counter", "save_block"]
-
-MAX_WORDS = 3000
-MAX_SMALL_WORDS = 300
-"""The longest argument that can be answered, and the longest that a small model has room for."""
 
 
 class CaseAnswers(NamedTuple):
@@ -77,6 +74,7 @@ class BlockWriter:
         if library is not None and not len(library):
             raise InputError(f'{library.path} has no cards. Add some with "debater evidence add".')
         self._model = parse_model(model or default_debater())
+        self._steps = steps_for(self._model)
         self._judge = parse_model(judge) if judge else self._model if until_satisfied else None
         for each in (self._model, self._judge or self._model):
             check_ready(each)
@@ -92,7 +90,7 @@ class BlockWriter:
     async def acounter(self, text: str, parts: Parts | None = None, *, context: str = "") -> Counter:
         """The async twin of `counter`."""
         supplied = {part: printable(getattr(parts, part, "")).strip() for part in PARTS}
-        text, most = printable(text).strip(), MAX_SMALL_WORDS if self._model.profile.small else MAX_WORDS
+        text, most = printable(text).strip(), self._steps.longest
         for name, each in {"text to answer": text, "stance": self._stance, **supplied}.items():
             if count_words(each) > most or len(each) > 20 * most:
                 raise InputError(
@@ -127,7 +125,7 @@ class BlockWriter:
         arguments, before = arguments_in(user_path(path)), self._gate.usage
         failures: dict[str, Exception] = {}
         # A few at a time, so that reaching the cap leaves finished answers and not many half-written ones.
-        slots = Slots(1 if self._model.profile.small else 4)
+        slots = Slots(self._steps.at_once)
 
         async def answer(text: str, context: str) -> Counter | None:
             async with slots:

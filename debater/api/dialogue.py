@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from debater.arguments.dialogue.conversing import ModelPlayer, Player, converse
+from debater.arguments.dialogue.conversing import Mover, converse
 from debater.arguments.dialogue.notation import play_typed
 from debater.arguments.dialogue.prakken import MAX_MOVES, Dialogue, Variant
 from debater.arguments.dialogue.pwa import Believer, Knowledge, play_pwa
 from debater.arguments.dialogue.referee import IllegalMove
+from debater.arguments.dialogue.simple import arguer_for
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.dialogues import ROLES, DialogueMove, Role, Transcript
 from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
@@ -73,7 +74,7 @@ class Persuasion:
             for move in new:
                 on_move(move)
 
-        async def talk(players: dict[Role, Player]) -> None:
+        async def talk(players: dict[Role, Mover]) -> None:
             async with calls:
                 await converse(start, players, book, max_moves, moved)
 
@@ -96,17 +97,17 @@ def play_beliefs(claim: str, knowledge: Knowledge | str | Path) -> Transcript:
 
 def _seated(
     players: Iterable[str | Person | None], calls: Calls, playbook: Playbook, max_moves: int
-) -> Iterable[Player]:
+) -> Iterable[Mover]:
     for player in players:
         if callable(player):
             yield _typing(player)
         else:
             model = parse_model(player or default_debater())
             check_ready(model)
-            yield ModelPlayer(model, calls, playbook, max_moves)
+            yield arguer_for(model, calls, playbook, max_moves)
 
 
-def _typing(person: Person) -> Player:
+def _typing(person: Person) -> Mover:
     def move(dialogue: Dialogue) -> Dialogue | None:
         refusal = None
         while (line := person(dialogue, refusal)) is not None:

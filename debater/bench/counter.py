@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from debater.arguments.counter import Brief, build_counter
 from debater.arguments.counter.replies import Argument, Stance
+from debater.bench.simple import simple_baseline
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ReplyError
 from debater.core.events import Called, Usage
@@ -38,8 +39,6 @@ ARMS = ("end to end", "plan first", "ours, unrefined", "ours")
 MAX_PROPOSITIONS = 1000
 EQUAL_LENGTH = 0.1
 """Two arguments are of equal length if the shorter is within this share of the longer."""
-
-_SMALL_OPENINGS = ("That is wrong, because", "This is because", "Also,", "So")
 
 
 class Planned(BaseModel):
@@ -192,7 +191,8 @@ async def _trial(brief: Brief, judge: Model, seed: int) -> Trial:
         counter = await build_counter(brief)
         return [counter.drafts[0].text, counter.argument]
 
-    written = await together(_baseline(brief, plan=False), _baseline(brief, plan=True), ours())
+    baseline = simple_baseline if brief.model.profile.small else _whole_baseline
+    written = await together(baseline(brief, plan=False), baseline(brief, plan=True), ours())
     arguments = dict(zip(ARMS, (text for texts in written for text in texts), strict=True))
     judging = replace(brief, model=judge)
     order = dict(zip("ABCD", random.Random(seed).sample(ARMS, len(ARMS)), strict=True))
@@ -213,20 +213,11 @@ async def _trial(brief: Brief, judge: Model, seed: int) -> Trial:
     )
 
 
-async def _baseline(brief: Brief, plan: bool) -> list[str]:
-    if not brief.small:
-        reply = (
-            brief.ask("plan-first", Planned)
-            if plan
-            else brief.ask("end-to-end", Argument, so_far="", plan="")
-        )
-        return [one_line((await reply).argument)]
-    # A small model writes as many sentences as it does for ours, one at a time.
-    point = await brief.sentence("plan-first", "My main point is that") if plan else ""
-    said: list[str] = []
-    for opening in _SMALL_OPENINGS:
-        said.append(await brief.sentence("end-to-end", opening, so_far=" ".join(said), plan=point))
-    return [" ".join(said)]
+async def _whole_baseline(brief: Brief, plan: bool) -> list[str]:
+    reply = (
+        brief.ask("plan-first", Planned) if plan else brief.ask("end-to-end", Argument, so_far="", plan="")
+    )
+    return [one_line((await reply).argument)]
 
 
 def _figures(trials: Sequence[Trial], arm: str) -> dict[str, Estimate | None]:

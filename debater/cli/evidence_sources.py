@@ -86,11 +86,7 @@ def cut(
     card = cutting.cut(
         article, claim, cutter, words=words, calls=Calls(notify=tell), playbook=Playbook(playbook)
     )
-    warnings = cutting.faults(card)
-    if cutter.profile.small:
-        warnings.append(
-            "With a small model the passage is chosen by its subject alone. Check that it agrees with you."
-        )
+    warnings = [*cutting.faults(card), *cutting.cautions(cutter)]
     if as_json:
         print_json(card_json(card) | {"warnings": warnings})
     else:

@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from debater.arguments.counter.replies import one_sentence
 from debater.checks.quotations import misquoted
 from debater.core.cards import Card
 from debater.core.events import Seat
@@ -37,10 +36,6 @@ class Brief:
     seat: Seat = field(default_factory=lambda: Seat(side=None, role="counter"))
     notify: Callable[[str], object] = lambda _: None
 
-    @property
-    def small(self) -> bool:
-        return self.model.profile.small
-
     async def ask(
         self,
         role: str,
@@ -49,15 +44,11 @@ class Brief:
         **values: object,
     ) -> Reply:
         """The reply to agents/counter/ROLE.md."""
-        shared = {
-            name: getattr(self, name) for name in ("proposition", "context", "stance", "words", "small")
-        }
+        shared = {name: getattr(self, name) for name in ("proposition", "context", "stance", "words")}
+        # Each prompt's file has a wording for either size of model.
+        shared["small"] = self.model.profile.small
         prompt = render_prompt(self.playbook, f"counter/{role}", **shared | values)
         return await self.calls.ask(self.model, prompt, schema, self.seat.but(role=f"counter/{role}"), check)
-
-    async def sentence(self, role: str, opening: str, **values: object) -> str:
-        """A small model's one sentence, which starts with `opening`."""
-        return str((await self.ask(role, one_sentence(opening), None, **values)).sentence)
 
     def without_false_quotations(self, text: str, cards: Sequence[Card]) -> str:
         """The text with no quotation marks round words that neither the opponent nor a card has."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 from debater.arguments.counter.brief import Brief, affirms
 from debater.arguments.counter.reasoning import lettered
-from debater.arguments.counter.replies import Argument, BareVerdict, Evaluation, Judgment
+from debater.arguments.counter.simple import steps_for
 from debater.chats import hold
 from debater.core.counters import Draft, Parts, Review
 from debater.core.text import count_words, sentences
@@ -23,7 +23,7 @@ async def draft(
 
     A judge may send the answer back `limit` times.
     """
-    chat = _Chat(brief, parts, replace(brief, model=judge or brief.model), others)
+    chat = _DraftingChat(brief, parts, replace(brief, model=judge or brief.model), others)
     await hold(brief.playbook, "counter-refinement", {"writer": chat.write, "evaluator": chat.evaluate})
     if not chat.drafts:
         await chat.write()
@@ -34,7 +34,7 @@ async def draft(
 
 
 @dataclass
-class _Chat:
+class _DraftingChat:
     brief: Brief
     parts: Parts
     judge: Brief
@@ -49,12 +49,7 @@ class _Chat:
         values = parts.model_dump(include={"claim", "reasoning", "concession"})
         values |= {"others": self.others}
         values |= {"cards": lettered(parts.cards), "last": last, "repeat": last and sentences(last.text)[-1]}
-        if brief.small:
-            # It cannot hold a paragraph together, so code joins the parts and it writes the close.
-            close = await brief.sentence("argument", "Even so, they are wrong, because", **values)
-            text = " ".join((parts.claim, parts.reasoning, parts.concession, close))
-        else:
-            text = (await brief.ask("argument", Argument, None, **values)).argument
+        text = await steps_for(brief.model).argument(brief, parts, **values)
         self.drafts.append(Draft(text=brief.without_false_quotations(text, parts.cards)))
         return "written"
 
@@ -68,7 +63,7 @@ class _Chat:
         if not self.drafts:
             return "revise"
         last = self.drafts[-1]
-        schema = BareVerdict if brief.small else Judgment if by == "judge" else Evaluation
+        schema = steps_for(brief.model).review_schema(by)
         said = (await brief.ask(by, schema, text=last.text, cards=lettered(self.parts.cards))).model_dump()
         wrong_side = said.pop("stance", "opposes") != "opposes" or await affirms(last.text, brief.proposition)
         faults = ["The stance is wrong: the answer must plainly oppose their argument."] * wrong_side

@@ -6,7 +6,7 @@ from debater.arguments.counter.brief import Brief
 from debater.arguments.counter.claims import ranked_claims
 from debater.arguments.counter.drafting import OVERRUN, draft
 from debater.arguments.counter.reasoning import reason
-from debater.arguments.counter.replies import Concession
+from debater.arguments.counter.simple import steps_for
 from debater.core.counters import Candidate, Counter, Draft, Parts
 from debater.core.events import Seat
 from debater.core.text import count_words, sentences
@@ -30,7 +30,10 @@ async def build_counter(
         best = _best(reasonings)
         parts = parts.but(reasoning=reasonings[best].text, cards=cards[best])
     if not parts.concession:
-        parts = parts.but(concession=await _concede(brief, parts))
+        concession = await steps_for(brief.model).concession(
+            brief, claim=parts.claim, reasoning=parts.reasoning
+        )
+        parts = parts.but(concession=concession)
     drafts = await draft(brief, parts, judge, limit, [each.text for each in candidates[1:]])
     final = drafts[_best(drafts)]
     return Counter(
@@ -63,13 +66,6 @@ async def best_answer(
     return " ".join(kept)
 
 
-async def _concede(brief: Brief, parts: Parts) -> str:
-    values = {"claim": parts.claim, "reasoning": parts.reasoning}
-    if brief.small:
-        return await brief.sentence("concession", "It is true that", **values)
-    return (await brief.ask("concession", Concession, None, **values)).concession
-
-
 def _best(drafts: Sequence[Draft]) -> int:
     """The place of the last draft on our side, or else of the last."""
     return max(range(len(drafts)), key=lambda place: (not drafts[place].wrong_side, place))
@@ -80,6 +76,6 @@ def _warnings(brief: Brief, parts: Parts, final: Draft) -> list[str]:
         "No draft passed the stance check: this answer may not oppose the argument.": final.wrong_side,
         f"The answer runs over {brief.words} words.": count_words(final.text) > brief.words * OVERRUN,
         "No card was found to support the reasoning, so it is an analytic.": brief.search and not parts.cards,
-        "The search chose the card, as a small model cannot. Read it first.": brief.small and parts.cards,
+        steps_for(brief.model).card_warning: parts.cards,
     }
-    return [warning for warning, applies in found.items() if applies]
+    return [warning for warning, applies in found.items() if warning and applies]

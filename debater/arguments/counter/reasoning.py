@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from debater.arguments.counter.brief import Brief, affirms, denies
-from debater.arguments.counter.replies import LETTERS, BareVerdict, Critique, Reasoning
+from debater.arguments.counter.replies import LETTERS
+from debater.arguments.counter.simple import steps_for
 from debater.chats import hold
 from debater.core.cards import Card
 from debater.core.counters import Draft, Review
 from debater.core.duplicates import is_among, same_evidence
-
-_MOST_CARDS = 3
 
 
 def lettered(cards: Sequence[Card]) -> dict[str, Card]:
@@ -20,7 +19,7 @@ def lettered(cards: Sequence[Card]) -> dict[str, Card]:
 
 async def reason(brief: Brief, claim: str) -> tuple[list[Draft], list[list[Card]]]:
     """Each draft of the reasoning, and the cards that each rests on."""
-    chat = _Chat(brief, claim, await _offered(brief, claim))
+    chat = _ReasoningChat(brief, claim, await _offered(brief, claim))
     await hold(brief.playbook, "counter-reasoning", {"reasoner": chat.write, "critic": chat.review})
     if not chat.drafts:
         await chat.write()
@@ -28,10 +27,10 @@ async def reason(brief: Brief, claim: str) -> tuple[list[Draft], list[list[Card]
 
 
 async def _offered(brief: Brief, claim: str) -> list[Card]:
-    """The best-ranked cards, less those on the other side. A small model is given the first."""
+    """The best-ranked cards, less those on the other side."""
     if not brief.search:
         return []
-    wanted = 1 if brief.small else min(brief.model.profile.candidates, len(LETTERS))
+    wanted = steps_for(brief.model).cards_offered(brief)
     offered: list[Card] = []
     for card in await asyncio.to_thread(brief.search, claim, 3 * brief.model.profile.candidates):
         if len(offered) == wanted:
@@ -47,7 +46,7 @@ async def _cuts_against(card: Card, claim: str, proposition: str) -> bool:
 
 
 @dataclass
-class _Chat:
+class _ReasoningChat:
     brief: Brief
     claim: str
     offered: list[Card]
@@ -56,16 +55,9 @@ class _Chat:
 
     async def write(self) -> str:
         brief, offered, last = self.brief, lettered(self.offered), self.drafts[-1] if self.drafts else None
-        values = {"claim": self.claim, "cards": offered, "last": last, "repeat": last and last.text}
-        if brief.small:
-            text, chosen = await brief.sentence("reasoning", "This is because", **values), self.offered
-        else:
-            reply = await brief.ask("reasoning", Reasoning, None, **values)
-            letters = dict.fromkeys(letter.strip(" .").upper() for letter in reply.cards)
-            text, chosen = (
-                reply.reasoning,
-                [offered[each] for each in letters if each in offered][:_MOST_CARDS],
-            )
+        text, chosen = await steps_for(brief.model).reasoning(
+            brief, offered, claim=self.claim, last=last, repeat=last and last.text
+        )
         self.drafts.append(Draft(text=brief.without_false_quotations(text, chosen)))
         self.cards.append(chosen)
         return "written"
@@ -76,16 +68,13 @@ class _Chat:
         brief, draft = self.brief, self.drafts[-1]
         against = await denies(draft.text, self.claim)
         values = {"claim": self.claim, "text": draft.text, "cards": lettered(self.cards[-1])}
-        reply = await (
-            brief.ask("critic", BareVerdict, None, **values)
-            if brief.small
-            else brief.ask("critic", Critique, None, **values)
-        )
+        schema = steps_for(brief.model).review_schema("critic")
+        said = (await brief.ask("critic", schema, None, **values)).model_dump()
         review = Review(
             by="critic",
-            accepted=reply.verdict == "accept" and not against,
+            accepted=said["verdict"] == "accept" and not against,
             wrong_side=against,
-            comments=getattr(reply, "comments", ""),
+            comments=said.get("comments", ""),
             faults=("The reasoning reads as denying our claim. Make it prove the claim.",) * against,
         )
         self.drafts[-1] = draft.but(feedback=(review,))

@@ -97,7 +97,7 @@ def test_with_the_encoder_a_small_models_card_is_chosen_by_meaning(monkeypatch):
     encoder = SimpleNamespace(
         encode=lambda texts: np.array([["storm" in t or "weather" in t] for t in texts]) * 1.0
     )
-    monkeypatch.setattr("debater.library.cutting.cutter.load_encoder", lambda: encoder)
+    monkeypatch.setattr("debater.library.cutting.simple.load_encoder", lambda: encoder)
     card = cut(ARTICLE, "A bridge beats bad weather", "local", calls=answering({"tag": "Ferries stop."}))
     assert card.text == PARAGRAPHS[2]
 
