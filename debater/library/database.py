@@ -38,6 +38,21 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
 }
 # Cards are long, so DuckDB's usual row group would be half a gigabyte to rewrite on each small add.
 _WRITE_OPTIONS = "ROW_GROUP_SIZE 8192"
+# DuckDB reports the system's errors as text alone. The first that fits gives the advice.
+_ADVICE = {
+    r"(?i)no space left|not enough space|disk quota|disk is full|file too large": (
+        "The disk is full. Free some space and try again; the cards that it held are safe."
+    ),
+    r"(?i)read-only file system|permission denied|operation not permitted|access is denied|write.protected": (
+        "The file or its folder is read-only or another user's. Change its permissions, "
+        "or copy the library to a folder of your own and name it with --library."
+    ),
+    r"(?i)out of memory|cannot allocate": "Memory ran out. Close other programs, or add fewer files at once.",
+    r"(?i)corrupt|checksum|not a valid duckdb|serialization error|could not read (enough|all) bytes": (
+        "If the file is damaged, move it away and add your cards again."
+    ),
+    "": "Check the path and the disk, and try again.",
+}
 
 
 def scratch() -> DuckDBPyConnection:
@@ -214,10 +229,9 @@ class Database:
                 raise InputError(
                     f"Another version of DuckDB wrote {self.path}. Upgrade Debater and DuckDB."
                 ) from error
-            raise InputError(
-                f"Cannot use the library {self.path}: {str(error).splitlines()[0]}. Check its permissions "
-                "and the disk. If the file is damaged, move it away and add your cards again."
-            ) from error
+            cause = str(error).splitlines()[0].rstrip(".")
+            advice = next(advice for signs, advice in _ADVICE.items() if re.search(signs, str(error)))
+            raise InputError(f"Cannot use the library {self.path}: {cause}. {advice}") from error
 
 
 atexit.register(Database.close_all)
