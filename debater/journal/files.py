@@ -44,8 +44,8 @@ def read_text(path: str | Path, limit: int = MAX_TEXT_BYTES) -> str:
     return decode(data, str(path))
 
 
-def write_whole(path: str | Path, content: str | bytes) -> Path:
-    """Write a file so that it is never seen, or left, half written."""
+def write_whole(path: str | Path, content: str | bytes, *, private: bool = False) -> Path:
+    """Write a file so that it is never seen, or left, half written. Only the user can read a private one."""
     path = user_path(path)
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
@@ -53,6 +53,7 @@ def write_whole(path: str | Path, content: str | bytes) -> Path:
             raise InputError(f"Cannot write {path}: it is a device or a pipe. Name an ordinary file.")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
+            partial.touch(0o600 if private else 0o666)
             partial.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
             partial.replace(path)
         finally:

@@ -2,10 +2,9 @@
 
 import json
 import os
-import shutil
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -36,14 +35,29 @@ class Journal:
         self._appending = threading.RLock()
 
     @classmethod
-    def create(cls, folder: str | Path, settings: Settings, events: tuple[Event, ...] = ()) -> "Journal":
-        """Start a journal in a new or empty folder."""
-        folder = user_path(folder)
+    def create(
+        cls,
+        folder: str | Path,
+        settings: Settings,
+        events: tuple[Event, ...] = (),
+        files: Mapping[str, str | bytes] | None = None,
+    ) -> "Journal":
+        """Start a journal in a new or empty folder, with `files` beside it, by their paths in the folder.
+
+        If any of it cannot be written, the folder is left empty, so that the round can start there again.
+        """
+        folder, files = user_path(folder), files or {}
         refuse_used(folder)
         with FolderLock(folder, "round").held():
             refuse_used(folder)
-            lines = (Started(settings=settings), *events)
-            write_whole(folder / JOURNAL_FILE, b"".join(_line(_stamped(event)) for event in lines))
+            lines = b"".join(_line(_stamped(event)) for event in (Started(settings=settings), *events))
+            try:
+                # The journal goes last: a folder that has one has all that the round needs.
+                for name, content in {**files, JOURNAL_FILE: lines}.items():
+                    write_whole(folder / name, content)
+            except BaseException:
+                _take_back(folder, files)
+                raise
         return cls(folder)
 
     def refresh(self) -> None:
@@ -102,10 +116,17 @@ def fork(source: str | Path, folder: str | Path, before: str, settings: Settings
     wanted = original.format.slot(before)
     if kept.next_slot != wanted:
         raise InputError(f"{source} has not reached the {wanted.name}. Fork it at an earlier speech.")
-    journal = Journal.create(folder, settings or original.settings, (*kept.directions, *as_events(kept)))
-    if (cases := journal_path(source).parent / CASES).is_dir():
-        shutil.copytree(cases, journal.folder / CASES)
-    return journal
+    cases = (path for path in (journal_path(source).parent / CASES).glob("*") if path.is_file())
+    files = {f"{CASES}/{path.name}": path.read_bytes() for path in cases}
+    return Journal.create(folder, settings or original.settings, (*kept.directions, *as_events(kept)), files)
+
+
+def _take_back(folder: Path, names: Iterable[str]) -> None:
+    for path in (folder / name for name in (JOURNAL_FILE, *names)):
+        with suppress(OSError):
+            path.unlink(missing_ok=True)
+    with suppress(OSError):
+        (folder / CASES).rmdir()
 
 
 def _stamped(event: Event) -> Event:

@@ -10,7 +10,7 @@ from starlette.routing import Route
 from debater.core.events import Noted, Seat
 from debater.core.rounds import as_events
 from debater.core.settings import Settings, Team
-from debater.journal import Journal, read_text, write_whole
+from debater.journal import Journal, read_text
 from debater.judging import load_paradigm, paradigm_names
 from debater.models import check_ready, default_judge
 from debater.reading.lines import lines_of_file
@@ -55,8 +55,7 @@ def _save(form: Pasted, site: Site, folder: Path) -> None:
         playbook=str(site.book.folder or ""),
     )
     notes = [Noted(seat=Seat(side=None, role="clerk"), text=note) for note in read.notes]
-    Journal.create(folder, settings, (*notes, *as_events(round)))
-    write_whole(folder / TRANSCRIPT_FILE, form.transcript)
+    Journal.create(folder, settings, (*notes, *as_events(round)), {TRANSCRIPT_FILE: form.transcript})
 
 
 async def judge(request: Request) -> Response:
