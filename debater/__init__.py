@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from debater.api.debate import Debate, write_case
     from debater.api.dialogue import Persuasion, play_beliefs
     from debater.api.drill import Drill
+    from debater.api.estimates import CostEstimate
+    from debater.api.estimating import estimate_ballot, estimate_round
+    from debater.api.first_run import Setup
     from debater.api.judge import ajudge, judge
     from debater.core.ballots import Ballot
     from debater.core.cards import Card
@@ -30,6 +33,7 @@ __all__ = [
     "BlockWriter",
     "CapReached",
     "Card",
+    "CostEstimate",
     "Debate",
     "DebaterError",
     "Drill",
@@ -40,11 +44,14 @@ __all__ = [
     "ProviderError",
     "ReplyError",
     "Round",
+    "Setup",
     "Side",
     "Speech",
     "Team",
     "Tournament",
     "ajudge",
+    "estimate_ballot",
+    "estimate_round",
     "judge",
     "make_packets",
     "play_beliefs",
@@ -60,6 +67,9 @@ _NAMES_IN = {
     ".api.debate": "Debate write_case",
     ".api.dialogue": "Persuasion play_beliefs",
     ".api.drill": "Drill",
+    ".api.estimates": "CostEstimate",
+    ".api.estimating": "estimate_ballot estimate_round",
+    ".api.first_run": "Setup",
     ".api.judge": "ajudge judge",
     ".core.ballots": "Ballot",
     ".core.cards": "Card",

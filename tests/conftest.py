@@ -11,16 +11,21 @@ settings.load_profile("quick")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
+# For the whole run and its subprocesses: no test opens the system's keyring, or looks for a real server.
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+os.environ["DEBATER_SERVERS"] = "off"
+
 
 @pytest.fixture(autouse=True)
 def fresh_home(tmp_path_factory, monkeypatch):
     """Each test has its own data folder, no keys, no provider addresses and no encoders."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "DEBATER_")):
+        if name.startswith(("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "OPENROUTER_", "DEBATER_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DEBATER_HOME", str(home))
     monkeypatch.setenv("DEBATER_ENCODERS", "off")
+    monkeypatch.setenv("DEBATER_SERVERS", "off")
     return home
 
 

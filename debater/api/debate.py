@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from debater.api import edits, setup
+from debater.api.evidence_check import needs_cards
 from debater.api.runner import Hooks, Runner
 from debater.checks.audit import Audit, audit, report
 from debater.core.ballots import Ballot
@@ -18,14 +19,14 @@ from debater.core.sides import Side, side_named
 from debater.core.speeches import PERSON, Speech
 from debater.core.text import count_words, one_line
 from debater.core.turns import OpenQuestioning, Waiting, is_finished, open_questioning, waiting
-from debater.journal import Journal, Playbook, fork, write_whole
+from debater.journal import Journal, Playbook, fork
 from debater.journal.files import validated
-from debater.journal.journal import CASES, refuse_used
+from debater.journal.journal import refuse_used
 from debater.journal.paths import looks_like_document, user_path
 from debater.judging import load_paradigm
 from debater.library import Library, practice_packet
 from debater.library.cites import check_years
-from debater.models import Answerer, Gate, default_debater, default_judge, run_sync
+from debater.models import Answerer, Gate, default_judge, run_sync
 from debater.render import notebook_html, register_notebook_display
 
 MAX_REMARK_WORDS = 400
@@ -74,36 +75,36 @@ class Debate:
             refuse_used(user_path(out))
         check_years(today)
         book = Playbook(playbook)
-        rules = book.format(format)
-        resolution, cards = setup.topic_and_library(resolution, library)
-        documents = setup.documents_of(rules, cases or {})
-        aff, neg = (validated(Team, team or {}, "A team, such as Team(level='lay')") for team in (aff, neg))
+        seats = setup.seated(
+            book,
+            format=format,
+            wpm=wpm,
+            model=model,
+            aff_model=aff_model,
+            neg_model=neg_model,
+            aff=aff,
+            neg=neg,
+            judges=judges,
+            humans=humans,
+            cases=cases,
+            case_only=case_only,
+            cap=cap,
+            at_once=at_once,
+        )
+        resolution, cards = setup.topic_and_library(resolution, library, cardless=not needs_cards(seats))
         chosen = {
             "resolution": resolution,
-            "format": rules,
-            "wpm": rules.wpm if wpm is None else wpm,
             "today": today or (practice_packet().year if cards.is_practice else cards.latest_year),
             "seed": seed,
-            "aff": aff.but(model=aff_model or aff.model or model or default_debater()),
-            "neg": neg.but(model=neg_model or neg.model or model or default_debater()),
             "paradigm": load_paradigm(paradigm, book) if paradigm else "",
             "library": "" if cards.is_practice else str(cards.path.resolve()),
             "practice": cards.is_practice,
-            "humans": setup.slots_of(rules, humans),
-            "cases": {slot: f"{CASES}/{slot}{path.suffix.lower()}" for slot, path in documents.items()},
-            "case_only": case_only,
-            "cap": cap,
-            "at_once": at_once,
             "playbook": str(book.folder or ""),
             "prompts": book.digest(),
         }
-        settings = validated(Settings, chosen, "The round")
-        if not case_only:
-            settings = settings.but(judges=_listed(judges) or [default_judge(setup.debaters(settings))])
+        settings = validated(Settings, dict(seats) | chosen, "The round")
         setup.check(settings, book, needs_keys=answerer is None)
-        journal = Journal.create(out or setup.new_folder(resolution), settings)
-        for slot, path in documents.items():
-            write_whole(journal.folder / settings.cases[slot], path.read_bytes())
+        journal = setup.begin(settings, cases or {}, out)
         self._runner = Runner(journal, Hooks(on_event, notify, gate, answerer), cards)
         register_notebook_display()
 
@@ -126,7 +127,9 @@ class Debate:
         settings = debate.round.settings
         changes: dict[str, Any] = {} if cap is None else {"cap": cap}
         if library is not None and not settings.practice:
-            changes["library"] = str(setup.topic_and_library(settings.resolution, library)[1].path.resolve())
+            cardless = not needs_cards(settings, len(debate.speeches))
+            _, cards = setup.topic_and_library(settings.resolution, library, cardless=cardless)
+            changes["library"] = str(cards.path.resolve())
         if model:
             changes |= {"aff": settings.aff.but(model=model), "neg": settings.neg.but(model=model)}
         if judges:

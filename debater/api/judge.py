@@ -49,18 +49,9 @@ async def ajudge(
     models = [parse_model(name) for name in ([judges] if isinstance(judges, str) else judges or ())]
     for model in models if answerer is None else ():
         check_ready(model)
-    given = _path_or_text(source) if isinstance(source, str | os.PathLike) else source
-    if isinstance(given, str | Path):
-        papers = [documents] if isinstance(documents, str | os.PathLike) else documents or ()
-        read = read_transcript(given, resolution, format, [Path(each) for each in papers], book)
-    else:
-        read = Transcript(_round_in(given))
+    read = read_source(source, resolution, format, documents, book)
     round, debaters = read.round, _debaters(read.round)
-    if not models:
-        # A file that someone sent must not choose the server that the round is sent to.
-        hosted = [each.name for each in debaters if each.provider not in {"compat", "local"}]
-        chosen = default_judge(hosted)
-        models = [parse_model("local" if chosen in hosted and not _is_ready(chosen) else chosen)]
+    models = models or [judge_for(round)]
     style = style or round.settings.paradigm
     render.register_notebook_display()
     if notify:
@@ -106,6 +97,29 @@ def judge(
             answerer=answerer,
         )
     )
+
+
+def read_source(
+    source: PathLike | Round | HasRound,
+    resolution: str,
+    format: str | None,
+    documents: PathLike | Sequence[PathLike] | None,
+    book: Playbook,
+) -> Transcript:
+    """The round in anything that `judge` takes."""
+    given = _path_or_text(source) if isinstance(source, str | os.PathLike) else source
+    if not isinstance(given, str | Path):
+        return Transcript(_round_in(given))
+    papers = [documents] if isinstance(documents, str | os.PathLike) else documents or ()
+    return read_transcript(given, resolution, format, [Path(each) for each in papers], book)
+
+
+def judge_for(round: Round) -> Model:
+    """The judge when none is named."""
+    # A file that someone sent must not choose the server that the round is sent to.
+    hosted = [each.name for each in _debaters(round) if each.provider not in {"compat", "local"}]
+    chosen = default_judge(hosted)
+    return parse_model("local" if chosen in hosted and not _is_ready(chosen) else chosen)
 
 
 def _path_or_text(source: PathLike) -> Path | str:

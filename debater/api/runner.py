@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from debater.api import setup
+from debater.api import preflight, setup
 from debater.checks.audit import audit_speech
 from debater.core.errors import InputError
 from debater.core.events import (
@@ -62,7 +62,7 @@ class Runner:
     @property
     def library(self) -> Library:
         if self._library is None:
-            self._library = setup.library_of(self.round.settings)
+            self._library = setup.library_of(self.round.settings, len(self.round.speeches))
         return self._library
 
     @property
@@ -110,6 +110,7 @@ class Runner:
 
     async def step(self, calls: Calls) -> Speech | None:
         """The next speech, after any cross-examination that is due; None at a person's turn or the end."""
+        await self._preflight(calls)
         while (due := open_questioning(self.round)) and not waiting(self.round):
             await self.question(due, calls)
         slot = self.round.next_slot
@@ -125,6 +126,15 @@ class Runner:
             speech = await prepare_speech(Prep(self.round, slot, slot.speaker, self.supplies(calls)))
         self.give(speech)
         return speech
+
+    async def _preflight(self, calls: Calls) -> None:
+        """Stop a round that cannot be played, and warn of one that will go badly, before it spends."""
+        is_real = self.hooks.answerer is None
+        thin = preflight.library_warning(self.round, lambda: self.library)
+        for warning in filter(None, (thin, preflight.cost_warning(self.round) if is_real else "")):
+            self.record(Noted(seat=Seat(side=None, role="clerk"), text=warning, warning=True))
+        if is_real:
+            await preflight.check_models(self.round, self.journal.events, calls)
 
     def supplies(self, calls: Calls) -> Supplies:
         rejected = [event for event in self.journal.events if isinstance(event, Rejected)]

@@ -1,20 +1,23 @@
 """Turns what a user asks for into a round's settings, refusing early what cannot work."""
 
-import re
+import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from debater.core.defaults import ADD_EVIDENCE
+from debater.api.evidence_check import needs_cards, refuse_if_empty
+from debater.core.defaults import ADD_EVIDENCE, DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.settings import Settings, Team
 from debater.core.text import one_line, plain_words
-from debater.journal import Playbook, home
+from debater.journal import Journal, Playbook, home
+from debater.journal.files import validated
+from debater.journal.journal import CASES
 from debater.journal.paths import user_path
 from debater.library import Library, practice_packet
-from debater.models import check_ready, parse_model
+from debater.models import check_ready, default_debater, default_judge, parse_model
 from debater.players.prep import kind_called
 
 MAX_RESOLUTION_CHARS = 1000
@@ -22,8 +25,59 @@ WPM_RANGE = range(80, 501)
 ROLES = ("strategist", "researcher", "writer", "reviewer", "coach", "questioner", "witness")
 
 
-def topic_and_library(resolution: str | None, library: Library | str | Path | None) -> tuple[str, Library]:
-    """The resolution and the cards to debate it with. The practice packet serves its own resolution only."""
+def seated(
+    book: Playbook,
+    *,
+    format: str = "hs-policy",
+    wpm: int | None = None,
+    model: str | None = None,
+    aff_model: str | None = None,
+    neg_model: str | None = None,
+    aff: Team | None = None,
+    neg: Team | None = None,
+    judges: Iterable[str] | str | None = None,
+    humans: Iterable[str] | str = (),
+    cases: Mapping[str, str | Path] | None = None,
+    case_only: bool = False,
+    cap: float | None = DEFAULT_CAP,
+    at_once: int = 8,
+) -> Settings:
+    """Who takes each seat of a round, and its limits. It has no resolution or library yet."""
+    rules = book.format(format)
+    documents = documents_of(rules, cases or {})
+    aff, neg = (validated(Team, team or {}, "A team, such as Team(level='lay')") for team in (aff, neg))
+    chosen = {
+        "resolution": "",
+        "format": rules,
+        "wpm": rules.wpm if wpm is None else wpm,
+        "aff": aff.but(model=aff_model or aff.model or model or default_debater()),
+        "neg": neg.but(model=neg_model or neg.model or model or default_debater()),
+        "humans": slots_of(rules, humans),
+        "cases": {slot: f"{CASES}/{slot}{path.suffix.lower()}" for slot, path in documents.items()},
+        "case_only": case_only,
+        "cap": cap,
+        "at_once": at_once,
+    }
+    settings = validated(Settings, chosen, "The round")
+    if case_only:
+        return settings
+    named = [judges] if isinstance(judges, str) else list(judges or ())
+    return settings.but(judges=named or [default_judge(debaters(settings))])
+
+
+def is_practice_topic(resolution: str | None) -> bool:
+    """Whether this is the practice packet's resolution, or none."""
+    packets = plain_words(practice_packet().resolution)
+    return plain_words(resolution or "") in ([], packets, packets[1:])
+
+
+def topic_and_library(
+    resolution: str | None, library: Library | str | Path | None, *, cardless: bool = False
+) -> tuple[str, Library]:
+    """The resolution and the cards to debate it with. The practice packet serves its own resolution only.
+
+    For a `cardless` round, in which no agent will read a card, the library may be empty or not exist.
+    """
     packet = practice_packet()
     resolution = one_line(resolution or "")
     if len(resolution) > MAX_RESOLUTION_CHARS:
@@ -35,11 +89,7 @@ def topic_and_library(resolution: str | None, library: Library | str | Path | No
             f'"{resolution}" has no topic. Write out the whole resolution, '
             "or leave it out for a practice round."
         )
-    is_packets = plain_words(resolution) in (
-        [],
-        plain_words(packet.resolution),
-        plain_words(packet.resolution)[1:],
-    )
+    is_packets = is_practice_topic(resolution)
     if library is None and is_packets:
         return packet.resolution, Library.practice()
     cards = library if isinstance(library, Library) else Library(library)
@@ -49,25 +99,22 @@ def topic_and_library(resolution: str | None, library: Library | str | Path | No
         raise InputError(
             "Give the resolution to debate, or leave out the library to use the practice packet."
         )
+    if cardless:
+        return resolution, Library() if cards.is_practice else cards
     if cards.is_practice or (library is None and not len(cards)):
         raise InputError(
             "There are no cards for this resolution: the practice packet serves only its own. "
             f"{ADD_EVIDENCE} Leave the resolution out for a practice round."
         )
-    if not cards.path.exists():
-        raise InputError(f"There is no library at {cards.path}. Check the path. {ADD_EVIDENCE}")
-    if not cards.search(re.sub(r"(?i)^\W*resolved\b", "", resolution), 1, embeddings=False):
-        raise InputError(
-            f'No cards match "{resolution}" in {cards.path} ({len(cards):,} cards). {ADD_EVIDENCE}'
-        )
+    refuse_if_empty(cards, resolution)
     return resolution, cards
 
 
-def library_of(settings: Settings) -> Library:
-    """The library that a saved round was using."""
+def library_of(settings: Settings, given: int = 0) -> Library:
+    """The library that a saved round was using. It may be gone if, after `given` speeches, none needs it."""
     if settings.practice:
         return Library.practice()
-    if not Path(settings.library).exists():
+    if needs_cards(settings, given) and not Path(settings.library).exists():
         raise InputError(f"This round's library is no longer at {settings.library}. Name it with --library.")
     return Library(settings.library)
 
@@ -148,6 +195,21 @@ def _check_team(team: Team, settings: Settings, playbook: Playbook) -> None:
     seats = (*ROLES, *settings.format.speakers)
     if unknown := set(team.roles) - set(seats):
         raise InputError(f'There is no role called "{min(unknown)}". Choose among {", ".join(seats)}.')
+
+
+def begin(settings: Settings, cases: Mapping[str, str | Path], out: str | Path | None) -> Journal:
+    """A new round's journal, beside a copy of each document that is seated. A failure leaves no round."""
+    places = {
+        settings.cases[settings.format.slot(slot).name]: user_path(path) for slot, path in cases.items()
+    }
+    files = {place: path.read_bytes() for place, path in places.items()}
+    folder = out or new_folder(settings.resolution)
+    try:
+        return Journal.create(folder, settings, files=files)
+    except InputError:
+        if not out:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
 
 
 def new_folder(resolution: str) -> Path:

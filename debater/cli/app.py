@@ -16,7 +16,19 @@ from debater import __version__
 from debater.cli.options import tell
 from debater.core.errors import DebaterError
 
-_LISTED_FIRST = ("round", "example", "case", "resume", "judge", "serve", "drill", "steer", "audit", "export")
+_LISTED_FIRST = (
+    "setup",
+    "round",
+    "example",
+    "case",
+    "resume",
+    "judge",
+    "serve",
+    "drill",
+    "steer",
+    "audit",
+    "export",
+)
 
 
 class _Command(TyperCommand):

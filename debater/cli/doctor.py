@@ -67,13 +67,21 @@ def _folder() -> Iterator[Finding]:
 
 
 def _keys() -> Iterator[Finding]:
-    from debater.models.names import catalogue, key_name, key_names
+    from debater.api.first_run import Setup
+    from debater.core.errors import DebaterError
+    from debater.models.names import key_names
 
-    for provider in catalogue()["providers"]:
-        if name := key_name(provider):
-            yield Finding("ok", f"Key for {provider}", f"{name} is set.")
+    try:
+        accounts = Setup().accounts
+    except DebaterError as error:
+        yield Finding("problem", "Set-up", str(error))
+        return
+    for account in accounts:
+        subject, variable = f"Key for {account.provider}", key_names(account.provider)[0]
+        if account.variable or account.saved_in:
+            yield Finding("ok", subject, account.status)
         else:
-            yield Finding("note", f"Key for {provider}", f"none. Set {key_names(provider)[0]} to use it.")
+            yield Finding("note", subject, f'none. Set {variable}, or run "debater setup".')
 
 
 def _models(names: Sequence[str], offline: bool) -> Iterator[Finding]:
@@ -83,17 +91,17 @@ def _models(names: Sequence[str], offline: bool) -> Iterator[Finding]:
 
     try:
         debater = default_debater()
+        judge, others = default_judge([debater]), offered("debater")
     except DebaterError as error:
         yield Finding("problem", "Defaults", str(error))
         return
-    judge = default_judge([debater])
     if debater == "local":
         yield Finding(
             "note", "Defaults", "the embedded model debates and judges. A hosted one does far better."
         )
     else:
         yield Finding("ok", "Defaults", f"{debater} debates and {judge} judges.")
-    defaults = [name for name in (debater, *offered("debater"), judge) if name != "local"]
+    defaults = [name for name in (debater, *others, judge) if name != "local"]
     for name in dict.fromkeys(names or defaults):
         # An address may hold a password, which the error would not repeat.
         subject = redact(name.partition("@")[0])
@@ -105,16 +113,11 @@ def _models(names: Sequence[str], offline: bool) -> Iterator[Finding]:
 
 
 def _try(name: str) -> str:
-    from pydantic import BaseModel
-
-    from debater.core.events import Seat
-    from debater.models import Calls, Prompt, run_sync
-
-    class Readiness(BaseModel):
-        ready: bool
+    from debater.models import Calls, run_sync
+    from debater.models.readiness import try_model
 
     calls = Calls(notify=tell)
-    run_sync(calls.ask(name, Prompt("", "Are you ready?"), Readiness, Seat(side=None, role="doctor")))
+    run_sync(try_model(name, calls))
     return "answers." + " Its price is unknown, so the spending cap assumes one." * bool(calls.usage.unpriced)
 
 

@@ -7,6 +7,7 @@ import typer
 
 from debater.cli.options import (
     CapOption,
+    EstimateOption,
     JsonOption,
     JudgeOption,
     ParadigmOption,
@@ -45,11 +46,13 @@ def judge(
     playbook: PlaybookOption = None,
     cap: CapOption = DEFAULT_CAP,
     seed: SeedOption = None,
+    estimate: EstimateOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Judge a round, alone or as a panel, and print the ballots."""
     from rich.console import Console
 
+    from debater.api.estimating import estimate_ballot
     from debater.api.judge import judge as judge_round
     from debater.api.verdict import savable
     from debater.core.errors import DebaterError, InputError
@@ -57,6 +60,18 @@ def judge(
     from debater.render import labels, show_ballots
     from debater.render.terminal import show_notices
 
+    if estimate:
+        found = estimate_ballot(
+            source,
+            judges,
+            resolution=resolution,
+            format=format,
+            documents=documents,
+            playbook=playbook,
+            cap=cap,
+        )
+        print_json(found.to_json()) if as_json else print(found)
+        return
     files = [savable(path) for path in out or ()]
     read = {user_path(path).resolve() for path in (source, *(documents or ()))}
     if clash := next((path for path in files if path.resolve() in read), None):

@@ -15,7 +15,8 @@ ModelOption = Annotated[
     typer.Option(
         "--model",
         metavar="M",
-        help="openai:NAME, anthropic:NAME, google:NAME, compat:NAME@URL or local. Default: by your keys.",
+        help="openai:NAME, anthropic:NAME, google:NAME, openrouter:NAME, compat:NAME@URL or local. "
+        "Default: by your set-up.",
     ),
 ]
 JudgeOption = Annotated[
@@ -35,6 +36,9 @@ CapOption = Annotated[
 ]
 SeedOption = Annotated[int | None, typer.Option("--seed", metavar="N", help="Seeds the choices that can be.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+EstimateOption = Annotated[
+    bool, typer.Option("--estimate", help="Only say what it is likely to cost, and how long it will take.")
+]
 RoundArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A round's folder.")]
 
 

@@ -8,6 +8,7 @@ import typer
 
 from debater.cli.options import (
     CapOption,
+    EstimateOption,
     JsonOption,
     JudgeOption,
     LibraryOption,
@@ -16,6 +17,7 @@ from debater.cli.options import (
     PlaybookOption,
     RoundArgument,
     SeedOption,
+    print_json,
 )
 from debater.core.defaults import DEFAULT_CAP
 
@@ -75,6 +77,7 @@ def start(
     cap: CapOption = DEFAULT_CAP,
     at_once: Annotated[int, typer.Option(metavar="N", min=1, help="The most model calls at once.")] = 8,
     playbook: PlaybookOption = None,
+    estimate: EstimateOption = False,
     as_json: JsonOption = False,
     aff_model: _Model = None,
     aff_level: _Level = Level.VARSITY,
@@ -95,13 +98,12 @@ def start(
     refine: Annotated[bool, typer.Option("--refine", help="Refine each speech's key analytic.")] = False,
 ) -> None:
     from debater.api.debate import Debate
+    from debater.api.estimating import estimate_round
     from debater.cli.watching import Watching
     from debater.core.settings import Team
 
     shared = Team(roles=_pairs(role, "--role", "reviewer=openai:NAME"), refine=refine)
-    watching = Watching(as_json)
-    debate = Debate(
-        resolution,
+    options: dict[str, Any] = dict(  # noqa: C408 (they are Debate's arguments)
         model=model,
         library=library,
         aff_model=aff_model,
@@ -133,10 +135,14 @@ def start(
         cap=cap,
         at_once=at_once,
         playbook=playbook,
-        on_event=watching.view.on_event,
-        notify=watching.view.notify,
     )
-    watching.play(debate)
+    if estimate:
+        found = estimate_round(resolution, **options)
+        print_json(found.to_json()) if as_json else print(found)
+        return
+    watching = Watching(as_json)
+    view = watching.view
+    watching.play(Debate(resolution, **options, on_event=view.on_event, notify=view.notify))
 
 
 def resume(

@@ -12,10 +12,13 @@ from urllib.parse import urlsplit
 from debater.core.errors import InputError, ProviderError
 from debater.journal import Playbook
 from debater.journal.paths import is_file, user_path
+from debater.models import keys
 
 COMPAT_KEY = "DEBATER_COMPAT_API_KEY"
 
-_FORMS = "openai:NAME, anthropic:NAME, google:NAME, local, local:REPO_OR_FILE or compat:NAME@URL"
+_FORMS = (
+    "openai:NAME, anthropic:NAME, google:NAME, openrouter:NAME, local, local:REPO_OR_FILE or compat:NAME@URL"
+)
 _COMPAT = re.compile(r"(.+?)@(https?://.+)", re.IGNORECASE)
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*(/[\w./-]+\.gguf)?")
 
@@ -39,7 +42,7 @@ class Model:
 
     @property
     def provider(self) -> str:
-        """One of openai, anthropic, google, compat and local."""
+        """One of openai, anthropic, google, openrouter, compat and local."""
         return self.name.partition(":")[0]
 
     @property
@@ -52,7 +55,10 @@ class Model:
 
     @property
     def url(self) -> str:
-        """The address of a compat model's server, and empty for any other model."""
+        """The address of a chat-completions server: a compat model's, or OpenRouter. Empty for any other."""
+        if self.provider == "openrouter":
+            moved = os.environ.get("OPENROUTER_BASE_URL", "").strip()
+            return moved or str(catalogue()["providers"]["openrouter"]["url"])
         found = _COMPAT.fullmatch(self.name) if self.provider == "compat" else None
         return found[2] if found else ""
 
@@ -86,6 +92,9 @@ def parse_model(name: str) -> Model:
         small = re.search(catalogue()["compat"]["small"], served)
         return Model(name, _family(served), profiles["small"] if small else _served(profiles["compat"]))
     if provider in catalogue()["providers"] and re.fullmatch(r"[\w./:@-]+", rest):
+        if provider == "openrouter":
+            small = re.search(catalogue()["compat"]["small"], rest.lower())
+            return Model(name, _family(rest), profiles["small" if small else "hosted"])
         return Model(name, provider, profiles["hosted"])
     raise InputError(f'"{redact(name)}" is not a model\'s name. Use {_FORMS}.')
 
@@ -135,23 +144,37 @@ def key_names(provider: str) -> list[str]:
     return list(catalogue()["providers"].get(provider, {}).get("keys", []))
 
 
-def key_name(provider: str) -> str | None:
-    """The variable that holds the provider's key now, if one does."""
+def key_variable(provider: str) -> str | None:
+    """The environment variable that holds the provider's key now, if one does."""
     return next((name for name in key_names(provider) if os.environ.get(name, "").strip()), None)
 
 
+def key_name(provider: str) -> str | None:
+    """Where the provider's key comes from, in words for a message; None if it has no key."""
+    if keys.key_on_trial(provider):
+        return "what you pasted"
+    if variable := key_variable(provider):
+        return variable
+    return 'your set-up ("debater setup")' if provider in keys.saved().keys else None
+
+
 def key_of(provider: str) -> str:
-    name = key_name(provider)
-    return os.environ[name].strip() if name else ""
+    """The provider's key, or "". One in the environment wins over one that is saved."""
+    if trial := keys.key_on_trial(provider):
+        return trial
+    if variable := key_variable(provider):
+        return os.environ[variable].strip()
+    kept = keys.saved().keys.get(provider)
+    return kept.read() if kept else ""
 
 
 def redact(text: str) -> str:
-    """`text` without any key that is set, or anything shaped like one."""
-    for provider in (*catalogue()["providers"], "compat"):
-        for name in key_names(provider):
-            # A placeholder such as "x" is no secret, and hiding it would garble the message.
-            if len(key := os.environ.get(name, "").strip()) >= 8:
-                text = text.replace(key, "[key]")
+    """`text` without any key that is set or saved, or anything shaped like one."""
+    variables = [name for provider in (*catalogue()["providers"], "compat") for name in key_names(provider)]
+    for key in (*(os.environ.get(name, "").strip() for name in variables), *keys.readable_keys()):
+        # A placeholder such as "x" is no secret, and hiding it would garble the message.
+        if len(key) >= 8:
+            text = text.replace(key, "[key]")
     return re.sub(r"\b(?:sk-|AIza)[\w*-]{8,}", "[key]", text)
 
 
@@ -165,31 +188,39 @@ def check_ready(model: Model | str) -> None:
     key = key_of(model.provider)
     if model.provider in catalogue()["providers"] and not key:
         raise ProviderError(
-            f"{model.name} needs a key. Set {key_names(model.provider)[0]}, "
-            'or use the model "local", which needs none.'
+            f'{model.name} needs a key. Set {key_names(model.provider)[0]}, or run "debater setup", which '
+            'says where to get one and keeps it. The model "local" needs none.'
         )
     if not re.fullmatch(r"[!-~]*", key):
         raise ProviderError(
-            f"{key_name(model.provider)} has a space or an odd character. Copy the key again."
+            f"The key in {key_name(model.provider)} has a space or an odd character. Copy the key again."
         )
 
 
 def offered(role: str) -> list[str]:
-    """The default "debater" or "judge" of each provider whose key is set."""
-    providers = catalogue()["providers"]
-    return [f"{provider}:{providers[provider][role]}" for provider in providers if key_of(provider)]
+    """The default "debater" or "judge" of each provider that has a key."""
+    found = []
+    for provider, entry in catalogue()["providers"].items():
+        kept = None if key_variable(provider) else keys.saved().keys.get(provider)
+        if kept and kept.judge and role == "judge":
+            found.append(kept.judge)
+        elif key_name(provider):
+            found.append(f"{provider}:{entry[role]}")
+    return found
 
 
 def _preferred() -> str:
     name = os.environ.get("DEBATER_MODEL", "").strip()
+    if not name:
+        return keys.saved().model
     try:
-        return name and parse_model(name).name
+        return parse_model(name).name
     except InputError as error:
         raise InputError(f"Check DEBATER_MODEL. {error}") from None
 
 
 def default_debater() -> str:
-    """The model in DEBATER_MODEL, or the first hosted one whose key is set, or else the embedded one."""
+    """The model in DEBATER_MODEL or chosen in set-up, or the first with a key, or else the embedded one."""
     return _preferred() or next(iter(offered("debater")), "local")
 
 
@@ -198,7 +229,7 @@ def default_judge(debaters: Sequence[str]) -> str:
 
     Debaters who all run on the user's own machine or server are judged there too, so that a key
     which happens to be set neither spends money nor sends their round anywhere. With no debaters,
-    it is the model in DEBATER_MODEL if that is set.
+    it is the model in DEBATER_MODEL or chosen in set-up, if there is one.
     """
     if not debaters and (preferred := _preferred()):
         return preferred

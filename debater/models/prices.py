@@ -38,7 +38,7 @@ def _cost(model: Model, tokens: Tokens) -> float | None:
         cache_write_tokens=tokens.into_cache,
     )
     try:
-        if model.url:
+        if model.provider == "compat":
             return float(genai_prices.calc_price(usage, model.id, provider_api_url=model.url).total_price)
         return float(genai_prices.calc_price(usage, model.id, provider_id=model.provider).total_price)
     except (LookupError, ValueError):

@@ -9,7 +9,7 @@ from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.journal import Playbook, home
 from debater.models import Answerer, Gate, default_debater, default_judge, parse_model
-from debater.models.names import catalogue, key_of
+from debater.models.names import offered
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,7 @@ class Site:
     @property
     def models(self) -> list[str]:
         """The models to suggest: the server's own, those whose keys are set, and the embedded one."""
-        providers = catalogue()["providers"]
-        hosted = [
-            f"{provider}:{providers[provider][role]}"
-            for provider in providers
-            if key_of(provider)
-            for role in ("debater", "judge")
-        ]
+        hosted = [name for pair in zip(offered("debater"), offered("judge"), strict=True) for name in pair]
         return list(dict.fromkeys((self.debater, *self.judges, *hosted, "local")))
 
     def allowed(self, name: str) -> str:

@@ -1,21 +1,15 @@
 """What the rounds still to play are likely to cost."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
-from debater.core.events import Usage
+from debater.api.estimates import estimate, is_priced
 from debater.core.frozen import Frozen
+from debater.core.settings import Settings
+from debater.core.sides import Side
 from debater.core.text import counted
 from debater.lab.tournament.draw import Draw, Pairing
 from debater.lab.tournament.outcomes import Outcome
-from debater.models import parse_model
-from debater.models.prices import Tokens, charge, usage_of
-
-# From the full-size round of `debater bench round`, with as much again written for reasoning and retries.
-_CALLS_PER_MINUTE_SPOKEN = 2.7
-_DEBATERS_CALL = Tokens(read=5_700, written=700)
-_BALLOT_TOKENS_PER_MINUTE = 500
-_BALLOT_WRITTEN = 4_000
 
 
 class Forecast(Frozen):
@@ -42,20 +36,25 @@ class Forecast(Frozen):
 
 
 def cost_left(draw: Draw, pairing: Pairing, outcome: Outcome) -> float:
-    """The likely cost of a round's remaining speeches and ballots."""
-    slots = draw.format.slots
-    speeches = sum(
-        slot.seconds
-        / 60
-        * _CALLS_PER_MINUTE_SPOKEN
-        * charge(_call(pairing.teams[slot.side].model, _DEBATERS_CALL))
-        for slot in (() if draw.plan.rejudge else slots[outcome.speeches :])
-        if slot.name not in pairing.cases
-    )
-    ballot = Tokens(sum(slot.seconds for slot in slots) // 60 * _BALLOT_TOKENS_PER_MINUTE, _BALLOT_WRITTEN)
+    """The likely cost of a round's remaining speeches and ballots: the middle of its estimate."""
     cast = {chair for chair, vote in enumerate(outcome.ballots) if vote.winner}
-    owed = [judge for chair, judge in enumerate(draw.plan.judges) if chair not in cast]
-    return speeches + sum(charge(_call(judge, ballot)) for judge in owed)
+    settings = Settings(
+        resolution="",
+        format=draw.format,
+        wpm=draw.plan.wpm or draw.format.wpm,
+        aff=pairing.teams[Side.AFF],
+        neg=pairing.teams[Side.NEG],
+        judges=tuple(judge for chair, judge in enumerate(draw.plan.judges) if chair not in cast),
+        cases=pairing.cases,
+    )
+    given = len(draw.format.slots) if draw.plan.rejudge else outcome.speeches
+    return _middle(settings.model_dump_json(), given)
+
+
+@lru_cache(maxsize=4096)
+def _middle(settings: str, given: int) -> float:
+    """A tournament has thousands of rounds, of a few kinds."""
+    return sum(estimate(Settings.model_validate_json(settings), given).charged) / 2
 
 
 def correction(draw: Draw, played: Sequence[tuple[Pairing, Outcome]]) -> float:
@@ -66,9 +65,4 @@ def correction(draw: Draw, played: Sequence[tuple[Pairing, Outcome]]) -> float:
 
 
 def unpriced(draw: Draw) -> tuple[str, ...]:
-    return tuple(model for model in draw.models if _call(model, _DEBATERS_CALL).unpriced)
-
-
-@cache
-def _call(model: str, tokens: Tokens) -> Usage:
-    return usage_of(parse_model(model), tokens)
+    return tuple(model for model in draw.models if not is_priced(model))

@@ -1,0 +1,61 @@
+"""Whether a library has the cards that a round's agents have yet to read."""
+
+import re
+from collections.abc import Sequence
+
+from debater.core.defaults import ADD_EVIDENCE
+from debater.core.errors import InputError
+from debater.core.formats import Slot
+from debater.core.settings import Settings
+from debater.core.sides import Side
+from debater.core.text import counted
+from debater.library import Library
+
+_ON_TOPIC = 1 / 3
+"""The share of a side's cards that should match the resolution's words. Off-case cards seldom do."""
+
+
+def agents_slots(settings: Settings, given: int = 0) -> list[Slot]:
+    """The speeches that agents have yet to write, after `given` speeches."""
+    slots = settings.format.slots[given : 1 if settings.case_only else None]
+    return [slot for slot in slots if slot.name not in (*settings.humans, *settings.cases)]
+
+
+def needs_cards(settings: Settings, given: int = 0) -> bool:
+    """Whether any of those speeches may read a card."""
+    return any(slot.cards for slot in agents_slots(settings, given))
+
+
+def matches(library: Library, resolution: str, most: int, side: Side | None = None) -> int:
+    """How many cards, up to `most`, share a word with the resolution."""
+    return len(
+        library.search(re.sub(r"(?i)^\W*resolved\b", "", resolution), most, side=side, embeddings=False)
+    )
+
+
+def refuse_if_empty(library: Library, resolution: str) -> None:
+    """Raise unless the library is there and has a card on the resolution."""
+    if not library.path.exists():
+        raise InputError(f"There is no library at {library.path}. Check the path. {ADD_EVIDENCE}")
+    if not matches(library, resolution, 1):
+        raise InputError(
+            f'No cards match "{resolution}" in {library.path} ({len(library):,} cards). {ADD_EVIDENCE}'
+        )
+
+
+def thin_warning(library: Library, resolution: str, slots: Sequence[Slot]) -> str:
+    """What to say if the library is too thin for these speeches, or "" if it is not."""
+    outcome = f"Expect speeches with few cards, or cards off the topic. {ADD_EVIDENCE}"
+    wanted = sum(slot.cards for slot in slots)
+    if wanted and len(library) < wanted:
+        has = counted(len(library), "card")
+        return f"The library is thin: it has {has}, and the agents' speeches read up to {wanted}. {outcome}"
+    for side in Side:
+        wanted = sum(slot.cards for slot in slots if slot.side is side)
+        enough = int(wanted * _ON_TOPIC)
+        if enough and (found := matches(library, resolution, enough, side)) < enough:
+            return (
+                f"The library is thin for the {side}: it has {counted(found, 'card')} on this resolution for "
+                f"that side, whose speeches read up to {wanted}. {outcome}"
+            )
+    return ""

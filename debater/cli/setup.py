@@ -1,0 +1,118 @@
+"""`debater setup`: get a key, keep it, and choose the default model."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from debater.cli.options import JsonOption, print_json, tell
+
+if TYPE_CHECKING:
+    from debater.api.first_run import Account, Setup
+
+_WITHOUT_A_TERMINAL = """
+To save a key:      debater setup --key PROVIDER   (it reads the key from standard input)
+To choose a model:  debater setup --model NAME"""
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(setup)
+
+
+def setup(
+    key: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PROVIDER",
+            help="Check and save a key for anthropic, openai, google or openrouter. It is read from "
+            "standard input, so that it stays out of your shell's history.",
+        ),
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="M", help='Check and save the default model. "auto" lets keys choose.'),
+    ] = None,
+    forget: Annotated[str | None, typer.Option(metavar="PROVIDER", help="Remove a saved key.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Get a key and keep it, or choose a model that runs on this machine."""
+    from debater.api.first_run import Setup
+
+    mine, say = Setup(tell), tell if as_json else print
+    if forget is not None:
+        say(mine.forget_key(forget))
+    if key is not None:
+        say(_take_key(mine, mine.account(key)))
+    if model is not None:
+        say(mine.use(model))
+    is_changed = (key, model, forget) != (None, None, None)
+    if as_json:
+        print_json(mine.to_json() | {"servers": [server.model_dump() for server in mine.servers()]})
+        return
+    if not is_changed:
+        choices = _show(mine)
+        _converse(mine, choices) if sys.stdin.isatty() else print(_WITHOUT_A_TERMINAL)
+    _say_next()
+
+
+def _take_key(mine: "Setup", account: "Account") -> str:
+    from debater.api.first_run import MAX_KEY_CHARACTERS
+
+    if sys.stdin.isatty():
+        tell(f"\nGet a key at {account.get_key}\n{account.advice}")
+        pasted = typer.prompt("Paste it here (it will not show)", hide_input=True, err=True)
+        tell("Checking it, for a fraction of a cent...")
+    else:
+        pasted = sys.stdin.read(2 * MAX_KEY_CHARACTERS)
+    return mine.add_key(account.provider, pasted)
+
+
+def _show(mine: "Setup") -> "list[Account | str]":
+    """Print what there is to choose from, numbered, and return it in that order."""
+    choices: list[Account | str] = []
+
+    def offer(choice: "Account | str", line: str) -> None:
+        choices.append(choice)
+        print(f"{len(choices):>3}. {line}")
+
+    print(f"By default, {mine.debater} debates and {mine.judge} judges.")
+    print("\nA hosted model debates best. It needs a key, and you pay its provider for each round.")
+    for account in mine.accounts:
+        where = "" if account.variable or account.saved_in else f" Get one at {account.get_key}"
+        offer(account, f"{account.title}: {account.status}{where}")
+    print("\nA model on this machine needs no key.")
+    for server in (servers := mine.servers()):
+        for name in server.models:
+            offer(name, f"{server.title}: {name}")
+        if not server.models:
+            print(f"     {server.title} is running at {server.url}, but has no chat model yet.")
+    offer("local", "The embedded model: local. It shows how a round works, but is a poor opponent.")
+    if not servers:
+        print("     No Ollama or LM Studio was found. If you have one, start it and run this again.")
+    if mine.is_pinned:
+        print()
+        offer("auto", "Let the keys choose the model again: auto")
+    return choices
+
+
+def _converse(mine: "Setup", choices: "list[Account | str]") -> None:
+    from debater.core.errors import DebaterError
+
+    numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
+    # Whatever is typed here is not repeated, since it may be a key that was pasted too soon.
+    while typed := typer.prompt("\nType a number, or press Enter to finish", default="", show_default=False):
+        if (choice := numbered.get(typed.strip(" ."))) is None:
+            tell(f"Choose a number from 1 to {len(choices)}.")
+            continue
+        try:
+            print(mine.use(choice) if isinstance(choice, str) else _take_key(mine, choice))
+        except DebaterError as error:
+            tell(f"Error: {error}")
+
+
+def _say_next() -> None:
+    from debater.api.estimating import estimate_round
+
+    found = estimate_round()
+    print("\n".join([f"\nA round with these models: {found.summary}", *found.warnings]))
+    print('Start one with "debater round", or in the browser with "debater serve".')
