@@ -1,6 +1,7 @@
 """What names in the source may mean."""
 
 import ast
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -55,3 +56,13 @@ def test_code_goes_by_a_positions_traits_and_never_its_name():
         for line in lines_that_test_a_name(path.read_text("utf-8"))
     ]
     assert found == []
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for path in SOURCE.rglob("*.py"):
+        if not path.is_relative_to(SOURCE / "players"):
+            for node in ast.parse(path.read_text("utf-8")).body:
+                if isinstance(node, ast.ClassDef):
+                    homes[node.name].append(path.relative_to(SOURCE).as_posix())
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}

@@ -19,7 +19,7 @@ from debater.journal.paths import user_path
 from debater.judging import load_paradigm, panel
 from debater.judging.pages import is_flowed
 from debater.models import Answerer, Calls, Model, check_ready, default_judge, parse_model, run_sync
-from debater.reading.transcripts import Transcript, read_transcript
+from debater.reading.transcripts import ReadRound, read_transcript
 
 
 class HasRound(Protocol):
@@ -105,11 +105,11 @@ def read_source(
     format: str | None,
     documents: PathLike | Sequence[PathLike] | None,
     book: Playbook,
-) -> Transcript:
+) -> ReadRound:
     """The round in anything that `judge` takes."""
     given = _path_or_text(source) if isinstance(source, str | os.PathLike) else source
     if not isinstance(given, str | Path):
-        return Transcript(_round_in(given))
+        return ReadRound(_round_in(given))
     papers = [documents] if isinstance(documents, str | os.PathLike) else documents or ()
     return read_transcript(given, resolution, format, [Path(each) for each in papers], book)
 

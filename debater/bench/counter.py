@@ -46,18 +46,18 @@ class Planned(BaseModel):
     argument: str
 
 
-class Score(BaseModel):
+class ArgumentScore(BaseModel):
     reason: str
     stance: Stance
     coherence: float = Field(ge=1, le=5)
     persuasion: float = Field(ge=1, le=5)
 
 
-class Scores(BaseModel):
-    A: Score
-    B: Score
-    C: Score
-    D: Score
+class ArgumentScores(BaseModel):
+    A: ArgumentScore
+    B: ArgumentScore
+    C: ArgumentScore
+    D: ArgumentScore
 
 
 class Preference(BaseModel):
@@ -65,12 +65,12 @@ class Preference(BaseModel):
     better: Literal["A", "B"]
 
 
-class Trial(Frozen):
+class CounterTrial(Frozen):
     """One proposition: each arm's argument and score, and the blind pair of ours with end to end."""
 
     proposition: str
     arguments: dict[str, str]
-    scores: dict[str, Score]
+    scores: dict[str, ArgumentScore]
     ours_first: bool
     ours_preferred: bool
     reason: str
@@ -81,7 +81,7 @@ class Trial(Frozen):
         return shorter >= longer * (1 - EQUAL_LENGTH)
 
 
-class Report(Frozen):
+class CounterReport(Frozen):
     """The figures, each with its 95% interval, and the trials behind them."""
 
     version: int = 1
@@ -96,7 +96,7 @@ class Report(Frozen):
     """Ours less end to end, proposition by proposition."""
     failed: tuple[str, ...]
     usage: Usage
-    trials: tuple[Trial, ...]
+    trials: tuple[CounterTrial, ...]
 
     def markdown(self) -> str:
         """The figures as tables."""
@@ -142,7 +142,7 @@ def bench_counter(
     playbook: str | Path | None = None,
     notify: Callable[[str], object] = lambda _: None,
     answerer: Answerer | None = None,
-) -> Report:
+) -> CounterReport:
     """Run every arm on every proposition. Calls are kept in the folder `out`, so a second run resumes."""
     writer = parse_model(model or default_debater())
     judging = parse_model(judge or default_judge([writer.name]))
@@ -152,7 +152,7 @@ def bench_counter(
     calls = Calls(record, remembered, cap, at_once, seed, notify, answerer)
     book, failed = Playbook(playbook), []
 
-    async def attempt(number: int, proposition: str) -> Trial | None:
+    async def attempt(number: int, proposition: str) -> CounterTrial | None:
         try:
             trial = await _trial(Brief(proposition, calls, writer, book, words), judging, seed + number)
         except ReplyError as error:
@@ -162,14 +162,14 @@ def bench_counter(
         notify(f"Judged: {proposition}")
         return trial
 
-    async def run() -> list[Trial | None]:
+    async def run() -> list[CounterTrial | None]:
         async with calls:
             return await together(*(attempt(*each) for each in enumerate(propositions)))
 
     trials = [trial for trial in run_sync(run()) if trial]
     if not trials:
         raise ReplyError("No proposition was answered and judged. Try another model.")
-    report = Report(
+    report = CounterReport(
         model=writer.name,
         judge=judging.name,
         words=words,
@@ -186,7 +186,7 @@ def bench_counter(
     return report
 
 
-async def _trial(brief: Brief, judge: Model, seed: int) -> Trial:
+async def _trial(brief: Brief, judge: Model, seed: int) -> CounterTrial:
     async def ours() -> list[str]:
         counter = await build_counter(brief)
         return [counter.drafts[0].text, counter.argument]
@@ -200,10 +200,10 @@ async def _trial(brief: Brief, judge: Model, seed: int) -> Trial:
     pair = dict(zip("AB", (ARMS[-1], ARMS[0]) if seed % 2 else (ARMS[0], ARMS[-1]), strict=True))
     asked = (
         judging.ask(role, schema, answers={letter: arguments[arm] for letter, arm in shown.items()})
-        for role, schema, shown in (("scores", Scores, order), ("pair", Preference, pair))
+        for role, schema, shown in (("scores", ArgumentScores, order), ("pair", Preference, pair))
     )
     scores, preference = map(dict, await together(*asked))
-    return Trial(
+    return CounterTrial(
         proposition=brief.proposition,
         arguments=arguments,
         scores={arm: scores[letter] for letter, arm in order.items()},
@@ -220,7 +220,7 @@ async def _whole_baseline(brief: Brief, plan: bool) -> list[str]:
     return [one_line((await reply).argument)]
 
 
-def _figures(trials: Sequence[Trial], arm: str) -> dict[str, Estimate | None]:
+def _figures(trials: Sequence[CounterTrial], arm: str) -> dict[str, Estimate | None]:
     scores, texts = [trial.scores[arm] for trial in trials], [trial.arguments[arm] for trial in trials]
     return {
         "coherence": mean([score.coherence for score in scores]),
@@ -232,7 +232,7 @@ def _figures(trials: Sequence[Trial], arm: str) -> dict[str, Estimate | None]:
     }
 
 
-def _pairs(trials: Sequence[Trial]) -> dict[str, Estimate | None]:
+def _pairs(trials: Sequence[CounterTrial]) -> dict[str, Estimate | None]:
     equal = [trial for trial in trials if trial.equal_length]
     return {
         "preferred, at equal length": proportion(sum(trial.ours_preferred for trial in equal), len(equal)),
@@ -243,7 +243,7 @@ def _pairs(trials: Sequence[Trial]) -> dict[str, Estimate | None]:
     }
 
 
-def _gain(trial: Trial, measure: str) -> float:
+def _gain(trial: CounterTrial, measure: str) -> float:
     return float(getattr(trial.scores[ARMS[-1]], measure) - getattr(trial.scores[ARMS[0]], measure))
 
 

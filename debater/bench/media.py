@@ -30,7 +30,7 @@ LONGER = 4
 _SPEAKERS = 4
 
 
-class Cost(Frozen):
+class MediaCost(Frozen):
     """Seconds for each second of the round, and the largest process's peak memory, which Windows hides."""
 
     wall: float
@@ -42,8 +42,8 @@ class Length(Frozen):
     """A round of four speeches, one in each debater's voice."""
 
     seconds: float
-    audio: Cost
-    video: Cost | None
+    audio: MediaCost
+    video: MediaCost | None
     worst_time_error: float
     """The largest share by which a speech's decoded audio differs from its computed time."""
 
@@ -57,7 +57,7 @@ class Clarity(Frozen):
 
 class MediaFigures(Frozen):
     version: int = 1
-    piper_alone: Cost
+    piper_alone: MediaCost
     """Piper's own WAV writer on the shorter round's words, for each second of our audio."""
     rounds: tuple[Length, ...]
     clarity: tuple[Clarity, ...]
@@ -141,12 +141,12 @@ def _saved(folder: Path, seconds: int) -> list[Speech]:
     return speeches
 
 
-def _cost(seconds: float, job: Callable[..., object], *arguments: object) -> Cost:
+def _cost(seconds: float, job: Callable[..., object], *arguments: object) -> MediaCost:
     wall, cpu = time.perf_counter(), sum(os.times()[:4])
     job(*arguments)
     wall, cpu = time.perf_counter() - wall, sum(os.times()[:4]) - cpu
     peak = peak_bytes(children=True)
-    return Cost(wall=wall / seconds, cpu=cpu / seconds, megabytes=peak and round(peak / 1e6))
+    return MediaCost(wall=wall / seconds, cpu=cpu / seconds, megabytes=peak and round(peak / 1e6))
 
 
 def _speak(folder: Path, video: bool) -> None:

@@ -22,7 +22,7 @@ MOST_MEMORY_GROWTH = 1.5
 _ONE_BY_ONE = 3
 
 
-class Trial(Frozen):
+class Workload(Frozen):
     """What is played."""
 
     resolution: str = ""
@@ -31,7 +31,7 @@ class Trial(Frozen):
     delay: float = 1.0
 
 
-class Run(Frozen):
+class TimedRun(Frozen):
     """One run, in a process of its own."""
 
     rounds: int
@@ -44,9 +44,9 @@ class Run(Frozen):
 
 
 class TournamentFigures(Frozen):
-    one_by_one: Run
-    one_wave: Run
-    whole: Run
+    one_by_one: TimedRun
+    one_wave: TimedRun
+    whole: TimedRun
     speed_up: float
     memory_growth: float | None
 
@@ -62,7 +62,7 @@ class _Varied:
 
 
 def bench_tournament(
-    trial: Trial, rounds: int = 100, at_once: int = 16, notify: Callable[[str], None] = lambda _: None
+    trial: Workload, rounds: int = 100, at_once: int = 16, notify: Callable[[str], None] = lambda _: None
 ) -> TournamentFigures:
     """Time three rounds in turn, then `at_once` rounds together, then all of them."""
     if rounds % 2 or at_once % 2 or not 2 <= at_once <= rounds:
@@ -83,7 +83,7 @@ def bench_tournament(
     )
 
 
-def _measure(trial: Trial, rounds: int, at_once: int) -> Run:
+def _measure(trial: Workload, rounds: int, at_once: int) -> TimedRun:
     with tempfile.TemporaryDirectory() as folder:
         if at_once == 1:
             # Loading is paid once. Left in these three, it would be multiplied and flatter the speed-up.
@@ -95,7 +95,7 @@ def _measure(trial: Trial, rounds: int, at_once: int) -> Run:
                 _play_alone(trial, Path(folder, str(count)), answerer)
         else:
             _play_together(trial, Path(folder), answerer, rounds, at_once)
-        return Run(
+        return TimedRun(
             rounds=rounds,
             at_once=at_once,
             seconds=time.perf_counter() - start,
@@ -105,7 +105,7 @@ def _measure(trial: Trial, rounds: int, at_once: int) -> Run:
         )
 
 
-def _play_alone(trial: Trial, folder: Path, answerer: _Varied) -> None:
+def _play_alone(trial: Workload, folder: Path, answerer: _Varied) -> None:
     Debate(
         trial.resolution,
         model=SCRIPTED,
@@ -117,7 +117,7 @@ def _play_alone(trial: Trial, folder: Path, answerer: _Varied) -> None:
     ).run()
 
 
-def _play_together(trial: Trial, folder: Path, answerer: _Varied, rounds: int, at_once: int) -> None:
+def _play_together(trial: Workload, folder: Path, answerer: _Varied, rounds: int, at_once: int) -> None:
     plan = {
         "resolutions": [trial.resolution],
         "library": trial.library,

@@ -23,7 +23,7 @@ def bench_tournament(
     """Time scripted rounds side by side against one after another, and compare their memory."""
     from debater.bench import tournament as bench
 
-    trial = bench.Trial(resolution=resolution, library=str(library or ""), format=format, delay=delay)
+    trial = bench.Workload(resolution=resolution, library=str(library or ""), format=format, delay=delay)
     figures = bench.bench_tournament(trial, rounds, at_once, tell)
     if as_json:
         print_json(figures.model_dump())

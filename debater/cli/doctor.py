@@ -11,7 +11,7 @@ from debater.cli.options import JsonOption, LibraryOption, print_json, tell
 from debater.core.defaults import ADD_EVIDENCE
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     status: Literal["ok", "note", "problem"]
     subject: str
     detail: str
@@ -52,7 +52,7 @@ def doctor(
         raise typer.Exit(1)
 
 
-def _folder() -> Iterator[Finding]:
+def _folder() -> Iterator[Diagnosis]:
     import tempfile
 
     from debater.journal.files import home
@@ -61,12 +61,12 @@ def _folder() -> Iterator[Finding]:
         home().mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=home()).close()
     except OSError as error:
-        yield Finding("problem", "Data folder", f"{home()}: {error.strerror}. Set DEBATER_HOME to another.")
+        yield Diagnosis("problem", "Data folder", f"{home()}: {error.strerror}. Set DEBATER_HOME to another.")
     else:
-        yield Finding("ok", "Data folder", str(home()))
+        yield Diagnosis("ok", "Data folder", str(home()))
 
 
-def _keys() -> Iterator[Finding]:
+def _keys() -> Iterator[Diagnosis]:
     from debater.api.first_run import Setup
     from debater.core.errors import DebaterError
     from debater.models.names import key_names
@@ -74,17 +74,17 @@ def _keys() -> Iterator[Finding]:
     try:
         accounts = Setup().accounts
     except DebaterError as error:
-        yield Finding("problem", "Set-up", str(error))
+        yield Diagnosis("problem", "Set-up", str(error))
         return
     for account in accounts:
         subject, variable = f"Key for {account.provider}", key_names(account.provider)[0]
         if account.variable or account.saved_in:
-            yield Finding("ok", subject, account.status)
+            yield Diagnosis("ok", subject, account.status)
         else:
-            yield Finding("note", subject, f'none. Set {variable}, or run "debater setup".')
+            yield Diagnosis("note", subject, f'none. Set {variable}, or run "debater setup".')
 
 
-def _models(names: Sequence[str], offline: bool) -> Iterator[Finding]:
+def _models(names: Sequence[str], offline: bool) -> Iterator[Diagnosis]:
     from debater.core.errors import DebaterError
     from debater.models import check_ready, default_debater, default_judge
     from debater.models.names import offered, redact
@@ -93,23 +93,25 @@ def _models(names: Sequence[str], offline: bool) -> Iterator[Finding]:
         debater = default_debater()
         judge, others = default_judge([debater]), offered("debater")
     except DebaterError as error:
-        yield Finding("problem", "Defaults", str(error))
+        yield Diagnosis("problem", "Defaults", str(error))
         return
     if debater == "local":
-        yield Finding(
+        yield Diagnosis(
             "note", "Defaults", "the embedded model debates and judges. A hosted one does far better."
         )
     else:
-        yield Finding("ok", "Defaults", f"{debater} debates and {judge} judges.")
+        yield Diagnosis("ok", "Defaults", f"{debater} debates and {judge} judges.")
     defaults = [name for name in (debater, *others, judge) if name != "local"]
     for name in dict.fromkeys(names or defaults):
         # An address may hold a password, which the error would not repeat.
         subject = redact(name.partition("@")[0])
         try:
             check_ready(name)
-            yield Finding("note", subject, "not called.") if offline else Finding("ok", subject, _try(name))
+            yield (
+                Diagnosis("note", subject, "not called.") if offline else Diagnosis("ok", subject, _try(name))
+            )
         except DebaterError as error:
-            yield Finding("problem", subject, str(error))
+            yield Diagnosis("problem", subject, str(error))
 
 
 def _try(name: str) -> str:
@@ -121,7 +123,7 @@ def _try(name: str) -> str:
     return "answers." + " Its price is unknown, so the spending cap assumes one." * bool(calls.usage.unpriced)
 
 
-def _downloads() -> Iterator[Finding]:
+def _downloads() -> Iterator[Diagnosis]:
     from debater.models import parse_model
     from debater.models.local.downloads import cached, downloaded
     from debater.models.local.encoders import WEIGHTS, encoders_wanted
@@ -132,16 +134,16 @@ def _downloads() -> Iterator[Finding]:
         for job, repository in catalogue()["encoders"].items():
             files[f"{job.capitalize()} model"] = cached(repository, WEIGHTS[job])
     else:
-        yield Finding("note", "Encoders", "off. Unset DEBATER_ENCODERS for better search and tag checks.")
+        yield Diagnosis("note", "Encoders", "off. Unset DEBATER_ENCODERS for better search and tag checks.")
     for subject, file in files.items():
         yield (
-            Finding("ok", subject, "downloaded.")
+            Diagnosis("ok", subject, "downloaded.")
             if file
-            else Finding("note", subject, "downloads on first use.")
+            else Diagnosis("note", subject, "downloads on first use.")
         )
 
 
-def _library(path: Path | None) -> Iterator[Finding]:
+def _library(path: Path | None) -> Iterator[Diagnosis]:
     from contextlib import closing
 
     from debater.core.errors import DebaterError
@@ -151,15 +153,17 @@ def _library(path: Path | None) -> Iterator[Finding]:
         with closing(Library(path)) as library:
             cards = len(library)
     except DebaterError as error:
-        yield Finding("problem", "Library", str(error))
+        yield Diagnosis("problem", "Library", str(error))
         return
     if cards:
-        yield Finding("ok", "Library", f"{cards:,} cards in {library.path}.")
+        yield Diagnosis("ok", "Library", f"{cards:,} cards in {library.path}.")
     else:
-        yield Finding("problem" if path else "note", "Library", f"no cards in {library.path}. {ADD_EVIDENCE}")
+        yield Diagnosis(
+            "problem" if path else "note", "Library", f"no cards in {library.path}. {ADD_EVIDENCE}"
+        )
 
 
-def _extras() -> Iterator[Finding]:
+def _extras() -> Iterator[Diagnosis]:
     from importlib.metadata import distributions, requires
 
     missing: dict[str, list[str]] = {}
@@ -171,6 +175,6 @@ def _extras() -> Iterator[Finding]:
     for extra, packages in missing.items():
         if packages:
             advice = f'To add it, run this in the checkout: pip install -e ".[{extra}]"'
-            yield Finding("note", f"Extra {extra}", f"lacks {', '.join(packages)}. {advice}")
+            yield Diagnosis("note", f"Extra {extra}", f"lacks {', '.join(packages)}. {advice}")
         else:
-            yield Finding("ok", f"Extra {extra}", "installed.")
+            yield Diagnosis("ok", f"Extra {extra}", "installed.")

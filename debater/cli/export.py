@@ -11,7 +11,7 @@ import typer
 from debater.cli.options import RoundArgument, tell
 
 
-class View(StrEnum):
+class ExportFormat(StrEnum):
     JSON = "json"
     HTML = "html"
     DOCX = "docx"
@@ -25,7 +25,7 @@ def register(app: typer.Typer) -> None:
 def export(
     folder: RoundArgument,
     to: Annotated[
-        View | None,
+        ExportFormat | None,
         typer.Option("--to", case_sensitive=False, help="The kind of file. Default: by --out, else json."),
     ] = None,
     out: Annotated[
@@ -56,7 +56,7 @@ def export(
     if out and (out := user_path(out)).is_symlink() and out.is_file():
         # Such as /dev/stdout: the file is to be replaced, and not the link to it.
         out = out.resolve()
-    if out is None and to is View.DOCX:
+    if out is None and to is ExportFormat.DOCX:
         out = journal_path(folder).parent
     if out and (out := user_path(out)).is_dir():
         out = out / name
@@ -64,29 +64,29 @@ def export(
         raise InputError(f"{out} is the name of a round's journal. Choose another for --out.")
 
     content: str | bytes
-    if to is View.DOCX:
+    if to is ExportFormat.DOCX:
         content = render.round_document(round, slot)
-    elif to is View.JSON:
+    elif to is ExportFormat.JSON:
         content = json.dumps(render.to_json(shown), ensure_ascii=False, indent=2) + "\n"
     else:
         from debater.checks.audit import audit
 
         marks = [mark for mark in audit(round) if slot in {None, mark.slot}]
-        content = (render.to_html if to is View.HTML else render.to_markdown)(shown, marks)
+        content = (render.to_html if to is ExportFormat.HTML else render.to_markdown)(shown, marks)
     if out:
         tell(f"Wrote {write_whole(out, content)}")
     else:
         sys.stdout.write(str(content))
 
 
-def _view_for(out: Path | None) -> View:
+def _view_for(out: Path | None) -> ExportFormat:
     from debater.core.errors import InputError
     from debater.journal.paths import user_path
 
     if out is None or not out.suffix or user_path(out).is_dir():
-        return View.JSON
+        return ExportFormat.JSON
     try:
-        return View(out.suffix[1:].lower())
+        return ExportFormat(out.suffix[1:].lower())
     except ValueError:
         raise InputError(
             f"Debater does not write {out.suffix} files. End the name in .docx, .html, .md or .json, "

@@ -31,7 +31,7 @@ class Candidate(Frozen):
     votes: int = 0
 
 
-class Review(Frozen):
+class CounterReview(Frozen):
     """What a critic, evaluator or judge made of a draft, with the faults that code found."""
 
     by: Literal["critic", "evaluator", "judge"]
@@ -50,11 +50,11 @@ class Review(Frozen):
         return list(filter(None, (*self.faults, self.comments, *missed, *contradictions)))
 
 
-class Draft(Frozen):
+class CounterDraft(Frozen):
     """One version of the reasoning or the argument, and each review of it."""
 
     text: str
-    feedback: tuple[Review, ...] = ()
+    feedback: tuple[CounterReview, ...] = ()
 
     @property
     def wrong_side(self) -> bool:
@@ -76,8 +76,8 @@ class Counter(Frozen):
     cards: tuple[Card, ...] = ()
     candidates: tuple[Candidate, ...] = ()
     """Most votes first."""
-    reasoning_drafts: tuple[Draft, ...] = ()
-    drafts: tuple[Draft, ...] = ()
+    reasoning_drafts: tuple[CounterDraft, ...] = ()
+    drafts: tuple[CounterDraft, ...] = ()
     satisfied: bool | None = None
     """Whether the judge accepted the argument. None if no judge was asked."""
     warnings: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from debater.render.labels import VERBS
 
 
 @dataclass(frozen=True)
-class Line:
+class PageLine:
     """Some words. The label holds only ids and our own terms, so it is safe to leave unquoted."""
 
     label: str
@@ -22,7 +22,7 @@ class Page:
     """One speech or cross-examination."""
 
     heading: str
-    lines: tuple[Line, ...]
+    lines: tuple[PageLine, ...]
 
     @property
     def characters(self) -> int:
@@ -55,21 +55,21 @@ def words_by_id(round: Round) -> dict[str, str]:
     return spoken
 
 
-def _speech_lines(speech: Speech, sheets: bool) -> list[Line]:
+def _speech_lines(speech: Speech, sheets: bool) -> list[PageLine]:
     lines = []
     if speech.verbatim is None:
         if speech.roadmap:
-            lines.append(Line("(roadmap)", one_line(speech.roadmap)))
+            lines.append(PageLine("(roadmap)", one_line(speech.roadmap)))
     elif plain_words(speech.verbatim) != plain_words(" ".join(move.spoken for move in speech.moves)):
         lines.append(
-            Line("(the exact words; the lines after are only a flow of them)", one_line(speech.text))
+            PageLine("(the exact words; the lines after are only a flow of them)", one_line(speech.text))
         )
     sheet = ""
     for move in speech.moves:
         if sheets and move.position != sheet:
             sheet = move.position
-            lines.append(Line("(on the sheet)", one_line(sheet)))
-        lines.append(Line(_label(move), one_line(move.spoken)))
+            lines.append(PageLine("(on the sheet)", one_line(sheet)))
+        lines.append(PageLine(_label(move), one_line(move.spoken)))
     return lines
 
 
@@ -89,6 +89,10 @@ def _label(move: Move) -> str:
 def _questions(cx: CrossExamination) -> Page:
     lines = []
     for id, exchange in cx.by_id.items():
-        lines.append(Line(one_line(f"[{id}] {exchange.asker or cx.asker} asks"), one_line(exchange.question)))
-        lines.append(Line(one_line(f"{exchange.answerer or cx.answerer} answers"), one_line(exchange.answer)))
+        lines.append(
+            PageLine(one_line(f"[{id}] {exchange.asker or cx.asker} asks"), one_line(exchange.question))
+        )
+        lines.append(
+            PageLine(one_line(f"{exchange.answerer or cx.answerer} answers"), one_line(exchange.answer))
+        )
     return Page(one_line(f"Cross-examination after the {cx.of}"), tuple(lines))

@@ -15,7 +15,7 @@ from debater.media import ffmpeg
 from debater.media.captions import to_vtt
 from debater.media.pronouncing import pronounce
 from debater.media.recording import FPS, SYNTHETIC, WHOLE, TimedLine, Timing
-from debater.media.script import Part
+from debater.media.script import Track
 from debater.media.voices import QUIET, Sound, Voices
 
 GAP = 1.0
@@ -45,7 +45,7 @@ class _Take:
 
 
 def voice_part(
-    part: Part,
+    part: Track,
     scratch: Path,
     voices: Voices,
     seats: Sequence[str],

@@ -14,7 +14,7 @@ STATIC = Path(__file__).with_name("static")
 
 
 @dataclass(frozen=True)
-class Player:
+class NotebookPlayer:
     """A recording that a notebook shows with its words and flow."""
 
     recording: Recording
@@ -33,6 +33,6 @@ class Player:
         )
 
 
-def player(folder: str | Path, slot: str, *, voice: str = "piper", wpm: int | None = None) -> Player:
+def player(folder: str | Path, slot: str, *, voice: str = "piper", wpm: int | None = None) -> NotebookPlayer:
     """A player for one part of a saved round, which is voiced first if it has not been."""
-    return Player(speak(folder, slot, voice=voice, wpm=wpm)[0])
+    return NotebookPlayer(speak(folder, slot, voice=voice, wpm=wpm)[0])

@@ -11,7 +11,7 @@ from debater.core.frozen import Frozen
 from debater.core.sides import Side
 from debater.journal import read_round
 from debater.journal.reading import journal_path
-from debater.media.script import Kind, Part, fingerprint, parts_of
+from debater.media.script import Kind, Track, fingerprint, parts_of
 from debater.render.labels import FICTION
 
 MEDIA = "media"
@@ -98,7 +98,7 @@ def recording_of(media: Path, timing: Timing) -> Recording:
     )
 
 
-def whole_source(parts: list[Part]) -> str:
+def whole_source(parts: list[Track]) -> str:
     return fingerprint(*(part.source for part in parts))
 
 

@@ -21,7 +21,7 @@ TALKING_WPM = 180
 Kind = Literal["roadmap", "tag", "analytic", "cite", "card", "question", "answer", "rfd"]
 
 
-class Line(Frozen):
+class Utterance(Frozen):
     """A stretch that one speaker says."""
 
     speaker: str
@@ -38,7 +38,7 @@ class Line(Frozen):
         return self.said or self.text
 
 
-class Part(Frozen):
+class Track(Frozen):
     """A speech, a cross-examination or an RFD: one file."""
 
     name: str
@@ -47,7 +47,7 @@ class Part(Frozen):
     seconds_allowed: int = 0
     fiction: bool = False
     note: str = ""
-    lines: tuple[Line, ...]
+    lines: tuple[Utterance, ...]
 
     @property
     def is_speech(self) -> bool:
@@ -66,13 +66,13 @@ def fingerprint(*things: object) -> str:
     return hashlib.sha256(repr(things).encode(errors="replace")).hexdigest()[:16]
 
 
-def parts_of(round: Round) -> list[Part]:
+def parts_of(round: Round) -> list[Track]:
     """Everything said in the round, in order."""
     parts = []
     for speech in round.speeches:
         slot = round.format.slot(speech.slot)
         parts.append(
-            Part(
+            Track(
                 name=re.sub(r"[^\w-]", "_", speech.slot),
                 title=f"{slot.name}: {slot.title}" if slot.title else slot.name,
                 wpm=speech.wpm,
@@ -86,10 +86,10 @@ def parts_of(round: Round) -> list[Part]:
     for chair, ballot in sorted(round.panel.items()):
         vote = f"I vote {ballot.winner.full_name}." if ballot.winner else "I abstain."
         said = (vote, *ballot.rfd.split("\n"))
-        lines = [Line(speaker=JUDGE, side=None, kind="rfd", text=one_line(text)) for text in said]
+        lines = [Utterance(speaker=JUDGE, side=None, kind="rfd", text=one_line(text)) for text in said]
         title = "Reason for decision" + f" {chair + 1}" * (len(round.panel) > 1)
         parts.append(
-            Part(
+            Track(
                 name=f"RFD{chair + 1}",
                 title=title,
                 wpm=TALKING_WPM,
@@ -102,9 +102,9 @@ def parts_of(round: Round) -> list[Part]:
     return [part for part in parts if any(plain_words(line.text) for line in part.lines)]
 
 
-def _speech(speech: Speech) -> Iterator[Line]:
-    def line(kind: Kind, text: str, move: Move | None = None) -> Line:
-        said = Line(speaker=speech.speaker, side=speech.side, kind=kind, text=one_line(text))
+def _speech(speech: Speech) -> Iterator[Utterance]:
+    def line(kind: Kind, text: str, move: Move | None = None) -> Utterance:
+        said = Utterance(speaker=speech.speaker, side=speech.side, kind=kind, text=one_line(text))
         return said.but(move=move.id, position=move.position) if move else said
 
     if speech.text.split() != speech.but(verbatim=None).text.split():
@@ -143,7 +143,7 @@ def _under_moves(speech: Speech) -> Iterator[tuple[str, Move | None]]:
         yield " ".join(sentence for sentence, _ in said[start:end]), current
 
 
-def _cross_examination(cx: CrossExamination, speech: Part, round: Round) -> Part:
+def _cross_examination(cx: CrossExamination, speech: Track, round: Round) -> Track:
     lines = []
     for said in cx.exchanges:
         turns: tuple[tuple[Kind, str, str], ...] = (
@@ -151,11 +151,11 @@ def _cross_examination(cx: CrossExamination, speech: Part, round: Round) -> Part
             ("answer", said.answerer or cx.answerer, said.answer),
         )
         lines += [
-            Line(speaker=who, side=round.format.speakers.get(who), kind=kind, text=one_line(text))
+            Utterance(speaker=who, side=round.format.speakers.get(who), kind=kind, text=one_line(text))
             for kind, who, text in turns
         ]
     needed = sum(count_words(line.text) for line in lines) * 60 // max(cx.seconds_allowed, 1) + 1
-    return Part(
+    return Track(
         name=f"{speech.name}.CX",
         title=f"Cross-examination of the {cx.of}",
         wpm=min(speech.wpm, max(TALKING_WPM, needed)),

@@ -22,7 +22,7 @@ from debater.media.recording import (
     recording_of,
     whole_source,
 )
-from debater.media.script import JUDGE, Part, fingerprint, parts_of
+from debater.media.script import JUDGE, Track, fingerprint, parts_of
 from debater.render.labels import clock
 
 SLOWEST, FASTEST = 80, 450
@@ -92,7 +92,7 @@ def speak(
     return [recording_of(media, timing) for timing in timings]
 
 
-def _chosen(round: Round, slot: str | None) -> list[Part]:
+def _chosen(round: Round, slot: str | None) -> list[Track]:
     parts = parts_of(round)
     if not parts:
         raise InputError("Nothing has been said in this round yet. Run it first.")
@@ -113,7 +113,7 @@ def _playbook(round: Round) -> Playbook:
     return Playbook(folder if folder and Path(folder).is_dir() else None)
 
 
-def _as_said(part: Part, say: Mapping[str, str]) -> list[list[str]]:
+def _as_said(part: Track, say: Mapping[str, str]) -> list[list[str]]:
     return [pronounce(line.to_say.split(), say) for line in part.lines]
 
 

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from debater.core.cards import Card, words_in
 from debater.core.positions import Kinds
 from debater.core.text import plain_words
-from debater.reading.lines import Line
+from debater.reading.lines import TextLine
 from debater.reading.passages import passages
 from debater.reading.sections import Section
 
@@ -22,10 +22,12 @@ _ENOUGH = 0.5
 class _Found:
     start: int
     end: int
-    line: Line
+    line: TextLine
 
 
-def align(heard: Sequence[Line], documents: Sequence[Section], kinds: Kinds) -> tuple[list[Line], list[str]]:
+def align(
+    heard: Sequence[TextLine], documents: Sequence[Section], kinds: Kinds
+) -> tuple[list[TextLine], list[str]]:
     """The heard lines with each stretch that reads from a document replaced by its card, and notes."""
     tokens = [(at, token) for at, line in enumerate(heard) for token in line.text.split()]
     words = [_key(token) for _, token in tokens]
@@ -33,10 +35,10 @@ def align(heard: Sequence[Line], documents: Sequence[Section], kinds: Kinds) -> 
     for at in range(len(words) - _RUN + 1):
         places[tuple(words[at : at + _RUN])].append(at)
     found: list[_Found] = []
-    headings: dict[int, list[Line]] = {}
+    headings: dict[int, list[TextLine]] = {}
     notes = []
     for section in documents:
-        above: list[Line] = []
+        above: list[TextLine] = []
         reached = 0
         for line in passages(section.lines, kinds):
             if line.is_heading:
@@ -66,7 +68,7 @@ def _key(token: str) -> str:
 
 
 def _find(
-    line: Line, words: list[str], places: dict[tuple[str, ...], list[int]], reached: int
+    line: TextLine, words: list[str], places: dict[tuple[str, ...], list[int]], reached: int
 ) -> _Found | None:
     script = [_key(token) for token in line.spoken.split()]
     votes: Counter[int] = Counter()
@@ -122,10 +124,13 @@ def _marked(card: Card, words: int) -> Card:
 
 
 def _merged(
-    heard: Sequence[Line], tokens: list[tuple[int, str]], found: list[_Found], headings: dict[int, list[Line]]
-) -> list[Line]:
+    heard: Sequence[TextLine],
+    tokens: list[tuple[int, str]],
+    found: list[_Found],
+    headings: dict[int, list[TextLine]],
+) -> list[TextLine]:
     starts = {match.start: match for match in found}
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     at = 0
     while at < len(tokens):
         source = tokens[at][0]

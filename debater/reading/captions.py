@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from debater.core.text import one_line, plain_words
 from debater.media.cues import Cue
-from debater.reading.lines import Line, as_seen, check_length
+from debater.reading.lines import TextLine, as_seen, check_length
 
 _CLOCK = r"((?:\d{1,3}:)?\d{1,2}:\d\d(?:[.,]\d{1,3})?)"
 _TIMES = re.compile(rf"^[ \t]*{_CLOCK}[ \t]*-->[ \t]*{_CLOCK}.*$", re.M)
@@ -36,7 +36,7 @@ def read_cues(text: str) -> list[Cue]:
     return cues
 
 
-def lines_of_cues(cues: Iterable[Cue]) -> list[Line]:
+def lines_of_cues(cues: Iterable[Cue]) -> list[TextLine]:
     """What was said, once, with the pause before each line."""
     cues = [cue for cue in cues if cue.text]
     if not cues:
@@ -44,7 +44,7 @@ def lines_of_cues(cues: Iterable[Cue]) -> list[Line]:
     repeats = [0, *(_repeated(one, other) for one, other in pairwise(cues))]
     # In captions that do not roll, a phrase said twice was said twice.
     rolls = sum(map(bool, repeats)) >= max(1, (len(cues) - 1) * 0.3)
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     reached = cues[0].start
     for cue, repeated in zip(cues, repeats, strict=True):
         skip = repeated if rolls else 0
@@ -52,7 +52,7 @@ def lines_of_cues(cues: Iterable[Cue]) -> list[Line]:
         for row in cue.text.split("\n"):
             words = row.split()
             if words[skip:]:
-                lines.append(Line(" ".join(words[skip:]), runs_on=pause < 2, pause=pause))
+                lines.append(TextLine(" ".join(words[skip:]), runs_on=pause < 2, pause=pause))
                 pause = 0.0
             skip = max(0, skip - len(words))
         reached = max(reached, cue.end)

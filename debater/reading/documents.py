@@ -7,7 +7,7 @@ from pathlib import Path
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.reading.labels import read_label
-from debater.reading.lines import Line, lines_of_file
+from debater.reading.lines import TextLine, lines_of_file
 from debater.reading.sections import labels_of
 
 SUFFIXES = {".docx", ".docm", ".txt", ".md", ".markdown"}
@@ -22,9 +22,9 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(files, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(9), path.name.casefold()))
 
 
-def lines_of_documents(files: Sequence[Path], format: Format | None) -> tuple[list[Line], list[str]]:
+def lines_of_documents(files: Sequence[Path], format: Format | None) -> tuple[list[TextLine], list[str]]:
     """The files as one transcript, each under the label in its name if it has none of its own; and notes."""
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     notes = []
     for path in files:
         try:
@@ -43,7 +43,7 @@ def lines_of_documents(files: Sequence[Path], format: Format | None) -> tuple[li
             if not _is_coded(named, format) and any(label.is_coded for label in inside):
                 lines += own
             else:
-                lines += [Line(named, 1), *(_below(line) for line in own)]
+                lines += [TextLine(named, 1), *(_below(line) for line in own)]
         elif inside:
             lines += own
         else:
@@ -68,5 +68,5 @@ def _is_coded(name: str, format: Format | None) -> bool:
     return bool(label and label.is_coded)
 
 
-def _below(line: Line) -> Line:
-    return Line(line.text, 2) if line.level == 1 else line
+def _below(line: TextLine) -> TextLine:
+    return TextLine(line.text, 2) if line.level == 1 else line

@@ -17,7 +17,7 @@ from debater.core.settings import Settings
 from debater.core.speeches import CrossExamination, Exchange, Speech
 from debater.journal import Playbook
 from debater.journal.files import validated
-from debater.reading.lines import TAG, Line, lines_of_text
+from debater.reading.lines import TAG, TextLine, lines_of_text
 from debater.render.json_shape import EXPORT_VERSION
 
 _SPEECH = re.compile(r"^## (.+) \((?:affirmative|negative)\)\s+\*[^\n]+ · [^\n]+\*$", re.M)
@@ -25,7 +25,7 @@ _MOVE = re.compile(r"(?:\*\*(?P<tag>.*)\*\*|(?P<text>.*?)) ?\*\([^ ]+\.\d+(?: ·
 _READ = re.compile(r"> \*\*(?P<said>.+?):\*\* (?P<read>.*)")
 
 
-def read_json(text: str, format: Format | None, playbook: Playbook) -> Round | list[Line]:
+def read_json(text: str, format: Format | None, playbook: Playbook) -> Round | list[TextLine]:
     """The round in our export; or, from any list of speeches with a slot or side and a text, its lines."""
     try:
         data = json.loads(text)
@@ -43,13 +43,15 @@ def read_json(text: str, format: Format | None, playbook: Playbook) -> Round | l
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError(f"The exported round is damaged at {error}. Export it again.") from None
     lines = (
-        [Line(f"Resolution: {stated}")] if (stated := data.get("resolution") or data.get("motion")) else []
+        [TextLine(f"Resolution: {stated}")]
+        if (stated := data.get("resolution") or data.get("motion"))
+        else []
     )
     for count, speech in enumerate(speeches, 1):
         label, words = speech.get("slot") or speech.get("side"), speech.get("text")
         if not isinstance(label, str) or not isinstance(words, str):
             raise InputError(f'Speech {count} of the JSON needs a "text", and a "slot" or "side". Add them.')
-        lines += [Line(label, 1), *lines_of_text(words)]
+        lines += [TextLine(label, 1), *lines_of_text(words)]
     return lines
 
 
@@ -85,24 +87,24 @@ def is_our_markdown(text: str) -> bool:
     return text.startswith("# ") and bool(_SPEECH.search(text))
 
 
-def lines_of_our_markdown(text: str) -> list[Line]:
+def lines_of_our_markdown(text: str) -> list[TextLine]:
     """What was said in an export, without its notes, flow and ballots, or who gave each speech."""
     title, _, body = _SPEECH.sub(r"## \1", text).partition("\n")
     rows = [row for row in body[body.find("\n## ") :].split("\n") if row.strip(" >")]
-    lines = [Line(f"Resolution: {_unescaped(title[2:])}")] * (title != "# A debate round")
+    lines = [TextLine(f"Resolution: {_unescaped(title[2:])}")] * (title != "# A debate round")
     flowed = False
     for row, following in zip(rows, [*rows[1:], ""], strict=True):
         if row == "## Flow":
             break
         if row.startswith("## "):
             flowed = False
-            lines.append(Line(_unescaped(row[3:]), 1))
+            lines.append(TextLine(_unescaped(row[3:]), 1))
         elif flowed or row == "**As flowed:**":
             flowed = True
         elif row.startswith("> *") and not _READ.match(row):
             continue
         elif row.startswith("### "):
-            lines.append(Line(_unescaped(row[4:]), 2, silent=True))
+            lines.append(TextLine(_unescaped(row[4:]), 2, silent=True))
         elif read := _READ.fullmatch(row):
             tag = lines.pop().text if lines[-1].level == TAG and not lines[-1].card else ""
             cite = (
@@ -111,12 +113,12 @@ def lines_of_our_markdown(text: str) -> list[Line]:
                 else ""
             )
             lines.append(
-                Line(tag, TAG, card=_card(tag, _unescaped(read["said"]), cite, _unescaped(read["read"])))
+                TextLine(tag, TAG, card=_card(tag, _unescaped(read["said"]), cite, _unescaped(read["read"])))
             )
         elif move := _MOVE.fullmatch(row):
-            lines.append(Line(_unescaped(move["tag"] or move["text"] or ""), TAG))
+            lines.append(TextLine(_unescaped(move["tag"] or move["text"] or ""), TAG))
         else:
-            lines.append(Line(_unescaped(row)))
+            lines.append(TextLine(_unescaped(row)))
     return lines
 
 

@@ -15,7 +15,7 @@ from debater.journal import Playbook
 from debater.models import Calls, Model, render_prompt
 
 
-class Sheet(BaseModel):
+class NewSheet(BaseModel):
     name: str
     kind: str
 
@@ -31,7 +31,7 @@ class Reading(BaseModel):
 
 
 class Flowed(BaseModel):
-    new_positions: list[Sheet]
+    new_positions: list[NewSheet]
     passages: list[Reading]
 
 

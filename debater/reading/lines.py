@@ -27,7 +27,7 @@ _UNREADABLE = {".pdf", ".doc", ".rtf", ".odt", ".pages", ".html", ".htm", ".zip"
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
     """A heading, a card, or a line of prose."""
 
     text: str
@@ -68,11 +68,11 @@ def as_seen(text: str) -> str:
     return _FILLER.sub(lambda run: run[0][:30] + run[0][-30:], seen)
 
 
-def lines_of_text(text: str) -> list[Line]:
+def lines_of_text(text: str) -> list[TextLine]:
     """The lines of plain text or Markdown."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text is over the limit of {MAX_CHARACTERS:,} characters. Give one round.")
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     runs_on, pause = False, 0.0
     for raw in _BREAK.split(as_seen(text)):
         words = printable(raw).strip()
@@ -87,7 +87,7 @@ def lines_of_text(text: str) -> list[Line]:
         heading = _HASHES.fullmatch(words)
         level = min(len(heading[1]), TAG) if heading else 0
         words = heading[2].rstrip(" #") if heading else words
-        lines.append(Line(words, level, runs_on=runs_on and not level, pause=pause))
+        lines.append(TextLine(words, level, runs_on=runs_on and not level, pause=pause))
         runs_on, pause = not level, 0.0
         check_length(lines)
     return lines
@@ -99,7 +99,7 @@ def check_length(lines: Sized) -> None:
         raise InputError(f"The text is over the limit of {MAX_LINES:,} lines. Give one round.")
 
 
-def lines_of_file(path: Path) -> list[Line]:
+def lines_of_file(path: Path) -> list[TextLine]:
     """The lines of a Word, text or Markdown file."""
     if path.suffix.lower() in _UNREADABLE:
         raise InputError(f"Debater does not read {path.suffix} files. Save {path.name} as .docx or .txt.")
@@ -108,29 +108,29 @@ def lines_of_file(path: Path) -> list[Line]:
     return lines_of_text(read_text(path))
 
 
-def _lines_of_word(path: Path) -> list[Line]:
+def _lines_of_word(path: Path) -> list[TextLine]:
     from debater.library.word import Analytic, Heading, read_document
 
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     entries = read_document(path, path.name).entries
     check_length(entries)
     is_ours = any(isinstance(entry, Analytic) and entry.is_note for entry in entries)
     for entry in entries:
         if isinstance(entry, Card):
             shares_tag = lines and lines[-1].card and lines[-1].card.tag == entry.tag
-            lines.append(Line("" if shares_tag else entry.tag, TAG, card=entry))
+            lines.append(TextLine("" if shares_tag else entry.tag, TAG, card=entry))
         elif isinstance(entry, Heading):
-            lines.append(Line(entry.text, entry.level, silent=is_ours))
+            lines.append(TextLine(entry.text, entry.level, silent=is_ours))
         elif entry.is_note:
             if not has_words(lines) and entry.text.casefold().startswith("resol"):
-                lines.insert(0, Line(entry.text, silent=True))
+                lines.insert(0, TextLine(entry.text, silent=True))
         elif entry.is_tag:
-            lines.append(Line(one_line(entry.text), TAG))
+            lines.append(TextLine(one_line(entry.text), TAG))
         else:
             lines += [replace(line, runs_on=False) for line in lines_of_text(entry.text)]
     return [line for line in lines if line.text or line.card]
 
 
-def has_words(lines: Sequence[Line]) -> bool:
+def has_words(lines: Sequence[TextLine]) -> bool:
     """Whether anything is said under the headings."""
     return any(not (line.is_heading or line.is_note) for line in lines)

@@ -8,7 +8,7 @@ from debater.core.cards import Card
 from debater.core.positions import Kinds
 from debater.core.text import count_words, sentences
 from debater.reading.cues import part_names
-from debater.reading.lines import TAG, Line
+from debater.reading.lines import TAG, TextLine
 
 LONGEST = 110
 """The words after which a paragraph is cut, at a sentence's end."""
@@ -38,9 +38,9 @@ _NOT_AUTHORS = re.compile(
 )
 
 
-def passages(lines: Sequence[Line], kinds: Kinds) -> list[Line]:
+def passages(lines: Sequence[TextLine], kinds: Kinds) -> list[TextLine]:
     """The same words with wrapped lines joined, pasted cards found, and long paragraphs cut."""
-    cut: list[Line] = []
+    cut: list[TextLine] = []
     labels = tuple(f"{name}:" for name in part_names(kinds))
     for line in _with_cards(_unwrapped(lines)):
         if line.level or line.card or line.heard:
@@ -50,9 +50,9 @@ def passages(lines: Sequence[Line], kinds: Kinds) -> list[Line]:
     return _with_planks(cut)
 
 
-def _with_planks(lines: list[Line]) -> list[Line]:
+def _with_planks(lines: list[TextLine]) -> list[TextLine]:
     """A plan or counterplan whose planks are each on a line of their own is one passage."""
-    joined: list[Line] = []
+    joined: list[TextLine] = []
     is_open = False
     for line in lines:
         is_analytic = not (line.card or line.is_heading or line.heard)
@@ -64,8 +64,8 @@ def _with_planks(lines: list[Line]) -> list[Line]:
     return joined
 
 
-def _unwrapped(lines: Sequence[Line]) -> list[Line]:
-    groups: list[list[Line]] = []
+def _unwrapped(lines: Sequence[TextLine]) -> list[TextLine]:
+    groups: list[list[TextLine]] = []
     for line in lines:
         last = groups[-1][-1] if groups else None
         if last and line.runs_on and not (last.level or last.heard or line.level) and _continues(last, line):
@@ -75,7 +75,7 @@ def _unwrapped(lines: Sequence[Line]) -> list[Line]:
     return [replace(group[0], text=" ".join(line.text for line in group)) for group in groups]
 
 
-def _continues(last: Line, line: Line) -> bool:
+def _continues(last: TextLine, line: TextLine) -> bool:
     if _ITEM.match(line.text) or _cite(line.text) or (_cite(last.text) and last.text[-1] in ")]"):
         return False
     return line.text[:1].islower() or (25 <= len(last.text) <= 130 and not _ENDED.search(last.text))
@@ -85,7 +85,7 @@ def _cite(text: str) -> re.Match[str] | None:
     return None if _NOT_AUTHORS.match(text) else _CITE.match(text)
 
 
-def _with_cards(lines: list[Line]) -> Iterator[Line]:
+def _with_cards(lines: list[TextLine]) -> Iterator[TextLine]:
     """A short paragraph, a cite and a passage are a card. Text has no highlighting, so all of it is read."""
     at = 0
     while at < len(lines):

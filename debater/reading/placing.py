@@ -11,7 +11,7 @@ from debater.core.moves import PLAN, Move
 from debater.core.positions import Position, PositionKind
 from debater.core.speeches import Speech
 from debater.core.text import count_words
-from debater.reading.lines import TAG, Line
+from debater.reading.lines import TAG, TextLine
 from debater.reading.sheets import POLICY, OpenHeading, Sheets
 from debater.reading.signposts import Signpost, read_heading, read_lead, without_slots
 
@@ -24,7 +24,7 @@ _LEAD_LEVEL = 9
 class Passage:
     """A card or an analytic on its sheet."""
 
-    line: Line
+    line: TextLine
     position: str
     signpost: str = ""
     """The headings and signposts just before it."""
@@ -46,7 +46,7 @@ class Passage:
 
 
 def on_sheets(
-    lines: Sequence[Line], slot: Slot, flow: Flow, kinds: Mapping[str, PositionKind]
+    lines: Sequence[TextLine], slot: Slot, flow: Flow, kinds: Mapping[str, PositionKind]
 ) -> tuple[list[Passage], list[Position]]:
     """A speech's passages on their sheets, and the sheets that it opens."""
     lines = [line for line in lines if not line.is_note]
@@ -87,11 +87,11 @@ def on_sheets(
         placed.append(Passage(line, sheets.use(sheet), _joined(said), block, is_plan))
         said = []
     if rest := _joined(said):
-        placed.append(Passage(Line(rest), sheets.use(sheets.current or sheets.case())))
+        placed.append(Passage(TextLine(rest), sheets.use(sheets.current or sheets.case())))
     return placed, list(sheets.opened.values())
 
 
-def _is_plan(line: Line, block: str) -> bool:
+def _is_plan(line: TextLine, block: str) -> bool:
     if line.card or re.match(r"\W*(?:resolved|resolution)", line.text, re.I):
         return False
     return bool(
@@ -99,11 +99,11 @@ def _is_plan(line: Line, block: str) -> bool:
     )
 
 
-def _under(heading: Line, following: Sequence[Line]) -> list[Line]:
+def _under(heading: TextLine, following: Sequence[TextLine]) -> list[TextLine]:
     return list(takewhile(lambda line: not 0 < line.level <= heading.level, following))
 
 
-def _is_caption(line: Line, lead: tuple[Signpost, bool] | None, following: Sequence[Line]) -> bool:
+def _is_caption(line: TextLine, lead: tuple[Signpost, bool] | None, following: Sequence[TextLine]) -> bool:
     """Whether a tag with no card only introduces the next, as "Prefer it:" and "*find a better card" do."""
     if line.card or line.heard or count_words(line.text) > 4:
         return False

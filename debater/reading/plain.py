@@ -11,7 +11,7 @@ from debater.core.sides import Side
 from debater.core.text import count_words
 from debater.reading.cues import part_names
 from debater.reading.labels import Label
-from debater.reading.lines import Line
+from debater.reading.lines import TextLine
 from debater.reading.sections import SPEAKER, Split, cut_at, labels_of
 from debater.render.labels import UNTIMED_SECONDS
 
@@ -20,7 +20,7 @@ MAX_TURNS = 500
 _LONGEST_ANSWER = 120
 
 
-def split_by_sides(lines: Sequence[Line], format: Format | None, kinds: Kinds) -> Split | None:
+def split_by_sides(lines: Sequence[TextLine], format: Format | None, kinds: Kinds) -> Split | None:
     """The speeches of a transcript whose labels give only a side, or the names of two speakers."""
     labels, notes = labels_of(lines, None), []
     if len({label.side for label in labels.values() if label.side}) < 2 and (
@@ -95,7 +95,7 @@ def _in_order(sides: Sequence[Side], format: Format) -> list[Slot] | None:
     return chosen if len(chosen) == len(sides) else None
 
 
-def _two_speakers(lines: Sequence[Line], kinds: Kinds) -> tuple[dict[int, Label], str] | None:
+def _two_speakers(lines: Sequence[TextLine], kinds: Kinds) -> tuple[dict[int, Label], str] | None:
     said = {
         at: found
         for at, line in enumerate(lines)

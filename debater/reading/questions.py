@@ -7,13 +7,13 @@ from debater.core.formats import Format, Slot
 from debater.core.speeches import CrossExamination, Exchange
 from debater.core.text import sentences
 from debater.reading.labels import read_label
-from debater.reading.lines import Line
+from debater.reading.lines import TextLine
 from debater.reading.sections import SPEAKER
 
 _ASKS = re.compile(r"(?:q|question)\d*\b", re.I)
 
 
-def cross_examination(lines: Sequence[Line], slot: Slot, format: Format) -> CrossExamination:
+def cross_examination(lines: Sequence[TextLine], slot: Slot, format: Format) -> CrossExamination:
     """The exchanges after a speech. With no speakers named, question marks tell who is talking."""
     opponent = next((each.speaker for each in format.slots if each.side is not slot.side), "")
     asker, answerer = (slot.cx.asker, slot.cx.answerer) if slot.cx else (opponent, slot.speaker)
@@ -36,7 +36,7 @@ def cross_examination(lines: Sequence[Line], slot: Slot, format: Format) -> Cros
     )
 
 
-def _turns(lines: Sequence[Line], shared: bool) -> list[tuple[str, bool, str]]:
+def _turns(lines: Sequence[TextLine], shared: bool) -> list[tuple[str, bool, str]]:
     """Who talks, whether they are asking, and their words."""
     named: list[tuple[str, list[str]]] = []
     for line in lines:

@@ -10,7 +10,7 @@ from debater.core.positions import Kinds
 from debater.core.text import count_words
 from debater.reading.cues import any_of, sheet_words
 from debater.reading.labels import Label, read_label, slot_for
-from debater.reading.lines import Line, has_words
+from debater.reading.lines import TextLine, has_words
 
 SPEAKER = re.compile(r"[*_]*(?P<name>[^\W_][\w .'’()-]{0,30}?)[*_]*:[*_]*\s+(?P<words>.+)")
 """A line that begins with who is talking."""
@@ -21,8 +21,8 @@ class Section:
     """A speech and the questions after it."""
 
     slot: Slot
-    lines: list[Line] = field(default_factory=list)
-    questions: list[Line] = field(default_factory=list)
+    lines: list[TextLine] = field(default_factory=list)
+    questions: list[TextLine] = field(default_factory=list)
 
 
 @dataclass
@@ -31,11 +31,11 @@ class Split:
 
     format: Format
     sections: list[Section]
-    preamble: list[Line] = field(default_factory=list)
+    preamble: list[TextLine] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def labels_of(lines: Sequence[Line], format: Format | None) -> dict[int, Label]:
+def labels_of(lines: Sequence[TextLine], format: Format | None) -> dict[int, Label]:
     """Every line that could be a label, by its index."""
     found = {}
     for at, line in enumerate(lines):
@@ -45,7 +45,7 @@ def labels_of(lines: Sequence[Line], format: Format | None) -> dict[int, Label]:
     return found
 
 
-def _is_mid_sentence(lines: Sequence[Line], at: int) -> bool:
+def _is_mid_sentence(lines: Sequence[TextLine], at: int) -> bool:
     """Wrapped text and captions can leave "the 2AC" or "results" alone on a line."""
     text, before = lines[at].text, lines[at - 1].text
     if not (at and lines[at].runs_on and re.search(r"[a-z,]$", before)) or re.search(r"[:*(\[]", text):
@@ -54,7 +54,7 @@ def _is_mid_sentence(lines: Sequence[Line], at: int) -> bool:
     return text[0].islower() or text.endswith((".", ",")) or (goes_on and not before.islower())
 
 
-def split_by_names(lines: Sequence[Line], formats: Sequence[Format], kinds: Kinds) -> Split | None:
+def split_by_names(lines: Sequence[TextLine], formats: Sequence[Format], kinds: Kinds) -> Split | None:
     """The speeches of a transcript whose labels name a format's slots, in the format that fits best."""
     labels = labels_of(lines, formats[0] if len(formats) == 1 else None)
     coded = any(label.is_coded or label.stage == "crossfire" for label in labels.values())
@@ -84,7 +84,7 @@ def split_by_names(lines: Sequence[Line], formats: Sequence[Format], kinds: Kind
     return split
 
 
-def _starts(lines: Sequence[Line], labels: dict[int, Label], format: Format) -> dict[int, Slot]:
+def _starts(lines: Sequence[TextLine], labels: dict[int, Label], format: Format) -> dict[int, Slot]:
     """The labels that really begin speeches: the likeliest run of them that keeps the format's order."""
     named: dict[int, Slot] = {}
     within = 0
@@ -123,7 +123,7 @@ def _starts(lines: Sequence[Line], labels: dict[int, Label], format: Format) -> 
 
 
 def cut_at(
-    lines: Sequence[Line], labels: dict[int, Label], starts: dict[int, Slot], format: Format, kinds: Kinds
+    lines: Sequence[TextLine], labels: dict[int, Label], starts: dict[int, Slot], format: Format, kinds: Kinds
 ) -> Split:
     """The lines cut where speeches start, with cross-examinations apart and any decision left out."""
     split = Split(format, [])
@@ -146,7 +146,7 @@ def cut_at(
                 into.append(replace(line, text=label.extra))
         elif label and section and label.kind == "cx" and not (label.speech and "?" not in label.speech):
             into = section.questions
-            into += [Line(label.speech)] if label.speech else []
+            into += [TextLine(label.speech)] if label.speech else []
         elif label and section and label.kind == "decision" and at > max(starts) and not is_nested:
             split.notes.append(f'The part from "{line.text[:40]}" on is a decision, and is left out.')
             break
@@ -158,7 +158,7 @@ def cut_at(
     return split
 
 
-def _is_public_forum(lines: Sequence[Line]) -> bool:
+def _is_public_forum(lines: Sequence[TextLine]) -> bool:
     """Public Forum teams head their documents "1AC" and "2NC" too, but have contentions and no plan."""
     tags = " ".join(line.text for line in lines)
     told = re.search(r"\b(?:contention|we (?:affirm|negate)|c[12])\b", tags, re.I)

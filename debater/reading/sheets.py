@@ -11,7 +11,7 @@ from debater.core.positions import Position, PositionKind
 from debater.core.stems import stems
 from debater.reading.cues import first_cued, sheet_words
 from debater.reading.likeness import closest
-from debater.reading.lines import Line
+from debater.reading.lines import TextLine
 from debater.reading.signposts import Signpost, read_lead
 
 CASE = "Case"
@@ -56,7 +56,7 @@ class Sheets:
             self.opened[sheet.name] = sheet
         return sheet.name
 
-    def for_heading(self, post: Signpost, above: list[OpenHeading], below: list[Line]) -> Position | None:
+    def for_heading(self, post: Signpost, above: list[OpenHeading], below: list[TextLine]) -> Position | None:
         """None for a heading that only holds others."""
         parent = next((each.sheet for each in reversed(above) if each.sheet), None)
         same = self.opened.get(post.name) or self.flow.positions.get(post.name)
@@ -108,7 +108,7 @@ class Sheets:
             return self._new(replace(post, kind=self._plain_off_case))
         return self._new(post, theirs=post.answers or named.rests_on_plan)
 
-    def for_lead(self, post: Signpost, lines: Sequence[Line]) -> Position | None:
+    def for_lead(self, post: Signpost, lines: Sequence[TextLine]) -> Position | None:
         """The sheet that a signpost at the start of a passage names, or None to stay on the current one."""
         named = self._traits(post.kind)
         text = " ".join(line.spoken for line in lines)
@@ -174,7 +174,7 @@ class Sheets:
         kind = self._traits(self.flow.positions[name].kind)
         return kind.holds_plan or bool(kind.numbered)
 
-    def unmarked(self, line: Line) -> Position:
+    def unmarked(self, line: TextLine) -> Position:
         """The sheet for a passage under no heading: the one that it is plainly about, else the last used."""
         if self.slot.answers and (like := closest(line.spoken, self.contents, 0.08 if self.current else 0)):
             return self.flow.positions[like]
@@ -200,7 +200,7 @@ class Sheets:
         name = next(name for name in names if name.casefold() not in taken)
         return Position(name=name, kind=kind, side=self.slot.side.opponent if theirs else self.slot.side)
 
-    def _kind_shown(self, lines: Sequence[Line]) -> str:
+    def _kind_shown(self, lines: Sequence[TextLine]) -> str:
         """The kind of off-case position that these tags give away, if they do."""
         kinds = sorted(self._kinds_where(lambda kind: kind.off_case), key=lambda kind: kind.cue_rank)
         if lines and not lines[0].card and POLICY.search(lines[0].text[:160]):

@@ -13,7 +13,7 @@ from debater.core.text import count_words
 from debater.journal import Playbook
 from debater.models import Calls, Model
 from debater.reading.flower import relabel
-from debater.reading.lines import Line, has_words, lines_of_file, lines_of_text
+from debater.reading.lines import TextLine, has_words, lines_of_file, lines_of_text
 from debater.reading.passages import passages
 from debater.reading.placing import on_sheets, speech_of
 from debater.reading.readings import read_moves
@@ -63,9 +63,9 @@ def check_document(path: Path, format: Format, slot: str | Slot) -> None:
     _part_for(Path(path), format, format.slot(slot) if isinstance(slot, str) else slot, kinds={})
 
 
-def _part_for(source: Path | str, format: Format, slot: Slot, kinds: Kinds) -> Sequence[Line]:
+def _part_for(source: Path | str, format: Format, slot: Slot, kinds: Kinds) -> Sequence[TextLine]:
     name = source.name if isinstance(source, Path) else "The speech"
-    lines: Sequence[Line] = lines_of_file(source) if isinstance(source, Path) else lines_of_text(source)
+    lines: Sequence[TextLine] = lines_of_file(source) if isinstance(source, Path) else lines_of_text(source)
     lines = [line for line in lines if not line.is_note]
     split = split_by_names(lines, [format], kinds)
     found = {section.slot.name: section for section in split.sections} if split else {}

@@ -21,7 +21,7 @@ from debater.reading.captions import is_captions, lines_of_cues, read_cues
 from debater.reading.documents import SUFFIXES, files_in, label_in_name, lines_of_documents
 from debater.reading.exports import is_our_markdown, lines_of_our_markdown, read_json
 from debater.reading.labels import read_label
-from debater.reading.lines import MAX_CHARACTERS, Line, has_words, lines_of_file, lines_of_text
+from debater.reading.lines import MAX_CHARACTERS, TextLine, has_words, lines_of_file, lines_of_text
 from debater.reading.passages import passages
 from debater.reading.placing import on_sheets, speech_of
 from debater.reading.plain import plain_format, split_by_sides
@@ -37,7 +37,7 @@ _TOPIC = re.compile(r"\W*(?:resolution|motion|topic)\W*:[\s*_]*(.{10,400})", re.
 
 
 @dataclass(frozen=True)
-class Transcript:
+class ReadRound:
     """A round as it was read, with what was guessed or left out."""
 
     round: Round
@@ -52,7 +52,7 @@ def read_transcript(
     format: str | Format | None = None,
     documents: Path | Sequence[Path] | None = None,
     playbook: Playbook | None = None,
-) -> Transcript:
+) -> ReadRound:
     """The round in a file or folder (a Path) or in some text (a str).
 
     `documents` are the speech documents that captions or a recording are matched to.
@@ -148,14 +148,14 @@ def _in_folder(folder: Path, documents: list[Path]) -> tuple[Path, list[Path]]:
     return folder, files + documents
 
 
-def _hear(path: Path, resolution: str) -> list[Line]:
+def _hear(path: Path, resolution: str) -> list[TextLine]:
     from debater.media import transcribe
 
     return lines_of_cues(transcribe(path, glossary=resolution))
 
 
 def _split(
-    lines: list[Line],
+    lines: list[TextLine],
     files: list[Path],
     format: Format | None,
     formats: dict[str, Format],
@@ -175,7 +175,7 @@ def _split(
     split = split_by_names(lines, choices, kinds) or split_by_sides(lines, format, kinds)
     label = read_label(name, format)
     if not split and label and label.is_coded:
-        split = split_by_names([Line(name, 1), *lines], choices, kinds)
+        split = split_by_names([TextLine(name, 1), *lines], choices, kinds)
     if not split and any(line.card and not line.slot for line in lines):
         has_plan = any(re.search(r"\bplan\b", line.text, re.I) for line in lines)
         event = format or formats["hs-policy" if has_plan else "public-forum"]
@@ -185,7 +185,7 @@ def _split(
     return split
 
 
-def _resolution(lines: Sequence[Line], kinds: Kinds) -> str:
+def _resolution(lines: Sequence[TextLine], kinds: Kinds) -> str:
     for line in passages(lines, kinds):
         if topic := _TOPIC.fullmatch(line.text):
             return one_line(topic[1].strip("*_ "))
@@ -208,7 +208,7 @@ def _round(split: Split, resolution: str, kinds: Kinds) -> Round:
     return Round(settings=settings, speeches=tuple(speeches), cross_examinations=tuple(asked))
 
 
-def _finished(round: Round, resolution: str, notes: list[str]) -> Transcript:
+def _finished(round: Round, resolution: str, notes: list[str]) -> ReadRound:
     if resolution:
         round = round.but(settings=round.settings.but(resolution=resolution))
     elif not round.resolution:
@@ -218,4 +218,4 @@ def _finished(round: Round, resolution: str, notes: list[str]) -> Transcript:
     missing = [slot.name for slot in round.format.slots if not round.speech(slot.name)]
     if missing:
         notes.append(f"The round is partial: it has no {', '.join(missing)}.")
-    return Transcript(round, tuple(notes), complete=not missing)
+    return ReadRound(round, tuple(notes), complete=not missing)

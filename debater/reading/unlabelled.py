@@ -11,7 +11,7 @@ from debater.core.formats import Format, Slot
 from debater.core.positions import Kinds
 from debater.core.sides import Side
 from debater.core.text import count_words, sentences
-from debater.reading.lines import Line
+from debater.reading.lines import TextLine
 from debater.reading.plain import plain_format
 from debater.reading.sections import Section, Split
 
@@ -48,7 +48,7 @@ _SHORTEST = 25
 
 
 def propose_split(
-    lines: Sequence[Line], format: Format | None, formats: Mapping[str, Format], kinds: Kinds
+    lines: Sequence[TextLine], format: Format | None, formats: Mapping[str, Format], kinds: Kinds
 ) -> Split:
     """A guess at where the speeches are. Text that does not read as a debate is an error."""
     text = " ".join(line.spoken for line in lines)
@@ -80,7 +80,7 @@ def propose_split(
     return Split(format, sections, notes=[f"No speech is labelled, so this split is a guess: {begins}."])
 
 
-def one_speech(lines: Sequence[Line], side: Side | None, format: Format) -> Split:
+def one_speech(lines: Sequence[TextLine], side: Side | None, format: Format) -> Split:
     """A speech document with no label, as the first speech of its side."""
     tags = " ".join(line.text for line in lines)
     sides = [line.card.origin.side for line in lines if line.card and line.card.origin.side]
@@ -91,19 +91,19 @@ def one_speech(lines: Sequence[Line], side: Side | None, format: Format) -> Spli
     return Split(format, [Section(slot, list(lines))], notes=[note])
 
 
-def _opening(lines: Sequence[Line]) -> list[str]:
+def _opening(lines: Sequence[TextLine]) -> list[str]:
     return " ".join(line.spoken for line in lines[:5] if not line.is_heading).split()
 
 
-def _at_sentences(line: Line) -> list[Line]:
+def _at_sentences(line: TextLine) -> list[TextLine]:
     """One long paragraph may hold several speeches."""
     if line.level or line.heard or count_words(line.text) < 400:
         return [line]
     first, *rest = sentences(line.text)
-    return [replace(line, text=first), *(Line(sentence, runs_on=True) for sentence in rest)]
+    return [replace(line, text=first), *(TextLine(sentence, runs_on=True) for sentence in rest)]
 
 
-def _boundaries(lines: Sequence[Line], format: Format | None) -> list[int]:
+def _boundaries(lines: Sequence[TextLine], format: Format | None) -> list[int]:
     before = [0, *accumulate(count_words(line.spoken) for line in lines)]
     strength = {
         at: min(lines[at].pause / 8, 3)
@@ -137,14 +137,14 @@ def _boundaries(lines: Sequence[Line], format: Format | None) -> list[int]:
     return sorted({bisect_left(before, share) for share in shares} & strength.keys())
 
 
-def _is_questions(stretch: Sequence[Line]) -> bool:
+def _is_questions(stretch: Sequence[TextLine]) -> bool:
     every = sentences(" ".join(line.spoken for line in stretch))
     asked = sum(sentence.endswith("?") for sentence in every)
     return asked >= 2 and asked >= len(every) * 0.25
 
 
 def _slot(
-    stretch: Sequence[Line], pinned: Slot | None, left: Sequence[Slot], last: Slot | None
+    stretch: Sequence[TextLine], pinned: Slot | None, left: Sequence[Slot], last: Slot | None
 ) -> Slot | None:
     """The slot for a stretch, or None if it is more of the last speech."""
     if pinned:

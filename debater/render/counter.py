@@ -40,9 +40,9 @@ def counter_text(counter: Counter) -> str:
 
 def block_document(counters: Sequence[Counter]) -> bytes:
     """A Word file with a block for each answer: the analytic, then its cards under their own tags."""
-    from debater.render.word.writer import Writer
+    from debater.render.word.writer import WordWriter
 
-    writer = Writer(_fiction(counters))
+    writer = WordWriter(_fiction(counters))
     for counter in counters:
         writer.heading(3, _title(counter))
         for note in (_fiction([counter]), *counter.warnings):

@@ -10,7 +10,7 @@ from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
 from debater.core.text import one_line
 from debater.render import labels
-from debater.render.sheets import Cell, Sheet, sheets
+from debater.render.sheets import Cell, FlowSheet, sheets
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$]|^[#+=-]|#$|(?<=\d)[.)](?= |$)")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
@@ -102,7 +102,7 @@ def _cross_examination(cx: CrossExamination) -> Iterator[str]:
         yield f"**A ({_plain(said.answerer or cx.answerer)}):** {_plain(said.answer)}"
 
 
-def _sheet(sheet: Sheet) -> str:
+def _sheet(sheet: FlowSheet) -> str:
     columns = range(len(sheet.columns))
     rows = ([_cell(row.cells.get(column)) for column in columns] for row in sheet.rows)
     return table([_plain(speech.slot) for speech in sheet.columns], rows)

@@ -45,7 +45,7 @@ class Row:
 
 
 @dataclass
-class Sheet:
+class FlowSheet:
     """One position's part of the flow."""
 
     name: str
@@ -67,7 +67,7 @@ def drops(round: Round, side: Side) -> list[Move]:
     return [move for move in flow.dropped(side) if flow.chance_of(move.slot) + 1 not in unknown]
 
 
-def sheets(round: Round, marks: Sequence[Mark] = ()) -> list[Sheet]:
+def sheets(round: Round, marks: Sequence[Mark] = ()) -> list[FlowSheet]:
     """Every sheet that has a move on it, in the order opened."""
     flow = round.flow
     dropped = {move.id for side in Side for move in drops(round, side)}
@@ -75,7 +75,7 @@ def sheets(round: Round, marks: Sequence[Mark] = ()) -> list[Sheet]:
     return [_sheet(flow, name, dropped, marks) for name in names]
 
 
-def _sheet(flow: Flow, name: str, dropped: set[str], marks: Sequence[Mark]) -> Sheet:
+def _sheet(flow: Flow, name: str, dropped: set[str], marks: Sequence[Mark]) -> FlowSheet:
     moves = flow.sheet(name)
     columns = _columns(flow, moves)
     column_of = {move.id: count for count, speech in enumerate(columns) for move in speech.moves}
@@ -105,7 +105,7 @@ def _sheet(flow: Flow, name: str, dropped: set[str], marks: Sequence[Mark]) -> S
         _place(thread, rows, len(columns))
         rows[first].starts_thread = True
     position = flow.positions.get(name)
-    return Sheet(
+    return FlowSheet(
         name,
         kind=position.kind if position else "",
         side=position.side if position else flow.side_of(moves[0]),

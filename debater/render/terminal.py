@@ -15,7 +15,7 @@ from debater.core.sides import Side
 from debater.core.speeches import CrossExamination, Speech
 from debater.core.text import counted, one_line, printable
 from debater.render import labels
-from debater.render.sheets import Cell, Sheet, sheets
+from debater.render.sheets import Cell, FlowSheet, sheets
 
 COLOURS: dict[Side | None, str] = {Side.AFF: "red", Side.NEG: "bright_blue", None: "green"}
 READING_WIDTH = 110
@@ -171,7 +171,7 @@ def show_flow(console: Console, round: Round, marks: Sequence[Mark] = ()) -> Non
             _show_threads(console, sheet.threads, 0)
 
 
-def _table(sheet: Sheet) -> Table:
+def _table(sheet: FlowSheet) -> Table:
     table = Table(box=box.MINIMAL, expand=True, show_edge=False, show_lines=True)
     for speech in sheet.columns:
         title = line((f"{speech.slot} ({speech.side})", COLOURS[speech.side]))

@@ -15,7 +15,7 @@ from debater.journal import write_whole
 from debater.web.forms import OfSpeech, Short
 
 
-class Draft(Frozen):
+class TypedSpeech(Frozen):
     """What a person has written for one speech."""
 
     version: int = 1
@@ -42,16 +42,16 @@ def _path(folder: Path, name: str) -> Path:
     return folder / "drafts" / f"{hashlib.sha256(name.encode()).hexdigest()[:12]}.json"
 
 
-def read_draft(folder: Path, name: str, round: Round) -> Draft:
+def read_draft(folder: Path, name: str, round: Round) -> TypedSpeech:
     """The draft saved under a name, or an empty one."""
     try:
-        draft = Draft.model_validate_json(_path(folder, name).read_bytes())
+        draft = TypedSpeech.model_validate_json(_path(folder, name).read_bytes())
     except (OSError, ValueError):
-        return Draft()
+        return TypedSpeech()
     return draft if draft.rewinds == round.rewinds else draft.but(flowed=None)
 
 
-def save_draft(folder: Path, name: str, draft: Draft) -> None:
+def save_draft(folder: Path, name: str, draft: TypedSpeech) -> None:
     write_whole(_path(folder, name), draft.model_dump_json())
 
 

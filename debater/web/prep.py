@@ -18,7 +18,7 @@ _BOOKKEEPING = {"card", "kind", "priority", "signpost"}
 
 
 @dataclass(frozen=True)
-class Line:
+class PrepEntry:
     """One thing that somebody did. With a side, it is that side's private preparation."""
 
     seat: Seat | None
@@ -38,32 +38,32 @@ class Line:
         return words[:GIST_CHARACTERS].rsplit(" ", 1)[0] + "…" if len(words) > GIST_CHARACTERS else ""
 
 
-def line_of(event: Event, format: Format) -> Line | None:
+def line_of(event: Event, format: Format) -> PrepEntry | None:
     """What the prep room shows for an event, if anything."""
     if isinstance(event, Called) and event.seat.role == "flower" and event.seat.slot:
         # It reads a person's draft, which the other side must not see before the speech is given.
         event = event.but(seat=event.seat.but(side=format.slot(event.seat.slot).side))
     match event:
         case Called(accepted=False):
-            return Line(event.seat, "Gave a reply that could not be used.", warning=True)
+            return PrepEntry(event.seat, "Gave a reply that could not be used.", warning=True)
         case Called():
-            return Line(event.seat, fields=_fields_of(event.reply))
+            return PrepEntry(event.seat, fields=_fields_of(event.reply))
         case Searched():
             found = counted(len(event.offered), "card")
-            return Line(
+            return PrepEntry(
                 event.seat, f"Searched for “{event.query}” and was offered {found}.", cards=event.labels
             )
         case Rejected():
-            return Line(event.seat, f"Turned down {event.label}", [("why", event.reason)])
+            return PrepEntry(event.seat, f"Turned down {event.label}", [("why", event.reason)])
         case Noted():
-            return Line(event.seat, event.text, warning=event.warning)
+            return PrepEntry(event.seat, event.text, warning=event.warning)
         case Directed():
             given = event.model_dump(mode="json", exclude={"at", "event", "side"})
-            return Line(Seat(side=event.side, role="your directions"), fields=list(_flatten("", given)))
+            return PrepEntry(Seat(side=event.side, role="your directions"), fields=list(_flatten("", given)))
         case SpeechGiven():
-            return Line(None, f"{event.speech.slot} given")
+            return PrepEntry(None, f"{event.speech.slot} given")
         case Rewound():
-            return Line(None, f"Back to before the {event.slot}")
+            return PrepEntry(None, f"Back to before the {event.slot}")
     return None
 
 

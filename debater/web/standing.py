@@ -10,29 +10,29 @@ from debater.render.labels import decision
 _TURNS = {"speech": "give the {}", "question": "cross-examine the {}", "answer": "answer questions on the {}"}
 
 
-class Standing(NamedTuple):
+class RoomStatus(NamedTuple):
     words: str
     side: Side | None = None
     finished: bool = False
 
 
-def standing(round: Round, busy: bool, is_transcript: bool) -> Standing:
+def standing(round: Round, busy: bool, is_transcript: bool) -> RoomStatus:
     """What is happening, or what the round waits for, and whose turn or win that is."""
     if is_transcript:
         judged = len(round.ballots) >= max(len(round.settings.judges), 1)
         if judged and not busy:
-            return Standing(decision(round.ballots), round.winner, not any(b.retry for b in round.ballots))
-        return Standing("The judge is deciding" if busy else "Not judged yet")
+            return RoomStatus(decision(round.ballots), round.winner, not any(b.retry for b in round.ballots))
+        return RoomStatus("The judge is deciding" if busy else "Not judged yet")
     if is_finished(round):
-        return Standing(decision(round.ballots) or "The case is written", round.winner, True)
+        return RoomStatus(decision(round.ballots) or "The case is written", round.winner, True)
     if turn := waiting(round):
-        return Standing(
+        return RoomStatus(
             f"Your turn to {_TURNS[turn.kind].format(turn.slot)}", round.format.speakers[turn.speaker]
         )
     last = round.format.slot(round.speeches[-1].slot) if round.speeches else None
     if last and last.cx and not round.cross_examination(last.name):
         what = f"cross-examination of the {last.name}"
-        return Standing(f"In the {what}" if busy else f"Paused at the {what}")
+        return RoomStatus(f"In the {what}" if busy else f"Paused at the {what}")
     if slot := round.next_slot:
-        return Standing(f"{'Preparing' if busy else 'Paused before'} the {slot.name}", slot.side)
-    return Standing("The judge is deciding" if busy else "Paused before the ballot")
+        return RoomStatus(f"{'Preparing' if busy else 'Paused before'} the {slot.name}", slot.side)
+    return RoomStatus("The judge is deciding" if busy else "Paused before the ballot")

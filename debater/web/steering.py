@@ -26,7 +26,7 @@ class Directions(Form):
     veto: Short = ""
 
 
-class Plan(Form):
+class PlanForm(Form):
     text: str
 
 
@@ -83,7 +83,7 @@ async def direct(request: Request) -> Response:
 
 
 async def edit_plan(request: Request) -> Response:
-    form = await read_form(request, Plan)
+    form = await read_form(request, PlanForm)
     return await _step_in(request, "The plan is changed.", lambda debate: debate.edit_plan(form.text))
 
 

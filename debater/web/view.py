@@ -18,7 +18,7 @@ from debater.core.speeches import Speech
 from debater.core.turns import Waiting, is_person, open_questioning, waiting
 from debater.journal.reading import round_of
 from debater.render.page import part
-from debater.web.drafts import Draft, read_draft
+from debater.web.drafts import TypedSpeech, read_draft
 from debater.web.pages import piece, rooms_of, site_of
 from debater.web.prep import line_of
 from debater.web.room import Room
@@ -118,7 +118,7 @@ class View:
         return f"drill {self.drill.name}" if self.drill else self.turn.slot if self.turn else ""
 
     @property
-    def draft(self) -> Draft:
+    def draft(self) -> TypedSpeech:
         return read_draft(self.room.folder, self.draft_name, self.round)
 
     @property

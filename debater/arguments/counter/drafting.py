@@ -8,7 +8,7 @@ from debater.arguments.counter.brief import Brief, affirms
 from debater.arguments.counter.reasoning import lettered
 from debater.arguments.counter.simple import steps_for
 from debater.chats import hold
-from debater.core.counters import Draft, Parts, Review
+from debater.core.counters import CounterDraft, CounterReview, Parts
 from debater.core.text import count_words, sentences
 from debater.models import Model
 
@@ -18,7 +18,7 @@ OVERRUN = 1.1
 
 async def draft(
     brief: Brief, parts: Parts, judge: Model | None, limit: int, others: Sequence[str] = ()
-) -> list[Draft]:
+) -> list[CounterDraft]:
     """Every draft with its feedback. `others` are the claims that lost the vote, best first.
 
     A judge may send the answer back `limit` times.
@@ -39,18 +39,18 @@ class _DraftingChat:
     parts: Parts
     judge: Brief
     others: Sequence[str]
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: list[CounterDraft] = field(default_factory=list)
 
     async def write(self) -> str:
         if self.parts.argument and not self.drafts:
-            self.drafts.append(Draft(text=self.parts.argument))
+            self.drafts.append(CounterDraft(text=self.parts.argument))
             return "written"
         brief, parts, last = self.brief, self.parts, self.drafts[-1] if self.drafts else None
         values = parts.model_dump(include={"claim", "reasoning", "concession"})
         values |= {"others": self.others}
         values |= {"cards": lettered(parts.cards), "last": last, "repeat": last and sentences(last.text)[-1]}
         text = await steps_for(brief.model).argument(brief, parts, **values)
-        self.drafts.append(Draft(text=brief.without_false_quotations(text, parts.cards)))
+        self.drafts.append(CounterDraft(text=brief.without_false_quotations(text, parts.cards)))
         return "written"
 
     async def evaluate(self) -> str:
@@ -70,7 +70,7 @@ class _DraftingChat:
         if (length := count_words(last.text)) > brief.words * OVERRUN:
             faults.append(f"It has {length} words. Cut it to {brief.words}.")
         accepted = said.pop("verdict") == "accept" and not faults
-        review = Review(by=by, accepted=accepted, wrong_side=wrong_side, faults=tuple(faults), **said)
+        review = CounterReview(by=by, accepted=accepted, wrong_side=wrong_side, faults=tuple(faults), **said)
         self.drafts[-1] = last.but(feedback=(*last.feedback, review))
         brief.notify(f"Draft {len(self.drafts)}: the {by} {'accepts it' if accepted else 'wants changes'}.")
         return "accept" if accepted else "revise"

@@ -7,7 +7,7 @@ from debater.arguments.counter.claims import ranked_claims
 from debater.arguments.counter.drafting import OVERRUN, draft
 from debater.arguments.counter.reasoning import reason
 from debater.arguments.counter.simple import steps_for
-from debater.core.counters import Candidate, Counter, Draft, Parts
+from debater.core.counters import Candidate, Counter, CounterDraft, Parts
 from debater.core.events import Seat
 from debater.core.text import count_words, sentences
 from debater.journal import Playbook
@@ -20,7 +20,7 @@ async def build_counter(
     """The answer, from the parts that are `given`. A `judge` may send it back `limit` times."""
     parts = given or Parts()
     candidates: list[Candidate] = []
-    reasonings: list[Draft] = []
+    reasonings: list[CounterDraft] = []
     if not parts.claim:
         candidates = await ranked_claims(brief)
         parts = parts.but(claim=candidates[0].text)
@@ -66,12 +66,12 @@ async def best_answer(
     return " ".join(kept)
 
 
-def _best(drafts: Sequence[Draft]) -> int:
+def _best(drafts: Sequence[CounterDraft]) -> int:
     """The place of the last draft on our side, or else of the last."""
     return max(range(len(drafts)), key=lambda place: (not drafts[place].wrong_side, place))
 
 
-def _warnings(brief: Brief, parts: Parts, final: Draft) -> list[str]:
+def _warnings(brief: Brief, parts: Parts, final: CounterDraft) -> list[str]:
     found = {
         "No draft passed the stance check: this answer may not oppose the argument.": final.wrong_side,
         f"The answer runs over {brief.words} words.": count_words(final.text) > brief.words * OVERRUN,

@@ -9,7 +9,7 @@ from debater.arguments.counter.replies import LETTERS
 from debater.arguments.counter.simple import steps_for
 from debater.chats import hold
 from debater.core.cards import Card
-from debater.core.counters import Draft, Review
+from debater.core.counters import CounterDraft, CounterReview
 from debater.core.duplicates import is_among, same_evidence
 
 
@@ -17,7 +17,7 @@ def lettered(cards: Sequence[Card]) -> dict[str, Card]:
     return dict(zip(LETTERS, cards, strict=False))
 
 
-async def reason(brief: Brief, claim: str) -> tuple[list[Draft], list[list[Card]]]:
+async def reason(brief: Brief, claim: str) -> tuple[list[CounterDraft], list[list[Card]]]:
     """Each draft of the reasoning, and the cards that each rests on."""
     chat = _ReasoningChat(brief, claim, await _offered(brief, claim))
     await hold(brief.playbook, "counter-reasoning", {"reasoner": chat.write, "critic": chat.review})
@@ -50,7 +50,7 @@ class _ReasoningChat:
     brief: Brief
     claim: str
     offered: list[Card]
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: list[CounterDraft] = field(default_factory=list)
     cards: list[list[Card]] = field(default_factory=list)
 
     async def write(self) -> str:
@@ -58,7 +58,7 @@ class _ReasoningChat:
         text, chosen = await steps_for(brief.model).reasoning(
             brief, offered, claim=self.claim, last=last, repeat=last and last.text
         )
-        self.drafts.append(Draft(text=brief.without_false_quotations(text, chosen)))
+        self.drafts.append(CounterDraft(text=brief.without_false_quotations(text, chosen)))
         self.cards.append(chosen)
         return "written"
 
@@ -70,7 +70,7 @@ class _ReasoningChat:
         values = {"claim": self.claim, "text": draft.text, "cards": lettered(self.cards[-1])}
         schema = steps_for(brief.model).review_schema("critic")
         said = (await brief.ask("critic", schema, None, **values)).model_dump()
-        review = Review(
+        review = CounterReview(
             by="critic",
             accepted=said["verdict"] == "accept" and not against,
             wrong_side=against,

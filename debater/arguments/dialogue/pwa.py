@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from debater.arguments.dialogue.logic import Language, spelled
-from debater.arguments.dialogue.reasoner import Acceptance, Argument, Assertion, Reasoner
+from debater.arguments.dialogue.reasoner import Acceptance, Assertion, Proof, Reasoner
 from debater.core.dialogues import ROLES, DialogueMove, Role, Status, Transcript, next_id, other
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
@@ -110,7 +110,7 @@ class _Game:
             self.say(hearer, "concede", formula, claim)
         return accepted is not None
 
-    def warrant(self, role: Role, formula: str, attitude: Assertion | Acceptance) -> Argument | None:
+    def warrant(self, role: Role, formula: str, attitude: Assertion | Acceptance) -> Proof | None:
         return Reasoner(self.known[role], self.language).warrant(self.language.meaning(formula), attitude)
 
     def say(

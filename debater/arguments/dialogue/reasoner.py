@@ -18,7 +18,7 @@ _TANGLED = "These beliefs allow too many arguments to weigh. Use fewer beliefs."
 
 
 @dataclass(frozen=True)
-class Argument:
+class Proof:
     """A smallest consistent set of formulas that implies a conclusion. It is as strong as its weakest."""
 
     support: tuple[str, ...]
@@ -33,7 +33,7 @@ class Reasoner:
         self._levels, self._true = levels, language.true
         self._meanings = {formula: language.meaning(formula) for formula in levels}
 
-    def warrant(self, conclusion: int, attitude: Assertion | Acceptance) -> Argument | None:
+    def warrant(self, conclusion: int, attitude: Assertion | Acceptance) -> Proof | None:
         """The strongest argument for the conclusion that this attitude will stand on, if there is one."""
         arguments = self.arguments(conclusion)
         if attitude in ("careful", "cautious"):
@@ -47,7 +47,7 @@ class Reasoner:
             arguments = [each for each in arguments if each in justified]
         return max(arguments, key=lambda each: each.level, default=None)
 
-    def arguments(self, conclusion: int) -> list[Argument]:
+    def arguments(self, conclusion: int) -> list[Proof]:
         """Every argument for the conclusion, those from earlier formulas first."""
         formulas = list(self._levels)
         found: list[tuple[str, ...]] = []
@@ -56,7 +56,7 @@ class Reasoner:
             if not stack:
                 top = max(self._levels.values(), default=0)
                 return [
-                    Argument(support, conclusion, min(map(self._levels.__getitem__, support), default=top))
+                    Proof(support, conclusion, min(map(self._levels.__getitem__, support), default=top))
                     for support in found
                 ]
             support, worlds, start = stack.pop()
@@ -77,10 +77,10 @@ class Reasoner:
         return worlds
 
     @cached_property
-    def _denials(self) -> dict[str, list[Argument]]:
+    def _denials(self) -> dict[str, list[Proof]]:
         return {formula: self.arguments(self._true ^ worlds) for formula, worlds in self._meanings.items()}
 
-    def _attackers(self, argument: Argument) -> list[Argument]:
+    def _attackers(self, argument: Proof) -> list[Proof]:
         """The arguments, at least as strong, that deny one of its premises."""
         denials = (each for premise in argument.support for each in self._denials[premise])
         return [each for each in denials if each.level >= argument.level]

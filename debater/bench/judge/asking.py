@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
 
-from debater.bench.judge.trials import Case
+from debater.bench.judge.trials import JudgedCase
 from debater.core.ballots import Ballot
 from debater.core.errors import PromptTooLong, ProviderError, ReplyError
 from debater.core.events import Seat
@@ -17,7 +17,7 @@ from debater.models import Calls, Model, render_prompt
 _CHARACTERS_PER_TOKEN = 3.5
 
 
-class Vote(BaseModel):
+class PlainVote(BaseModel):
     """A reason and a winner."""
 
     reason: str
@@ -29,7 +29,7 @@ class Comparison(BaseModel):
     same: bool
 
 
-async def asked_once(case: Case, model: Model, calls: Calls, playbook: Playbook, repeat: int) -> Ballot:
+async def asked_once(case: JudgedCase, model: Model, calls: Calls, playbook: Playbook, repeat: int) -> Ballot:
     """The ballot of a model that is given the paradigm and the whole transcript, and simply asked."""
     prompt = render_prompt(
         playbook,
@@ -43,7 +43,9 @@ async def asked_once(case: Case, model: Model, calls: Calls, playbook: Playbook,
     if len(prompt.user) > model.profile.context_tokens * _CHARACTERS_PER_TOKEN:
         return Ballot(judge=model.name, rfd="The round does not fit this model's context.", winner=None)
     try:
-        vote = await calls.ask(model, prompt, Vote, Seat(side=None, role="judge", chat=f"chair {repeat + 1}"))
+        vote = await calls.ask(
+            model, prompt, PlainVote, Seat(side=None, role="judge", chat=f"chair {repeat + 1}")
+        )
     except (ReplyError, ProviderError) as error:
         retry = not isinstance(error, ReplyError | PromptTooLong)
         return Ballot(judge=model.name, rfd=str(error), winner=None, retry=retry)

@@ -9,7 +9,7 @@ from typing import Any
 from debater.bench.judge.asking import asked_once, same_reasons
 from debater.bench.judge.judged import JudgedRound
 from debater.bench.judge.scoring import JudgeReport, report
-from debater.bench.judge.trials import Case, Result, Results, Trial, cases_in, digest, results_in
+from debater.bench.judge.trials import JudgedCase, Result, Trial, TrialResults, cases_in, digest, results_in
 from debater.bench.judge.variants import padded, renamed
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ProviderError, ReplyError
@@ -81,8 +81,8 @@ def bench_judge(
 
 
 def plan(
-    cases: Sequence[Case], judges: Sequence[str], arms: Sequence[dict[str, Any]], playbook: Playbook
-) -> dict[Trial, Case]:
+    cases: Sequence[JudgedCase], judges: Sequence[str], arms: Sequence[dict[str, Any]], playbook: Playbook
+) -> dict[Trial, JudgedCase]:
     """A trial for each case, judge and arm. An arm holds a trial's method, variant and repeat."""
     prompts = [playbook.text(f"agents/judge/{name}.md") for name in playbook.names("agents/judge", ".md")]
     trials = {}
@@ -99,8 +99,8 @@ def plan(
 class Run:
     """Fills in the results that some trials lack."""
 
-    trials: dict[Trial, Case]
-    results: Results
+    trials: dict[Trial, JudgedCase]
+    results: TrialResults
     calls: Calls
     playbook: Playbook
     notify: Callable[[str], object]

@@ -10,7 +10,7 @@ from itertools import combinations
 from statistics import fmean
 from typing import Literal
 
-from debater.bench.judge.trials import Case, Result, Variant
+from debater.bench.judge.trials import JudgedCase, Result, Variant
 from debater.core.events import Usage
 from debater.core.frozen import Frozen
 from debater.core.sides import Side
@@ -20,7 +20,7 @@ from debater.lab.statistics import Estimate, kappa, mean, proportion
 _Key = tuple[str, int]
 
 
-class Row(Frozen):
+class JudgeFigures(Frozen):
     """One way of judging. A figure is None where the run holds nothing to measure it on."""
 
     judge: str
@@ -56,7 +56,7 @@ class JudgeReport(Frozen):
     left_out: int
     """Ties, rounds with no qualified judge, and those outside the sample."""
     constructed: int
-    rows: tuple[Row, ...]
+    rows: tuple[JudgeFigures, ...]
     kappas: tuple[Kappa, ...]
     graders: tuple[str, ...]
     usage: Usage
@@ -92,7 +92,7 @@ class JudgeReport(Frozen):
         return self.markdown()
 
 
-def report(cases: Sequence[Case], results: Sequence[Result], offered: int, usage: Usage) -> JudgeReport:
+def report(cases: Sequence[JudgedCase], results: Sequence[Result], offered: int, usage: Usage) -> JudgeReport:
     """The figures for these results, beside always voting for one side."""
     by_key = {(case.judged.id, case.seat): case for case in cases}
     ways: dict[tuple[str, str], list[Result]] = defaultdict(list)
@@ -118,7 +118,7 @@ def report(cases: Sequence[Case], results: Sequence[Result], offered: int, usage
     )
 
 
-def _row(judge: str, method: str, results: Sequence[Result], cases: dict[_Key, Case]) -> Row:
+def _row(judge: str, method: str, results: Sequence[Result], cases: dict[_Key, JudgedCase]) -> JudgeFigures:
     plain = [(each, cases[_key(each)]) for each in results if each.trial.variant == "plain"]
     right = [(case.judged.id, each.winner is case.winner) for each, case in plain]
     repeats: dict[_Key, list[Side]] = defaultdict(list)
@@ -133,7 +133,7 @@ def _row(judge: str, method: str, results: Sequence[Result], cases: dict[_Key, C
         for each, case in plain
         if each.winner
     )
-    return Row(
+    return JudgeFigures(
         judge=judge,
         method=method,
         agreement=_share(right),
@@ -149,9 +149,9 @@ def _row(judge: str, method: str, results: Sequence[Result], cases: dict[_Key, C
     )
 
 
-def _always(side: Side, cases: Sequence[Case]) -> Row:
+def _always(side: Side, cases: Sequence[JudgedCase]) -> JudgeFigures:
     leans = ((case.judged.id, (side is Side.AFF) - (case.winner is Side.AFF)) for case in cases)
-    return Row(
+    return JudgeFigures(
         judge="",
         method=f"always {side}",
         agreement=_share((case.judged.id, case.winner is side) for case in cases),

@@ -27,7 +27,7 @@ Variant = Literal["plain", "padded", "renamed"]
 
 
 @dataclass(frozen=True)
-class Case:
+class JudgedCase:
     """One real judge's decision of one round."""
 
     judged: JudgedRound
@@ -66,7 +66,7 @@ class Result(Frozen):
 
 def cases_in(
     rounds: Sequence[JudgedRound], qualifications: Sequence[str], sample: int | None, seed: int
-) -> list[Case]:
+) -> list[JudgedCase]:
     """Each decision that is no tie, by a judge with all these qualifications, in a sample of rounds."""
     wanted = {each.strip().casefold() for each in qualifications}
 
@@ -87,7 +87,9 @@ def cases_in(
             round = judged.read()
         except InputError as error:
             raise InputError(f"Round {judged.id}: {error}") from None
-        cases += [Case(judged, real, seat, round) for seat, real in enumerate(judged.judges) if counts(real)]
+        cases += [
+            JudgedCase(judged, real, seat, round) for seat, real in enumerate(judged.judges) if counts(real)
+        ]
     return cases
 
 
@@ -95,7 +97,7 @@ def digest(*parts: str) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
 
 
-class Results(dict[Trial, Result]):
+class TrialResults(dict[Trial, Result]):
     """The results so far. With a file, each is on disk once it is kept; a later line replaces an earlier."""
 
     def __init__(self, path: Path | None = None) -> None:
@@ -120,10 +122,10 @@ class Results(dict[Trial, Result]):
 
 
 @contextmanager
-def results_in(folder: Path | None) -> Iterator[Results]:
+def results_in(folder: Path | None) -> Iterator[TrialResults]:
     """The results kept in a folder, which one run holds at a time; or, with no folder, in memory."""
     if folder is None:
-        yield Results()
+        yield TrialResults()
         return
     with FolderLock(folder, "benchmark").held():
-        yield Results(folder / RESULTS_FILE)
+        yield TrialResults(folder / RESULTS_FILE)

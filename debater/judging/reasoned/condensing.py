@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from debater.core.errors import PromptTooLong, ReplyError
 from debater.core.text import one_line
 from debater.judging.chair import Chair
-from debater.judging.pages import Line, Page
+from debater.judging.pages import Page, PageLine
 from debater.models import Prompt, together
 
 _CHARACTERS_PER_TOKEN = 3.2
@@ -77,10 +77,10 @@ async def _flowed(chair: Chair, pages: Sequence[Page], room: int) -> list[Page]:
     share = 0.8 * max(0, room - overhead) / _size(pages)
     most = max(_LEAST_ROOM, room_beside(chair, chair.prompt("flow", page=Page("", ()), words=0)) - 200)
 
-    async def notes_on(part: Page) -> Line:
+    async def notes_on(part: Page) -> PageLine:
         words = min(max(15, int(part.characters * share / _CHARACTERS_PER_WORD)), most // 30)
         reply = await chair.ask(chair.prompt("flow", page=part, words=words), Notes)
-        return Line("(your notes)", one_line(reply.notes))
+        return PageLine("(your notes)", one_line(reply.notes))
 
     async def flowed(page: Page) -> Page:
         lines = await together(*(notes_on(part) for part in _parts(page, most)))
@@ -94,7 +94,7 @@ def _parts(page: Page, most: int) -> list[Page]:
     parts: list[Page] = []
     for line in page.lines:
         for text in textwrap.wrap(line.text, most // 2, break_on_hyphens=False):
-            piece = Line(line.label, text)
+            piece = PageLine(line.label, text)
             if parts and (longer := Page(page.heading, (*parts[-1].lines, piece))).characters <= most:
                 parts[-1] = longer
             else:

@@ -22,7 +22,7 @@ from debater.core.events import Usage
 from debater.journal import JOURNAL_FILE, Playbook, write_whole
 from debater.journal.reading import whole_lines
 from debater.lab.tournament.outcomes import Outcome, outcome_of
-from debater.lab.tournament.playing import Desk, Job, failed
+from debater.lab.tournament.playing import RoundOrder, RunSupplies, failed
 from debater.lab.tournament.worker import play_for
 
 _CONNECT_SECONDS = 10
@@ -34,7 +34,7 @@ dask: Any = distributed
 
 @dataclass
 class _Round:
-    job: Job
+    job: RoundOrder
     folder: Path
     result: Future[Outcome] = field(default_factory=Future)
     task: Any = None
@@ -52,7 +52,7 @@ class _Attempt:
 class Cluster:
     """Plays rounds on the workers of a Dask scheduler."""
 
-    def __init__(self, address: str, desk: Desk) -> None:
+    def __init__(self, address: str, desk: RunSupplies) -> None:
         try:
             self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError, TypeError) as error:
@@ -75,7 +75,7 @@ class Cluster:
         for thread in self._threads:
             thread.start()
 
-    def start(self, job: Job, folder: Path) -> Future[Outcome]:
+    def start(self, job: RoundOrder, folder: Path) -> Future[Outcome]:
         round = self._rounds[job.pairing.id] = _Round(job, folder)
         if self._lost:
             raise self._lost

@@ -26,7 +26,7 @@ from debater.models.names import redact
 
 
 @dataclass(frozen=True)
-class Job:
+class RoundOrder:
     """All that a machine needs to play a round, apart from the library, the playbook and the keys."""
 
     pairing: Pairing
@@ -42,7 +42,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Desk:
+class RunSupplies:
     """What the rounds of one run share."""
 
     gate: Gate
@@ -53,7 +53,7 @@ class Desk:
 class Venue(Protocol):
     """Where rounds are played. Each one's journal ends up in the folder that it was started with."""
 
-    def start(self, job: Job, folder: Path) -> Future[Outcome]: ...
+    def start(self, job: RoundOrder, folder: Path) -> Future[Outcome]: ...
 
     def close(self) -> None:
         """Stop the rounds that are under way, keeping their journals."""
@@ -62,12 +62,12 @@ class Venue(Protocol):
 class ThisMachine:
     """A thread for each round, so that one round's searching does not hold up another's calls."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: RunSupplies) -> None:
         self._desk = desk
         self._stop = threading.Event()
         self._started: list[Future[Outcome]] = []
 
-    def start(self, job: Job, folder: Path) -> Future[Outcome]:
+    def start(self, job: RoundOrder, folder: Path) -> Future[Outcome]:
         def watch(event: Event) -> None:
             if isinstance(event, SpeechGiven):
                 self._desk.on_speech()
@@ -89,7 +89,7 @@ class ThisMachine:
         wait(self._started, timeout=10)
 
 
-def play(job: Job, folder: Path, hooks: Hooks, stop: threading.Event) -> Outcome:
+def play(job: RoundOrder, folder: Path, hooks: Hooks, stop: threading.Event) -> Outcome:
     """Play a round or what is left of it. A fault in it makes it failed, and is not raised."""
     failure: Exception | None = None
     try:
@@ -123,7 +123,7 @@ async def _until(stop: threading.Event, debate: Debate) -> None:
     await asyncio.gather(playing, return_exceptions=True)
 
 
-def _opened(job: Job, folder: Path, hooks: Hooks) -> Debate:
+def _opened(job: RoundOrder, folder: Path, hooks: Hooks) -> Debate:
     plan, pairing = job.plan, job.pairing
     library = None if plan.rejudge else library_here(job.library)
     if not (folder / JOURNAL_FILE).exists():

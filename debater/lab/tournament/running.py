@@ -21,7 +21,7 @@ from debater.lab.tournament.draw import Draw, Pairing, idle_switches, make_draw,
 from debater.lab.tournament.folder import Folder
 from debater.lab.tournament.outcomes import Outcome
 from debater.lab.tournament.plan import Plan, read_plan
-from debater.lab.tournament.playing import Desk, Job, ThisMachine, Venue
+from debater.lab.tournament.playing import RoundOrder, RunSupplies, ThisMachine, Venue
 from debater.lab.tournament.results import Results, tally
 from debater.library import Library
 from debater.models import Answerer, Gate, check_ready, parse_model
@@ -205,7 +205,7 @@ class Tournament:
         cap, scale = gate.cap or 0.0, self._correction(outcomes)
         playing: dict[Future[Outcome], float] = {}
         committed = gate.spent
-        with closing(_venue(Desk(gate, say, lambda: given.append(None)), cluster)) as venue:
+        with closing(_venue(RunSupplies(gate, say, lambda: given.append(None)), cluster)) as venue:
             while waiting or playing:
                 while waiting and len(playing) < at_once:
                     pairing = waiting[0]
@@ -237,16 +237,16 @@ class Tournament:
                     Progress(done, total, len(given), 0 if draw.plan.rejudge else speeches, gate.spent)
                 )
 
-    def _job(self, pairing: Pairing) -> Job:
+    def _job(self, pairing: Pairing) -> RoundOrder:
         draw, documents = self._draw, {}
         if draw.plan.rejudge:
             self._folder.copy_speeches(pairing.id, Folder(draw.plan.rejudge), draw)
         else:
             documents = {slot: Path(file).read_bytes() for slot, file in pairing.cases.items()}
-        return Job(pairing, draw.plan, draw.library, documents, self._answerer)
+        return RoundOrder(pairing, draw.plan, draw.library, documents, self._answerer)
 
 
-def _venue(desk: Desk, cluster: str | None) -> Venue:
+def _venue(desk: RunSupplies, cluster: str | None) -> Venue:
     if not cluster:
         return ThisMachine(desk)
     try:

@@ -18,7 +18,7 @@ from debater.core.errors import CapReached, InputError
 from debater.core.events import Event, SpeechGiven, Usage
 from debater.journal import JOURNAL_FILE, Playbook, write_whole
 from debater.journal.reading import whole_lines
-from debater.lab.tournament.playing import Job, play
+from debater.lab.tournament.playing import RoundOrder, play
 from debater.models import Gate
 
 _SILENCE_SECONDS = 120
@@ -28,7 +28,7 @@ dask: Any = distributed
 """Dask's client has no type annotations."""
 
 
-class _Line(Gate):
+class _RunLink(Gate):
     """One attempt's line to the run. As a gate, it asks the run before each call."""
 
     def __init__(self, inbox: str) -> None:
@@ -82,13 +82,13 @@ class _Line(Gate):
             self.journal.set_result(b"")
 
 
-def play_for(inbox: str, job: Job, prompts: str) -> None:
+def play_for(inbox: str, job: RoundOrder, prompts: str) -> None:
     """Play a round for the run that reads the queue `inbox`, sending each line of its journal."""
     if Playbook(job.plan.playbook).digest() != prompts:
         raise InputError(
             "A worker has other prompts. Give it the same release of Debater and the same playbook."
         )
-    line = _Line(inbox)
+    line = _RunLink(inbox)
     line.send("begin", job.pairing.id, dask.get_worker().address)
     so_far = line.journal.result()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -26,7 +26,7 @@ _PLACEHOLDER = re.compile(
 )
 
 
-class _Line(NamedTuple):
+class _PrintedLine(NamedTuple):
     text: str
     left: float
     bottom: float
@@ -53,20 +53,20 @@ def read_pdf(data: bytes, name: str) -> Article:
     )
 
 
-def _lines(page: pypdfium2.PdfTextPage) -> Iterator[_Line]:
+def _lines(page: pypdfium2.PdfTextPage) -> Iterator[_PrintedLine]:
     last = page.count_chars() - 1
     for found in re.finditer(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?", page.get_text_range()):
         left, bottom, _, top = page.get_charbox(min(found.start(), last), loose=True)
         if text := one_line(re.sub(_LINE_END_HYPHEN, "\xad", found.group())):
-            yield _Line(text, left, bottom, top - bottom)
+            yield _PrintedLine(text, left, bottom, top - bottom)
 
 
-def _without_furniture(pages: list[list[_Line]]) -> list[_Line]:
-    def edges(page: list[_Line]) -> list[_Line]:
+def _without_furniture(pages: list[list[_PrintedLine]]) -> list[_PrintedLine]:
+    def edges(page: list[_PrintedLine]) -> list[_PrintedLine]:
         by_height = sorted(page, key=lambda line: line.bottom)
         return by_height[:2] + by_height[-2:]
 
-    def shape(line: _Line) -> tuple[str, int]:
+    def shape(line: _PrintedLine) -> tuple[str, int]:
         return re.sub(r"\d+", "0", line.text), round(line.bottom)
 
     repeats = Counter(each for page in pages for each in set(map(shape, edges(page))))
@@ -78,7 +78,7 @@ def _without_furniture(pages: list[list[_Line]]) -> list[_Line]:
     return kept
 
 
-def _paragraphs(lines: list[_Line]) -> Iterator[str]:
+def _paragraphs(lines: list[_PrintedLine]) -> Iterator[str]:
     if not lines:
         return
     steps = [above.bottom - line.bottom for above, line in pairwise(lines) if above.bottom > line.bottom]

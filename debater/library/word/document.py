@@ -14,10 +14,10 @@ from debater.core.text import one_line
 from debater.library.cites import author_and_year
 from debater.library.word.archive import opened
 from debater.library.word.clues import cite_at_end
-from debater.library.word.layout import Cutting, Line, lay_out
+from debater.library.word.layout import Cutting, LooseLine, lay_out
 from debater.library.word.paragraphs import Paragraph, read_paragraphs
 from debater.library.word.sides import side_shown
-from debater.library.word.styles import TAG_LEVEL, Look
+from debater.library.word.styles import TAG_LEVEL, RunLook
 
 _RECUT = re.compile(r"\b[12][AN][CR] ")
 """As in "Ada 1AC Okafor 24": the speech that first read the card."""
@@ -81,7 +81,7 @@ class _Printed(Frozen):
     year: int | None
 
 
-def _entries(parts: Sequence[Line | Cutting], name: str, properties: dict[str, str]) -> Iterator[Entry]:
+def _entries(parts: Sequence[LooseLine | Cutting], name: str, properties: dict[str, str]) -> Iterator[Entry]:
     above: dict[int, str] = {}
     origin = Origin(source=name, side=side_shown(name, ()), own=True)
     tag = ""
@@ -146,7 +146,7 @@ def _short_cite(cite: Sequence[Paragraph]) -> str:
     return ""
 
 
-def _spans(body: Sequence[Paragraph], has: Callable[[Look], bool], exact: bool) -> tuple[Span, ...]:
+def _spans(body: Sequence[Paragraph], has: Callable[[RunLook], bool], exact: bool) -> tuple[Span, ...]:
     spans: list[Span] = []
     offset = 0
     for line in body:

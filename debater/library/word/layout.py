@@ -18,7 +18,7 @@ _SHORTEST_UNCITED_BODY = 300
 
 
 @dataclass
-class Line:
+class LooseLine:
     """A paragraph outside any card: a heading (level 1 to 3), a tag (4) or plain text (0)."""
 
     text: str
@@ -36,7 +36,7 @@ class Cutting:
     """Debater wrote it, so even its white space is the card's own."""
 
 
-def lay_out(paragraphs: Iterable[Paragraph]) -> Iterator[Line | Cutting]:
+def lay_out(paragraphs: Iterable[Paragraph]) -> Iterator[LooseLine | Cutting]:
     """The document as lines and cuttings, in order. Every paragraph with words is in one of them."""
     stretch: list[Paragraph] = []
     ours: Cutting | None = None
@@ -53,18 +53,18 @@ def lay_out(paragraphs: Iterable[Paragraph]) -> Iterator[Line | Cutting]:
             stretch.append(paragraph)
             continue
         is_tagged = style == word.CITE_STYLE and bool(stretch) and stretch[-1].style.level == TAG_LEVEL
-        tag = [Line(stretch.pop().text, TAG_LEVEL)] if is_tagged else []
+        tag = [LooseLine(stretch.pop().text, TAG_LEVEL)] if is_tagged else []
         yield from (*_guessed(stretch), *tag)
         stretch = []
         if style == word.CITE_STYLE:
             ours = Cutting([paragraph], exact=True)
         elif paragraph.words:
-            yield Line(paragraph.words, is_note=style == word.NOTE_STYLE)
+            yield LooseLine(paragraph.words, is_note=style == word.NOTE_STYLE)
     yield from [_finished(ours)] if ours else _guessed(stretch)
 
 
-def _finished(ours: Cutting) -> Line | Cutting:
-    return ours if ours.body else Line(ours.cite[0].words)
+def _finished(ours: Cutting) -> LooseLine | Cutting:
+    return ours if ours.body else LooseLine(ours.cite[0].words)
 
 
 def _divided(paragraph: Paragraph) -> list[Paragraph]:
@@ -77,7 +77,7 @@ def _divided(paragraph: Paragraph) -> list[Paragraph]:
     return [piece for line in lines for piece in clues.pieces(line)]
 
 
-def _guessed(paragraphs: list[Paragraph]) -> Iterator[Line | Cutting]:
+def _guessed(paragraphs: list[Paragraph]) -> Iterator[LooseLine | Cutting]:
     paragraphs = [line for paragraph in paragraphs for line in _divided(paragraph)]
     lines = [line for line in paragraphs if line.words]
     after_gap = {id(line) for above, line in pairwise(paragraphs) if not above.words}
@@ -97,7 +97,7 @@ def _guessed(paragraphs: list[Paragraph]) -> Iterator[Line | Cutting]:
                 at += len(cutting.cite) + len(cutting.body)
         for index in range(at, end):
             level = levels[index] or _typed(lines[index], index + 1 in starts)
-            yield Line(lines[index].words, max(level, 0))
+            yield LooseLine(lines[index].words, max(level, 0))
         at = end
 
 

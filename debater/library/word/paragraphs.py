@@ -8,9 +8,9 @@ from functools import cached_property
 from debater.core.cards import Span, merge_spans
 from debater.core.text import printable
 from debater.library.word.archive import Archive, Element, W
-from debater.library.word.styles import Look, Style, Styles
+from debater.library.word.styles import RunLook, Style, Styles
 
-Run = tuple[str, Look]
+Run = tuple[str, RunLook]
 
 MAX_LINES = 200_000
 
@@ -32,7 +32,7 @@ class Paragraph:
 
     runs: tuple[Run, ...]
     style: Style
-    mark: Look = Look()  # noqa: RUF009
+    mark: RunLook = RunLook()  # noqa: RUF009
     """The look of the paragraph mark at its end."""
     in_table: bool = False
 
@@ -50,20 +50,20 @@ class Paragraph:
         """The type size of its longest run."""
         return max(self.runs, key=lambda run: len(run[0].strip()))[1].size if self.runs else 0
 
-    def share(self, has: Callable[[Look], bool]) -> float:
+    def share(self, has: Callable[[RunLook], bool]) -> float:
         """The part of its text, from 0 to 1, that has a look."""
         return sum(length for look, length in self._lengths.items() if has(look)) / (
             self._lengths.total() or 1
         )
 
     @cached_property
-    def _lengths(self) -> Counter[Look]:
-        lengths: Counter[Look] = Counter()
+    def _lengths(self) -> Counter[RunLook]:
+        lengths: Counter[RunLook] = Counter()
         for text, look in self.runs:
             lengths[look] += len(text.strip())
         return lengths
 
-    def spans(self, has: Callable[[Look], bool]) -> tuple[Span, ...]:
+    def spans(self, has: Callable[[RunLook], bool]) -> tuple[Span, ...]:
         """The stretches of its text that have a look."""
         found = []
         start = 0

@@ -25,7 +25,7 @@ _UNDEFINED: dict[str, dict[str, Any]] = {
 }
 
 
-class Look(NamedTuple):
+class RunLook(NamedTuple):
     """What matters of a run's formatting."""
 
     bold: bool = False
@@ -65,7 +65,7 @@ class Styles:
         defined = [] if root is None else root.findall(W + "style")
         self._defined = {style.get(W + "styleId", ""): style for style in defined}
         self._resolved: dict[str, Style] = {}
-        self._looks: dict[tuple[object, ...], Look] = {}
+        self._looks: dict[tuple[object, ...], RunLook] = {}
         usual = (each for each in defined if each.get(W + "type") == "paragraph" and each.get(W + "default"))
         self._usual = next((each.get(W + "styleId", "") for each in usual), "")
         defaults = None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
@@ -76,7 +76,7 @@ class Styles:
         level = _outline_level(properties)
         return style if level is None else Style(style.names, level, style.look)
 
-    def look(self, paragraph: Style, properties: Element | None) -> Look:
+    def look(self, paragraph: Style, properties: Element | None) -> RunLook:
         """How a run with these properties looks in this paragraph."""
         settings = (
             () if properties is None else [(c.tag, *c.items()) for c in properties if c.tag in _MATTERS]
@@ -86,7 +86,7 @@ class Styles:
             self._looks[key] = self._look(paragraph, properties)
         return self._looks[key]
 
-    def _look(self, paragraph: Style, properties: Element | None) -> Look:
+    def _look(self, paragraph: Style, properties: Element | None) -> RunLook:
         look = self._defaults | paragraph.look
         if name := value(properties, "rStyle"):
             style = self._style(name)
@@ -96,7 +96,7 @@ class Styles:
             if "hyperlink" in style.names:
                 # A link's underline came with the web page: the debater did not choose those words.
                 look["underline"] = False
-        return Look(**look | _formatting(properties))
+        return RunLook(**look | _formatting(properties))
 
     def _style(self, name: str) -> Style:
         if name not in self._resolved:

@@ -9,7 +9,7 @@ from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
 from debater.core.text import one_line
 from debater.render import labels
-from debater.render.word.writer import Writer
+from debater.render.word.writer import WordWriter
 
 
 def round_document(round: Round, slot: str | None = None) -> bytes:
@@ -52,18 +52,18 @@ def cards_document(title: str, entries: Iterable[Card | str]) -> bytes:
     return writer.finish()
 
 
-def _writer(is_fiction: bool) -> Writer:
-    return Writer(labels.FICTION if is_fiction else "")
+def _writer(is_fiction: bool) -> WordWriter:
+    return WordWriter(labels.FICTION if is_fiction else "")
 
 
-def _introduce(writer: Writer, round: Round) -> None:
+def _introduce(writer: WordWriter, round: Round) -> None:
     if resolution := one_line(round.resolution):
         writer.note(resolution if resolution.lower().startswith("resolved") else f"Resolution: {resolution}")
     for notice in labels.notices(round):
         writer.note(notice)
 
 
-def _speech(writer: Writer, speech: Speech) -> None:
+def _speech(writer: WordWriter, speech: Speech) -> None:
     writer.note(f"{speech.side.full_name.title()}, {speech.speaker} · {labels.time_used(speech)}")
     if speech.verbatim is not None and not speech.cards:
         writer.text(speech.verbatim)
@@ -83,20 +83,20 @@ def _speech(writer: Writer, speech: Speech) -> None:
             writer.card(card)
 
 
-def _cross_examination(writer: Writer, cx: CrossExamination) -> None:
+def _cross_examination(writer: WordWriter, cx: CrossExamination) -> None:
     writer.heading(1, f"Cross-examination of the {cx.of}")
     for said in cx.exchanges:
         writer.text(said.question, f"{said.asker or cx.asker}:")
         writer.text(said.answer, f"{said.answerer or cx.answerer}:")
 
 
-def _ballots(writer: Writer, round: Round) -> None:
+def _ballots(writer: WordWriter, round: Round) -> None:
     writer.text(labels.decision(round.ballots) or "No ballot has been cast.")
     for ballot in round.ballots:
         _ballot(writer, ballot, round)
 
 
-def _ballot(writer: Writer, ballot: Ballot, round: Round) -> None:
+def _ballot(writer: WordWriter, ballot: Ballot, round: Round) -> None:
     writer.heading(3, f"Judge {one_line(ballot.judge)}: {labels.vote(ballot, round.ballots).lower()}")
     writer.note(labels.paradigm(ballot) if ballot.paradigm else "")
     writer.text(ballot.rfd, "Reason for decision:")

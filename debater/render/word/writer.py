@@ -32,7 +32,7 @@ _SMALL = '<w:sz w:val="16"/>'
 _BREAKS = {"\t": "<w:tab/>", "\n": "<w:br/>"}
 
 
-class Writer:
+class WordWriter:
     """A document under way. `notice` is printed at the top of every page."""
 
     def __init__(self, notice: str = "") -> None:

@@ -13,7 +13,7 @@ import pytest
 
 from debater import InputError
 from debater.bench.scripted import scripted_answer
-from debater.bench.tournament import Trial, bench_tournament
+from debater.bench.tournament import Workload, bench_tournament
 from debater.core.events import BallotCast, Called, SpeechGiven
 from debater.journal import read_events
 from debater.lab.tournament import Tournament, replay
@@ -164,6 +164,6 @@ def test_losing_the_scheduler_is_an_error_and_not_a_wait(tmp_path, scheduler):
 
 
 def test_the_benchmark_compares_three_runs():
-    figures = bench_tournament(Trial(format="lincoln-douglas", delay=0), rounds=2, at_once=2)
+    figures = bench_tournament(Workload(format="lincoln-douglas", delay=0), rounds=2, at_once=2)
     assert [run.rounds for run in (figures.one_by_one, figures.one_wave, figures.whole)] == [3, 2, 2]
     assert figures.speed_up == pytest.approx(figures.one_by_one.seconds / 3 * 2 / figures.whole.seconds)
