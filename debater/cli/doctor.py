@@ -126,7 +126,8 @@ def _try(name: str) -> str:
 def _downloads() -> Iterator[Diagnosis]:
     from debater.models import parse_model
     from debater.models.local.downloads import cached, downloaded
-    from debater.models.local.encoders import WEIGHTS, encoders_wanted
+    from debater.models.local.encoders import encoders_wanted
+    from debater.models.local.readers import WEIGHTS
     from debater.models.names import catalogue
 
     files = {"Embedded model": downloaded(parse_model("local"))}

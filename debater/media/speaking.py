@@ -48,9 +48,10 @@ def speak(
     """
     require("media", "Speaking a round")
     from debater.media.audio import join_parts, voice_part
+    from debater.media.loading import load_voices
     from debater.media.portraits import Portraits
     from debater.media.video import film_part, join_films
-    from debater.media.voices import load_voices, read_cast
+    from debater.media.voices import read_cast
 
     if wpm is not None and not SLOWEST <= wpm <= FASTEST:
         raise InputError(f"{wpm} words a minute cannot be spoken. Choose from {SLOWEST} to {FASTEST}.")

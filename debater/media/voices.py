@@ -1,6 +1,6 @@
-"""What a voice is, and which one a name means."""
+"""What a voice is, and which speaker has which."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -65,25 +65,3 @@ def read_cast(playbook: Playbook) -> Cast:
 def voice_for(names: Sequence[str], speaker: int) -> str:
     """The last voice is the judge's alone, unless it is the only one."""
     return names[-1] if speaker < 0 else names[speaker % max(1, len(names) - 1)]
-
-
-def load_voices(name: str, cast: Cast, notify: Callable[[str], object]) -> Voices:
-    """The voices for piper, google[:MODEL], openai:MODEL or compat:MODEL@URL. Nothing is contacted yet."""
-    provider = name.partition(":")[0].strip().lower()
-    if name.strip().lower() == "piper":
-        from debater.media.piper_voices import PiperVoices
-
-        return PiperVoices(cast.piper, notify)
-    if provider not in {"google", "openai", "compat"}:
-        raise InputError(
-            f'"{name}" is no voice. Use piper, google, google:MODEL, openai:MODEL or compat:MODEL@URL.'
-        )
-    from debater.media.hosted_voices import HostedVoices
-    from debater.models import parse_model
-
-    if provider == "openai":
-        notify(
-            "OpenAI shuts down its speech models on 6 January 2027. Use piper, google or compat after that."
-        )
-    model = parse_model(f"google:{cast.google.model}" if name.strip().lower() == "google" else name)
-    return HostedVoices(model, (cast.google if provider == "google" else cast.openai).voices, notify)

@@ -3,7 +3,8 @@
 from debater.models.calls import Answerer, Calls
 from debater.models.fields import Odds, Phrase, Sentence, sentence_starting
 from debater.models.gate import Gate
-from debater.models.local.encoders import Encoder, Entailment, Inference, load_encoder, load_entailment
+from debater.models.local.encoders import load_encoder, load_entailment
+from debater.models.local.readers import Encoder, Entailment, Inference
 from debater.models.names import Model, Profile, check_ready, default_debater, default_judge, parse_model
 from debater.models.prompts import Prompt, render_prompt
 from debater.models.sync import run_sync

@@ -2,45 +2,17 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from debater.core.errors import ProviderError
+from debater.models.local.readers import Encoder, Entailment
 from debater.models.names import catalogue
-
-if TYPE_CHECKING:
-    from debater.models.local.tensors import Floats
 
 T = TypeVar("T")
 
-WEIGHTS = {"similarity": "onnx/model_quantized.onnx", "entailment": "model.safetensors"}
-
 _loading = threading.Lock()
 _loaded: dict[str, Any] = {}
-
-
-class Inference(NamedTuple):
-    """How likely it is that a premise supports, says nothing of, or denies a hypothesis."""
-
-    entailment: float
-    neutral: float
-    contradiction: float
-
-
-class Encoder(Protocol):
-    name: str
-
-    def encode(self, texts: Sequence[str]) -> "Floats":
-        """One row of unit length per text. Only about the first 200 words of a text count."""
-        ...
-
-
-class Entailment(Protocol):
-    name: str
-
-    def score(self, pairs: Iterable[tuple[str, str]]) -> list[Inference]:
-        """An inference for each (premise, hypothesis). Only about 200 words of a pair count."""
-        ...
 
 
 def encoders_wanted() -> bool:

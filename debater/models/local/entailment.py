@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from debater.models.local.downloads import fetch
-from debater.models.local.encoders import WEIGHTS, Inference
+from debater.models.local.readers import WEIGHTS, Inference
 from debater.models.local.similarity import MOST_TOKENS, Reader
 from debater.models.local.tensors import Floats, Tensors
 

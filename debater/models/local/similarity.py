@@ -7,7 +7,7 @@ import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
 from debater.models.local.downloads import fetch
-from debater.models.local.encoders import WEIGHTS
+from debater.models.local.readers import WEIGHTS
 from debater.models.local.tensors import Floats
 
 MOST_TOKENS = 256
