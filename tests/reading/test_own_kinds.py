@@ -1,14 +1,20 @@
 """A kind of position from a user's playbook is read, flowed, audited and judged by its traits."""
 
+import asyncio
 import re
 
 import pytest
 
 from debater.checks.audit.checks import audit
 from debater.core.errors import InputError
+from debater.core.sides import Side
 from debater.journal import Playbook
 from debater.journal.files import SHIPPED
+from debater.judging import decide
+from debater.models import Calls
 from debater.reading.speeches import flow_by_signposts
+from tests.judging.scripted import SMALL
+from tests.judging.test_comparing import moved_by
 from tests.reading.test_speeches import ANSWERS, CASE, OFF
 from tests.rounds import empty_round, then
 
@@ -115,3 +121,17 @@ def test_a_cue_that_is_no_pattern_is_refused_by_name(tmp_path):
     book = playbook(tmp_path, amendment=AMENDMENT.replace("'friendly'", "'(friendly'"))
     with pytest.raises(InputError, match=r"amendment.toml: answers.0.cue: .*not a regular expression"):
         book.position_kinds()
+
+
+@pytest.mark.parametrize(
+    ("setting", "issues"), [("as argued", ["Lives", "Tolls"]), ("not voted on", ["Lives"])]
+)
+def test_a_paradigms_setting_governs_the_kind_that_names_it(tmp_path, setting, issues):
+    book = playbook(tmp_path, amendment=f'judged_by = "kritiks"\n{AMENDMENT}')
+    round = then(empty_round(), {"position": "Lives"}, opens={"Lives": "advantage"})
+    round = then(round, {"position": "Tolls"}, opens={"Tolls": "amendment"})
+    while slot := round.next_slot:
+        round = then(round, {"act": "extend", "target": "1AC.1" if slot.side is Side.AFF else "1NC.1"})
+    paradigm = f'+++\nkritiks = "{setting}"\n+++\nI judge as I please.'
+    ballot = asyncio.run(decide(round, SMALL, Calls(answerer=moved_by("2AR")), book, paradigm=paradigm))
+    assert sorted({finding.issue for finding in ballot.findings} - {"Weighing"}) == issues
