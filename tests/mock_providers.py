@@ -6,23 +6,26 @@
         ...                          # call "openai:gpt-6.2-sol", or mock.compat()
         mock.requests                # everything that it was sent
 
-It rejects what the providers' documentation says that they reject.
+It streams when asked to, and rejects what the providers' documentation says that they reject.
 """
 
 import json
 import re
 import threading
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
 from debater.bench.random_answers import random_answer
+from tests.mock_streams import streamed
 
 KEYS = {"openai": "mock-openai-key", "anthropic": "mock-anthropic-key", "google": "mock-google-key"}
 FAULTS = ("throttle", "error", "cut_off", "small_talk", "refusal", "drop")
 """What `fault_rate` draws from. `faults` also takes "fence", "hang", "garbage", "no_credit" and "too_long",
-or an error as a status, a message and headers."""
+an error as a status, a message and headers, or a function from the request to a status, a body and headers.
+A body that is an iterator is sent a piece at a time."""
 
 _UNSUPPORTED = {
     "openai": {"oneOf", "allOf", "default", "prefixItems"},
@@ -127,6 +130,8 @@ class MockProviders:
                 return None
             case (status, message, headers):
                 return status, _error(request, status, "error", message)[1], headers
+            case serve if callable(serve):
+                return serve(request)
             case "garbage":
                 return 200, "<html>Please sign in to this network.</html>", {}
             case "throttle":
@@ -142,13 +147,13 @@ class MockProviders:
             case "too_long":
                 return _error(request, 400, "invalid_request_error", _TOO_LONG[request.provider])
             case "small_talk":
-                return 200, _reply(request, "Happy to help! What shall we debate?"), {}
+                return 200, reply_body(request, "Happy to help! What shall we debate?"), {}
             case "refusal":
-                return 200, _reply(request, ""), {}
+                return 200, reply_body(request, ""), {}
         answer = self.answer(request)
         text = answer if isinstance(answer, str) else json.dumps(answer)
         spoiled = {"cut_off": text[: len(text) // 2], "fence": f"Here it is:\n```json\n{text}\n```"}
-        return 200, _reply(request, spoiled.get(request.fault, text)), {}
+        return 200, reply_body(request, spoiled.get(request.fault, text)), {}
 
 
 class _Server(ThreadingHTTPServer):
@@ -175,6 +180,11 @@ class _Connection(BaseHTTPRequestHandler):
         if response is None:
             raise ConnectionError
         status, body, extra = response
+        if request and request.body.get("stream") and isinstance(body, dict) and "error" not in body:
+            body = streamed(request, body)
+        if isinstance(body, Iterator):
+            self._stream(status, body, extra)
+            return
         data = (body if isinstance(body, str) else json.dumps(body)).encode()
         kind = "text/html" if isinstance(body, str) else "application/json"
         self.send_response(status)
@@ -183,13 +193,24 @@ class _Connection(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
+    def _stream(self, status, pieces, extra):
+        self.send_response(status)
+        headers = {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"}
+        for name, value in (headers | extra).items():
+            self.send_header(name, value)
+        self.end_headers()
+        for piece in pieces:
+            data = piece.encode()
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+        self.wfile.write(b"0\r\n\r\n")
+
     def log_message(self, *_):
         pass
 
 
 def _text(content):
     if isinstance(content, list):
-        return "\n".join(map(_text, content))
+        return "".join(map(_text, content))
     if isinstance(content, dict):
         return _text(content.get("text") or content.get("content") or content.get("parts"))
     return content or ""
@@ -197,21 +218,23 @@ def _text(content):
 
 def _parse(path, headers, body):
     if path == "/v1/responses":
-        provider, form = "openai", body["text"]["format"]
-        system, user = body.get("instructions"), body["input"]
+        provider, form = "openai", body.get("text", {}).get("format", {})
+        system, user = ([m for m in body["input"] if m["role"] == role] for role in ("developer", "user"))
+        system = body.get("instructions", system)
     elif path == "/v1/messages":
-        provider, form = "anthropic", body["output_config"]["format"]
+        provider, form = "anthropic", body.get("output_config", {}).get("format", {})
         system, user = body.get("system"), body["messages"]
     elif path == "/v1/chat/completions":
-        provider, form = "compat", body["response_format"]["json_schema"]
+        provider, form = "compat", body.get("response_format", {}).get("json_schema", {})
         system, user = ([m for m in body["messages"] if m["role"] == role] for role in ("system", "user"))
-    elif named := re.fullmatch(r"/v1beta/models/(.+):generateContent", path):
-        provider, form = "google", {"schema": body["generationConfig"]["responseJsonSchema"]}
-        system, user, body = body.get("systemInstruction"), body["contents"], body | {"model": named[1]}
+    elif named := re.fullmatch(r"/v1beta/models/(.+):(generateContent|streamGenerateContent\?alt=sse)", path):
+        provider, form = "google", {"schema": body["generationConfig"].get("responseJsonSchema")}
+        system, user = body.get("systemInstruction"), body["contents"]
+        body = body | {"model": named[1], "stream": named[2].startswith("stream")}
     else:
         return None
-    name = form.get("name", "")
-    return Request(provider, body["model"], _text(system), _text(user), form["schema"], name, headers, body)
+    name, schema = form.get("name", "reply"), form.get("schema") or {}
+    return Request(provider, body["model"], _text(system), _text(user), schema, name, headers, body)
 
 
 def _rejection(request):
@@ -223,9 +246,13 @@ def _rejection(request):
         return _error(request, 401, "invalid_api_key", f"Incorrect API key provided: {key}.")
     if "no-such" in request.model:
         return _error(request, 404, "model_not_found", f"The model {request.model} does not exist.")
-    problems = list(_schema_problems(provider, request.schema))
-    if request.schema.get("type") != "object":
+    problems = list(_schema_problems(provider, request.schema)) if request.schema else []
+    if request.schema.get("type", "object") != "object":
         problems.append("The schema's root must be an object.")
+    if json.dumps(body).count('"cache_control": {') > 4:
+        problems.append("A request may have at most 4 cache breakpoints.")
+    if provider == "anthropic" and not all(block["text"].strip() for block in body["messages"][0]["content"]):
+        problems.append("Text blocks must hold more than white space.")
     if provider in ("openai", "anthropic") and body.keys() & {"temperature", "top_p"}:
         problems.append("This model does not take temperature or top_p.")
     if provider == "openai" and not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", request.name):
@@ -261,14 +288,17 @@ def _error(request, status, code, message):
     return status, {"type": "error", "error": {"type": code, "code": code, "message": message}}, {}
 
 
-def _reply(request, text):
+def reply_body(request, text):
     """Every reply reports its prompt's characters over four, of which the system prompt's were cached."""
     cached, written = len(request.system) // 4, len(text) // 4 + 1
     read = cached + len(request.user) // 4 + 1
     ending = {"cut_off": 1, "refusal": 2}.get(request.fault, 0)
     common = {"id": "mock-1", "model": request.model}
     if request.provider == "openai":
-        written_to_cache = read - cached if read >= 1024 else 0
+        is_implicit = "prompt_cache_options" not in request.body
+        parts = request.body["input"][-1]["content"]
+        marked = _text([part for part in parts if is_implicit or "prompt_cache_breakpoint" in part])
+        written_to_cache = len(marked) // 4 if read >= 1024 else 0
         part = {"type": "output_text", "text": text, "annotations": []}
         content = [{"type": "refusal", "refusal": "I can't help with that."} if ending == 2 else part]
         return common | {
@@ -323,3 +353,19 @@ def _reply(request, text):
             "prompt_tokens_details": {"cached_tokens": cached},
         },
     }
+
+
+def edited(edit, text='{"tag": "Buses work"}'):
+    """A fault: the usual reply with this text, after `edit` has changed its body in place."""
+
+    def serve(request):
+        edit(body := reply_body(request, text))
+        return 200, body, {}
+
+    return serve
+
+
+def refusal(category):
+    """A fault: Anthropic's refusal under a named category."""
+    details = {"type": "refusal", "category": category, "explanation": "This topic is restricted."}
+    return edited(lambda body: body.update(stop_reason="refusal", stop_details=details), "")

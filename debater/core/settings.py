@@ -9,6 +9,7 @@ from debater.core.frozen import Frozen
 from debater.core.sides import Side
 
 Level = Literal["lay", "novice", "varsity"]
+Effort = Literal["low", "medium", "high"]
 PlayerName = Literal["team", "solo", "simple"]
 Ablation = Literal["reviewer", "flow", "embeddings", "coach"]
 

@@ -6,33 +6,44 @@ import json
 import random
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol, Self
 
 from pydantic import BaseModel
 
-from debater.core.errors import CapReached, InputError, ProviderError, Refused, ReplyError
+from debater.core.errors import CapReached, InputError, PromptTooLong, Refused, ReplyError
 from debater.core.events import Called, Seat, Usage
+from debater.journal import Playbook
+from debater.models.counting import estimated
+from debater.models.effort import Efforts
+from debater.models.failures import pause_after
 from debater.models.framework import load_ag2
-from debater.models.gate import Gate
+from debater.models.gate import Gate, nearby_server
 from debater.models.names import Model, parse_model, redact
-from debater.models.prices import Tokens, usage_of
+from debater.models.prices import usage_of
 from debater.models.prompts import Prompt
-from debater.models.requests import Request, Response, Setback
-from debater.models.schemas import Reply, Unusable, full_schema, read_reply, wire_schema
+from debater.models.requests import Refusal, Request, Response, Setback
+from debater.models.schemas import Reply, Unusable, full_schema, in_words, read_reply
 from debater.models.tasks import Slots
 
 if TYPE_CHECKING:
+    from debater.models.fitting import Fitter
     from debater.models.providers import Providers
 
 # With one reply in five spoiled at random, eight in a row happens in one round of 2,500.
 MOST_REPLIES = 8
 # A model that fails a check has understood and disagreed, which asking again seldom changes.
 MOST_COMPLAINTS = 3
-# A refusal is billed, and seldom changes.
+# A refusal is billed and seldom changes, least of all when the provider names its rule.
 MOST_REFUSALS = 3
+MOST_REFUSALS_BY_POLICY = 2
+# A reply that runs to the limit on its size is the slowest and dearest kind.
+MOST_CUT_OFFS = 3
+CALLS_AT_ONCE = 8
 FIRST_WAIT = 0.5
-LONGEST_WAIT = 120.0
+_MOST_KEPT = 20_000
+"""The characters of an unusable reply that go in the journal."""
 
 
 class Answerer(Protocol):
@@ -56,6 +67,8 @@ class Calls:
 
     `record` is given each reply, usable or not. An accepted one among `remembered` answers the
     same question again without a request. `cap` is in dollars, and counts the remembered calls.
+    Unless `at_once` is given, eight calls run at once, and one to a server on this machine or network.
+    `effort` chooses a table of the playbook's workflows/effort.toml.
     Inside `async with`, calls share connections; if the block fails, its answers are remembered.
     """
 
@@ -64,19 +77,25 @@ class Calls:
         record: Callable[[Called], object] | None = None,
         remembered: Iterable[Called] = (),
         cap: float | None = None,
-        at_once: int = 8,
+        at_once: int | None = None,
         seed: int | None = None,
         notify: Callable[[str], object] | None = None,
         answerer: Answerer | None = None,
         gate: Gate | None = None,
+        effort: str = "medium",
+        playbook: Playbook | None = None,
     ) -> None:
-        if at_once < 1:
+        if at_once is not None and at_once < 1:
             raise InputError(f"Calls at once cannot be {at_once}. Give 1 or more.")
         self._record = record or (lambda _: None)
         self._notify = notify or (lambda _: None)
         self._answerer = answerer
         self._seed = random.getrandbits(32) if seed is None else seed
-        self._slots = Slots(at_once)
+        self._at_once = at_once
+        self._slots = Slots(at_once or CALLS_AT_ONCE)
+        self._servers: dict[str, Slots] = {}
+        self._efforts = Efforts(effort, playbook or Playbook())
+        self._fitter: Fitter | None = None
         self._own = Gate(cap)
         self._shared = gate or Gate()
         self._visits: dict[asyncio.AbstractEventLoop, _Visit] = {}
@@ -162,14 +181,15 @@ class Calls:
         seat: Seat,
         check: Callable[[Reply], str | None] | None,
     ) -> tuple[str, Reply]:
-        asked, complaints, refusals = prompt, 0, 0
+        asked, complaints, refusals, cut_offs = prompt, 0, 0, 0
+        effort = self._efforts.of(model, seat.role)
         for attempt in range(MOST_REPLIES):
             seed = random.Random(f"{self._seed} {key} {attempt}").getrandbits(31)
-            response, usage = await self._send(Request(model, asked, schema, seed), seat)
+            response, usage = await self._send(Request(model, asked, schema, seed, effort), seat)
             reply, problem = _read(response, schema)
             if reply is not None and check:
                 problem = check(reply) or ""
-            text = redact(response.text) if problem else response.text
+            text = redact(response.text)[:_MOST_KEPT] if problem else response.text
             self._record(
                 Called(
                     key=key,
@@ -183,15 +203,19 @@ class Calls:
             )
             if reply is not None and not problem:
                 return text, reply
-            refusals += bool(response.refusal)
-            if refusals == MOST_REFUSALS:
-                raise Refused(
-                    f"{model.name} refused the {seat.role}'s request (category: {response.refusal}). "
-                    "Use another model for this material.",
-                    response.refusal,
-                )
+            if response.cut_prompt:
+                raise PromptTooLong(response.cut_prompt)
+            if refusal := response.refusal:
+                refusals += 1
+                most = MOST_REFUSALS_BY_POLICY if refusal.is_policy else MOST_REFUSALS
+                if refusals >= most or attempt + 1 == MOST_REPLIES:
+                    news = _refusal(model, seat, refusal)
+                    raise Refused(f"{news} Use another model for this material.", refusal.category)
+                self._notify(f"{_refusal(model, seat, refusal)} Asking again.")
+                continue
             complaints += reply is not None or model.provider == "local"
-            if complaints == MOST_COMPLAINTS:
+            cut_offs += response.is_cut_off
+            if complaints == MOST_COMPLAINTS or cut_offs == MOST_CUT_OFFS:
                 break
             asked = _again(model, prompt, schema, problem, readable=reply is not None)
         raise ReplyError(
@@ -203,22 +227,21 @@ class Calls:
         """One reply, counted against the caps, after as many requests as it takes to get any."""
         name, failures = request.model.name, 0
         # A call keeps its place while it backs off, so that a throttled provider gets fewer requests.
-        async with self._slots:
+        async with self._turn_at(request.model), self._slots:
             while True:
                 try:
                     return await self._request(request, seat)
                 except Setback as setback:
                     failures += 1
-                    wait = setback.wait or FIRST_WAIT * 2 ** (failures - 1) * random.uniform(0.6, 1)
-                    if wait > LONGEST_WAIT:
-                        raise ProviderError(f"{name} {setback}. Try again in {wait:.0f} seconds.") from None
-                    if failures >= setback.tries:
-                        raise ProviderError(
-                            f"{name} {setback}, {failures} times. Check the connection and the server, "
-                            "then try again."
-                        ) from None
+                    wait = pause_after(setback, failures, FIRST_WAIT, name)
                     self._notify(f"{name} {setback}. Trying again in {wait:.1f} s.")
                 await asyncio.sleep(wait)
+
+    def _turn_at(self, model: Model) -> AbstractAsyncContextManager[None]:
+        """A server nearby works on one call at a time, so it is sent one, unless a limit was chosen."""
+        is_chosen = self._at_once is not None or self._shared.limits(model.provider)
+        server = "" if is_chosen or self._answerer else nearby_server(model)
+        return self._servers.setdefault(server, Slots(1)) if server else nullcontext()
 
     async def _request(self, request: Request, seat: Seat) -> tuple[Response, Usage]:
         model, prompt, visit = request.model, request.prompt, self._visit
@@ -229,20 +252,30 @@ class Calls:
             visit.in_flight += 1
             try:
                 if self._answerer:
-                    response = Response(await self._answerer(model, prompt, request.schema, seat))
+                    text = await self._answerer(model, prompt, request.schema, seat)
+                    response = Response(text, estimated(len(prompt.system + prompt.user), len(text)))
                 else:
-                    load_ag2()
-                    from debater.models.providers import Providers
-
-                    visit.providers = visit.providers or Providers(self._notify)
-                    response = await visit.providers.send(request, seat.role)
+                    response = await self._providers().send(request, seat.role)
             finally:
                 visit.in_flight -= 1
-            estimate = Tokens(len(prompt.system + prompt.user) // 4, len(response.text) // 4)
-            usage = usage_of(model, response.tokens or estimate)
+            usage = usage_of(model, response.tokens)
             self._own.count(usage)
             self._shared.count(usage)
             return response, usage
+
+    def _providers(self) -> "Providers":
+        load_ag2()
+        from debater.models.fitting import Fitter
+        from debater.models.providers import Providers
+
+        self._fitter = self._fitter or Fitter(self._notify)
+        self._visit.providers = self._visit.providers or Providers(self._notify, self._fitter)
+        return self._visit.providers
+
+
+def _refusal(model: Model, seat: Seat, refusal: Refusal) -> str:
+    words = f": {refusal.words}" if refusal.words else ""
+    return f'{model.name} refused the {seat.role}\'s request (category "{refusal.category}"{words}).'
 
 
 def _key(model: Model, prompt: Prompt, schema: type[BaseModel], seat: Seat) -> str:
@@ -265,5 +298,5 @@ def _again(model: Model, prompt: Prompt, schema: type[BaseModel], problem: str, 
         return prompt
     note = f"Your last reply could not be used. {problem} Answer again."
     if not readable:
-        note += " Give one JSON object alone, in this schema: " + json.dumps(wire_schema(full_schema(schema)))
-    return Prompt(prompt.system, f"{prompt.user}\n\n{note}")
+        note += f" {in_words(schema)}"
+    return replace(prompt, user=f"{prompt.user}\n\n{note}")

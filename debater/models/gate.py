@@ -5,10 +5,12 @@ import threading
 import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from debater.core.errors import CapReached, InputError
 from debater.core.events import Usage
-from debater.models.names import catalogue
+from debater.models.names import Model, catalogue
 from debater.models.prices import charge
 from debater.models.tasks import Slots
 
@@ -61,6 +63,10 @@ class Gate:
         if refusal := self.refusal:
             raise CapReached(refusal)
 
+    def limits(self, provider: str) -> bool:
+        """Whether this gate sets the provider's most calls at once."""
+        return provider in self._slots
+
     @asynccontextmanager
     async def admit(self, provider: str) -> AsyncIterator[None]:
         """Wait until a request to `provider` may start, and hold its place."""
@@ -71,6 +77,17 @@ class Gate:
                     self._next_start[provider] = start + self._gaps[provider]
                 await asyncio.sleep(start - time.monotonic())
             yield
+
+
+def nearby_server(model: Model) -> str:
+    """The host and port of a model's server, if they show it to be on this machine or its network."""
+    address = urlsplit(model.url if model.provider == "compat" else "")
+    host = (address.hostname or "").rstrip(".")
+    try:
+        is_nearby = not ip_address(host).is_global
+    except ValueError:
+        is_nearby = "." not in host or host.endswith((".localhost", ".local", ".lan", ".internal"))
+    return address.netloc.lower() if is_nearby else ""
 
 
 def _limits(given: float | Mapping[str, float] | None, setting: str, least: float) -> Mapping[str, float]:

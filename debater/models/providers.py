@@ -1,201 +1,187 @@
 """Sends one request through an AG2 agent to a provider's own SDK, or to the embedded model."""
 
-import asyncio
-import os
-import re
-import ssl
-from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
-from contextvars import ContextVar
-from functools import cache
-from typing import Any
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import Any, Self
 
-import httpx
 import httpx2
 from ag2 import Agent, ResponseSchema
-from ag2.config import LLMClient, ModelConfig
-from ag2.events import ModelResponse
+from ag2.events import ModelMessage, ModelResponse
 
 from debater.core.errors import InputError
-from debater.models.failures import DECLINED, explain
+from debater.models.connections import Overflow, Pool, Silence, receive
+from debater.models.counting import counted, cut_to, estimated
+from debater.models.failures import Failure, explain, shown
+from debater.models.fitting import Fitter
 from debater.models.local.embedded import EmbeddedConfig, OwnConfig
-from debater.models.names import Model, check_ready, key_of
+from debater.models.names import Model, check_ready
 from debater.models.prices import Tokens
-from debater.models.requests import Request, Response, Setback
-from debater.models.schemas import full_schema, wire_schema
+from debater.models.protocols.anthropic_messages import AnthropicMessages
+from debater.models.protocols.chat_completions import ChatCompletions
+from debater.models.protocols.exchange import Dialect, Incoming, Outgoing
+from debater.models.protocols.gemini import Gemini
+from debater.models.protocols.openai_responses import OpenAIResponses
+from debater.models.requests import Refusal, Request, Response, Setback
+from debater.models.schemas import full_schema
 
-# Thinking counts against this, so it is far more than any reply needs.
-MOST_OUTPUT_TOKENS = 16_000
+# With its thinking. A small model is asked for a sentence or two, and is the likeliest to loop.
+MOST_CHARACTERS = 200_000
+MOST_CHARACTERS_OF_A_SMALL_MODEL = 20_000
 
-_CUT_OFF = {"length", "max_tokens", "incomplete", "continuation", "model_context_window_exceeded"}
-_REFUSED = {"refusal", "content_filter", "safety", "prohibited_content", "blocklist", "spii"}
-_PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
-
-# OpenAI charges more for tokens that go into its cache, and AG2 leaves their count out of a reply's usage.
-_cache_writes: ContextVar[list[int]] = ContextVar("cache_writes")
-
-
-def timeout() -> float:
-    """The seconds that a hosted model has for one reply."""
-    given = os.environ.get("DEBATER_TIMEOUT", "").strip() or "240"
-    if not re.fullmatch(r"\d*\.?\d+", given) or not float(given):
-        raise InputError(f'DEBATER_TIMEOUT is "{given}". Set it to a number of seconds, such as 240.')
-    return float(given)
+_DIALECTS: dict[str, Callable[[Pool], Dialect]] = {
+    "anthropic": AnthropicMessages,
+    "google": Gemini,
+    "openai": OpenAIResponses,
+}
+_FEWER_CALLS = (
+    "The solo player needs far fewer calls: start a round with --aff-player solo --neg-player solo."
+)
 
 
 class Providers:
     """The connections of one event loop."""
 
-    def __init__(self, notify: Callable[[str], object]) -> None:
-        self._notify = notify
+    def __init__(self, notify: Callable[[str], object], fitter: Fitter) -> None:
+        self._notify, self._fitter = notify, fitter
         self._open = AsyncExitStack()
-        self._pools: dict[str, httpx2.AsyncClient] = {}
-        self._gemini: dict[str, ModelConfig] = {}
+        self._dialects: dict[str, Dialect] = {}
 
     async def close(self) -> None:
         await self._open.aclose()
 
     async def send(self, request: Request, role: str) -> Response:
         """The model's reply. Raises Setback if another try may work, and ProviderError if not."""
-        model = request.model
-        check_ready(model)
-        local = model.provider == "local"
-        schema = full_schema(request.schema)
-        name = re.sub(r"[^A-Za-z0-9_-]", "_", request.schema.__name__)[:64]
+        check_ready(request.model)
         system, user = (
             text.encode(errors="replace").decode() for text in (request.prompt.system, request.prompt.user)
         )
-        agent = Agent(
-            role,
-            [system] if system else [],
-            config=EmbeddedConfig(model, request.seed, self._notify)
-            if local
-            else self._config(model, system),
-            response_schema=ResponseSchema.from_schema(schema if local else wire_schema(schema), name=name),
+        config = (
+            EmbeddedConfig(request.model, request.seed, self._notify)
+            if request.model.provider == "local"
+            else _Served(request, self._exchange)
         )
-        if local:
-            return _response(model, (await agent.ask(user)).response)
-        seconds = timeout()
-        cache_writes: list[int] = []
-        _cache_writes.set(cache_writes)
+        schema = ResponseSchema.from_schema(full_schema(request.schema), name="reply")
+        agent = Agent(role, [system] if system else [], config=config, response_schema=schema)
+        reply = (await agent.ask(user)).response
+        if isinstance(config, _Served) and config.response:
+            return config.response
+        usage = reply.usage
+        counts = (usage.prompt_tokens, usage.completion_tokens, usage.cache_read_input_tokens)
+        return Response(reply.content or "", Tokens(*(int(count or 0) for count in counts)))
+
+    async def _exchange(self, request: Request) -> Response:
+        while True:
+            outgoing = self._fitter.fit(request)
+            try:
+                return self._response(outgoing, await self._reply_to(outgoing))
+            except Failure as error:
+                failure = error
+            if not self._fitter.adapt(request, outgoing, failure):
+                return _refused(explain(request.model, failure, _FEWER_CALLS), "", Tokens(0, 0))
+
+    async def _reply_to(self, outgoing: Outgoing) -> Incoming:
+        model = outgoing.model
+        dialect, silence = self._dialect(model), Silence(model.url if model.provider == "compat" else "")
+        reply = Incoming(MOST_CHARACTERS_OF_A_SMALL_MODEL if model.profile.small else MOST_CHARACTERS)
+        first: list[Any] = []
+
+        def hear(event: Any) -> None:
+            first[:] = first or [event]
+            dialect.hear(event, reply)
+
         try:
-            async with asyncio.timeout(seconds):
-                reply = await agent.ask(user)
-        except TimeoutError:
-            raise Setback(f"gave no answer in {seconds:g} s (DEBATER_TIMEOUT)", tries=6) from None
+            await silence.during(receive(dialect.send(outgoing), hear, silence))
+        except Overflow:
+            reply.is_cut_off, reply.counts = True, {}
+            return reply
+        except Failure:
+            raise
         except Exception as error:
-            failure = error
-        else:
-            return _response(model, reply.response, sum(cache_writes))
-        # Outside the handler, so that no traceback shows an SDK's message, which may quote the key.
-        return explain(model, failure)
+            if not reply.is_finished:
+                # From None, so that no traceback shows an SDK's message, which may quote the key.
+                raise _unsent(model, error) from None
+        if first and not reply.is_reply:
+            words = shown(str(first[0])) or "nothing at all"
+            raise Setback(f"sent something that is not a model's reply ({words})", tries=6)
+        if not reply.is_finished:
+            raise Setback("dropped the connection")
+        return reply
 
-    def _config(self, model: Model, system: str) -> ModelConfig:
-        key = key_of(model.provider)
-        if model.provider == "google":
-            if model.name not in self._gemini:
-                from ag2.config.gemini import GeminiConfig
-
-                http = httpx.AsyncClient(verify=_certificates(), timeout=None)
-                self._open.push_async_callback(http.aclose)
-                config = GeminiConfig(
-                    model.id, api_key=key, http_client=http, max_output_tokens=MOST_OUTPUT_TOKENS
-                )
-                self._gemini[model.name] = _Reused(config)
-            return self._gemini[model.name]
-        # Calls owns retries and the time limit, so the SDKs' own are put out of the way.
-        shared: dict[str, Any] = {
-            "http_client": self._pool(model),
-            "max_retries": 0,
-            "timeout": 2 * timeout(),
-        }
-        if model.provider == "openai":
-            from ag2.config.openai import OpenAIResponsesConfig
-
-            return OpenAIResponsesConfig(
-                model.id, api_key=key, store=False, max_output_tokens=MOST_OUTPUT_TOKENS, **shared
-            )
-        if model.provider == "anthropic":
-            from ag2.config.anthropic import AnthropicConfig
-
-            # AG2's own caching also marks the task, which is never sent twice and would cost a quarter more.
-            cached = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
-            return AnthropicConfig(
-                model.id,
-                api_key=key,
-                max_tokens=MOST_OUTPUT_TOKENS,
-                prompt_caching=False,
-                extra_body={"system": cached} if system else None,
-                **shared,
-            )
-        from ag2.config.openai import OpenAIConfig
-
-        return OpenAIConfig(model.id, api_key="none", base_url=model.url, **shared)
-
-    def _pool(self, model: Model) -> httpx2.AsyncClient:
-        if model.provider not in self._pools:
-            hooks: dict[str, Any] = {
-                "compat": {"request": [_own_key_only]},
-                "openai": {"response": [_count_cache_writes]},
-            }
-            pool = httpx2.AsyncClient(verify=_certificates(), event_hooks=hooks.get(model.provider))
+    def _dialect(self, model: Model) -> Dialect:
+        if model.provider not in self._dialects:
+            pool = Pool()
             self._open.push_async_callback(pool.aclose)
-            self._pools[model.provider] = pool
-        return self._pools[model.provider]
+            self._dialects[model.provider] = _DIALECTS.get(model.provider, ChatCompletions)(pool)
+        return self._dialects[model.provider]
+
+    def _response(self, sent: Outgoing, reply: Incoming) -> Response:
+        model, text, prompt = sent.model, "".join(reply.answer), f"{sent.system}\n{sent.user}"
+        tokens, is_guess = counted(reply.counts, estimated(len(prompt), reply.size))
+        if is_guess and not (reply.refusal or reply.is_cut_off):
+            self._fitter.tell_once(
+                model.name, "counts", "gave no usable count of tokens, so it is estimated."
+            )
+        if reply.refusal:
+            return _refused(reply.refusal, text, tokens)
+        if model.provider == "compat" and (read := cut_to(prompt, reply.counts)):
+            news = _cut_prompt(model, read, estimated(len(prompt), 0).read)
+            self._fitter.tell_once(model.name, "context", news)
+            return Response(text, tokens, "The prompt was cut.", cut_prompt=f"{model.name} {news}")
+        if reply.is_cut_off:
+            return Response(text, tokens, "It was cut off. Be briefer.", is_cut_off=True)
+        if reply.is_recited:
+            return Response(
+                text, tokens, "It was stopped for quoting a source at length. Use your own words."
+            )
+        if not text.strip():
+            return Response(text, tokens, "It was all thinking." if reply.thoughts else "It was empty.")
+        return Response(text, tokens)
 
 
-class _Reused(OwnConfig):
-    """One client for many agents, since Google's SDK loads every certificate for each new client."""
+@dataclass
+class _Served(OwnConfig):
+    """A served model for one agent. AG2's own clients cannot mark a cache or tell why a reply ended."""
 
-    def __init__(self, config: ModelConfig) -> None:
-        self._model, self._client = config.model, config.create()
+    request: Request
+    exchange: Callable[[Request], Awaitable[Response]]
+    response: Response | None = None
 
     @property
     def model(self) -> str:
-        return self._model
+        return self.request.model.name
 
-    def create(self) -> LLMClient:
-        return self._client
+    def create(self) -> Self:
+        return self
 
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    return httpx2.create_ssl_context()
-
-
-async def _own_key_only(request: httpx2.Request) -> None:
-    """OpenAI's SDK adds account headers from the environment, which a compat server must not see."""
-    for name in set(request.headers) - _PLAIN_HEADERS:
-        del request.headers[name]
-    if key := key_of("compat"):
-        request.headers["authorization"] = f"Bearer {key}"
+    async def __call__(self, *_: object, **__: object) -> ModelResponse:
+        self.response = await self.exchange(self.request)
+        return ModelResponse(message=ModelMessage(self.response.text))
 
 
-async def _count_cache_writes(response: httpx2.Response) -> None:
-    await response.aread()
-    with suppress(ValueError, LookupError, TypeError):
-        _cache_writes.get().append(
-            int(response.json()["usage"]["input_tokens_details"]["cache_write_tokens"])
-        )
+def _refused(refusal: Refusal, text: str, tokens: Tokens) -> Response:
+    safe = Refusal(shown(refusal.category)[:60], shown(refusal.words), refusal.is_policy)
+    return Response(text, tokens, "It was declined.", safe)
 
 
-def _response(model: Model, response: ModelResponse, cache_writes: int = 0) -> Response:
-    counted, text = response.usage, response.content or ""
-    read, written = int(counted.prompt_tokens or 0), int(counted.completion_tokens or 0)
-    from_cache = int(counted.cache_read_input_tokens or 0)
-    into_cache = int(counted.cache_creation_input_tokens or cache_writes)
-    if model.provider == "anthropic":
-        read += from_cache + into_cache
-    if model.provider == "google":
-        written += int(counted.thinking_tokens or 0)
-    if not isinstance(text, str):
-        text = ""
-    flaw = ""
-    if response.finish_reason in _CUT_OFF:
-        flaw = "It was cut off. Be briefer."
-    elif response.finish_reason == "recitation":
-        flaw = "It was stopped for quoting a source at length. Use your own words."
-    elif response.finish_reason in _REFUSED or not text.strip():
-        flaw = DECLINED
-    tokens = Tokens(read, written, from_cache, into_cache) if read > 0 else None
-    return Response(text, tokens, flaw, "unspecified" if response.finish_reason in _REFUSED else "")
+def _unsent(model: Model, error: Exception) -> Exception:
+    """The meaning of an error that came from the network or an SDK, not from the server."""
+    if isinstance(error, Setback):
+        return error
+    cause = error.__cause__ if isinstance(error.__cause__, httpx2.RequestError) else error
+    if isinstance(cause, httpx2.ConnectError):
+        return Setback(f"could not be reached ({shown(str(cause)) or 'no connection'})", tries=4)
+    if isinstance(cause, httpx2.UnsupportedProtocol | httpx2.InvalidURL):
+        return InputError(f"The address of {model.name} is wrong ({shown(str(cause))}). Check its base URL.")
+    if isinstance(cause, httpx2.RequestError):
+        return Setback("dropped the connection")
+    return Setback(f"could not be asked ({type(error).__name__}: {shown(str(error))})", tries=2)
+
+
+def _cut_prompt(model: Model, read: int, sent: int) -> str:
+    context = max(model.profile.context_tokens, 1000 * (sent // 1000 + 4))
+    return (
+        f"read only {read:,} tokens of a prompt of about {sent:,}: its server cut the rest. Raise the "
+        f"server's context: OLLAMA_CONTEXT_LENGTH={context} for Ollama, --ctx-size {context} for "
+        "llama.cpp, or Context Length in LM Studio."
+    )

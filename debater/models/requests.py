@@ -1,12 +1,16 @@
-"""One request to a model, and the two ways it can end short of an error."""
+"""One request to a model, and the ways it can end short of an error."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import BaseModel
 
 from debater.models.names import Model
 from debater.models.prices import Tokens
 from debater.models.prompts import Prompt
+
+Extra = Literal["effort", "caching", "streaming", "usage", "schema"]
+"""A part of a request that it can do without, if a server will not take it."""
 
 
 @dataclass(frozen=True)
@@ -15,17 +19,30 @@ class Request:
     prompt: Prompt
     schema: type[BaseModel]
     seed: int
+    effort: str = ""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A provider's reason for declining to answer."""
+
+    category: str = "unspecified"
+    words: str = ""
+    is_policy: bool = False
+    """The provider named a rule of its own, so chance had little part in it."""
 
 
 @dataclass(frozen=True)
 class Response:
     text: str
-    tokens: Tokens | None = None
-    """None when the server did not count them."""
+    tokens: Tokens
     flaw: str = ""
-    """Why the reply is unusable, when the provider says that it is."""
-    refusal: str = ""
-    """The category under which the provider declined to answer, if it did."""
+    """Why the reply is unusable, if that is known without reading it."""
+    refusal: Refusal | None = None
+    is_cut_off: bool = False
+    """It ran to a limit on its size, so each repeat is slow and dear."""
+    cut_prompt: str = ""
+    """What to tell the user, if the server read only part of the prompt."""
 
 
 class Setback(Exception):

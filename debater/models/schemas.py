@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from debater.models.thoughts import after_thoughts
+
 Schema = dict[str, Any]
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -63,6 +65,25 @@ def wire_schema(node: Schema) -> Schema:
     return plain
 
 
+def bare_schema(node: Schema) -> Schema:
+    """A wire schema with its structure alone, for a provider that cannot compile its choices."""
+    bare = {key: value for key, value in node.items() if key != "description"}
+    if "type" in node:
+        bare.pop("enum", None)
+    if "anyOf" in node:
+        bare["anyOf"] = [bare_schema(option) for option in node["anyOf"]]
+    if "items" in node:
+        bare["items"] = bare_schema(node["items"])
+    if "properties" in node:
+        bare["properties"] = {name: bare_schema(part) for name, part in node["properties"].items()}
+    return bare
+
+
+def in_words(kind: type[BaseModel]) -> str:
+    """The schema as an instruction, for a model that its server does not hold to it."""
+    return f"Give one JSON object alone, in this schema: {json.dumps(wire_schema(full_schema(kind)))}"
+
+
 def read_reply(text: str, kind: type[Reply]) -> Reply:
     """The JSON object in `text`, even inside a code fence or a greeting, brought within its limits."""
     try:
@@ -75,8 +96,7 @@ def read_reply(text: str, kind: type[Reply]) -> Reply:
 
 
 def _object_in(text: str) -> object:
-    if text.lstrip().startswith("<think>"):
-        text = text.partition("</think>")[2]
+    text = after_thoughts(text)
     # Only the first object counts: a later one may be a piece of a reply that was cut off.
     start = re.search(r'\{\s*["}]', text)
     decoder = json.JSONDecoder(strict=False, parse_constant=lambda _: None)

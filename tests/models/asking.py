@@ -6,6 +6,7 @@ from debater.models import Calls, Prompt, run_sync
 SEAT = Seat(side=None, role="writer")
 PROMPT = Prompt("You write tags for {debaters}.", "Tag this card.")
 HOSTED = "anthropic:claude-sonnet-5-5"
+NAMES = {"openai": "openai:gpt-6.2-sol", "anthropic": HOSTED, "google": "google:gemini-3.8-flash"}
 
 
 class Tag(BaseModel):

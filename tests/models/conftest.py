@@ -2,6 +2,7 @@ import pytest
 
 from debater.models import calls
 from tests.mock_providers import MockProviders
+from tests.models.asking import NAMES
 
 
 @pytest.fixture
@@ -10,3 +11,9 @@ def mock(monkeypatch):
     with MockProviders(lambda request: {"tag": "Buses work"}) as server:
         server.use(monkeypatch)
         yield server
+
+
+@pytest.fixture(params=[*NAMES, "compat"])
+def model(request, mock):
+    """A model of each protocol in turn."""
+    return NAMES.get(request.param, mock.compat())

@@ -166,3 +166,10 @@ def test_cancelled_calls_give_their_places_back():
         return await asyncio.wait_for(calls.ask(HOSTED, PROMPT, Tag, SEAT), 5)
 
     assert run_sync(cancel_some()).tag
+
+
+def test_an_answerer_is_not_held_to_a_local_servers_one_call_at_a_time():
+    answerer = Counting(0.002)
+    calls = Calls(answerer=answerer)
+    run_sync(together(*(calls.ask("compat:m@http://localhost:1/v1", PROMPT, Tag, SEAT) for _ in range(8))))
+    assert answerer.most_busy == 8

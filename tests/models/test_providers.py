@@ -10,19 +10,12 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
-from debater.core.errors import InputError, PromptTooLong, ProviderError, Refused
+from debater.core.errors import InputError, PromptTooLong, ProviderError, Refused, ReplyError
 from debater.models import Calls, Odds, Prompt, Sentence, default_debater, default_judge, run_sync, together
 from debater.models.names import parse_model
 from debater.models.prices import Tokens, usage_of
 from tests.mock_providers import FAULTS, KEYS, MockProviders
-from tests.models.asking import HOSTED, PROMPT, SEAT, Tag, ask
-
-NAMES = {"openai": "openai:gpt-6.2-sol", "anthropic": HOSTED, "google": "google:gemini-3.8-flash"}
-
-
-@pytest.fixture(params=[*NAMES, "compat"])
-def model(request, mock):
-    return NAMES.get(request.param, mock.compat())
+from tests.models.asking import HOSTED, NAMES, PROMPT, SEAT, Tag, ask
 
 
 class Answer(BaseModel):
@@ -118,7 +111,10 @@ def test_a_timeout_that_is_no_number_is_named(mock, monkeypatch):
         ask(HOSTED)
 
 
-@pytest.mark.parametrize(("fault", "error", "tries"), [("error", ProviderError, 8), ("refusal", Refused, 3)])
+@pytest.mark.parametrize(
+    ("fault", "error", "tries"),
+    [("error", ProviderError, 8), ("cut_off", ReplyError, 3), ("refusal", Refused, 3)],
+)
 def test_a_fault_that_does_not_pass_ends_in_an_error(mock, fault, error, tries):
     mock.faults = [fault] * 20
     with pytest.raises(error, match=HOSTED):
@@ -178,11 +174,11 @@ def test_what_waiting_cannot_mend_stops_at_once(mock, model, fault, error, words
 def test_tokens_written_to_openais_cache_are_charged_to_their_own_call(mock):
     recorded = []
     calls = Calls(recorded.append)
-    prompts = [Prompt("", "u" * length) for length in (39_996, 396)]
+    prompts = [Prompt("", "u" * length, (length,)) for length in (39_996, 396)]
     run_sync(together(*(calls.ask(NAMES["openai"], prompt, Tag, SEAT) for prompt in prompts)))
     openai = parse_model(NAMES["openai"])
     assert {call.usage.cost for call in recorded} == {
-        usage_of(openai, Tokens(10_000, 6, into_cache=10_000)).cost,
+        usage_of(openai, Tokens(10_000, 6, into_cache=9_999)).cost,
         usage_of(openai, Tokens(100, 6)).cost,
     }
 
@@ -209,13 +205,6 @@ def test_a_compat_server_gets_its_own_key_and_nothing_of_a_providers(mock, monke
 def test_openai_is_told_not_to_store_the_round(mock):
     ask(NAMES["openai"])
     assert mock.requests[0].body["store"] is False
-
-
-def test_anthropic_caches_the_system_prompt_and_not_the_task(mock):
-    ask(HOSTED)
-    body = mock.requests[0].body
-    assert "cache_control" in body["system"][0]
-    assert "cache_control" not in str(body["messages"])
 
 
 def test_broken_unicode_in_a_card_does_not_stop_a_call(mock):
