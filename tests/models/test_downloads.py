@@ -5,7 +5,7 @@ import pytest
 
 from debater.core.errors import ProviderError
 from debater.models import load_encoder, load_entailment, parse_model
-from debater.models.local import downloads, encoders
+from debater.models.local import convert, downloads, encoders
 
 
 @pytest.fixture
@@ -65,3 +65,11 @@ def test_encoders_that_are_off_or_cannot_be_had_are_none(hub, monkeypatch, setti
     monkeypatch.setenv("DEBATER_ENCODERS", setting)
     monkeypatch.setattr(encoders, "_loaded", {})
     assert load_encoder() is None and load_entailment() is None
+
+
+def test_a_model_that_publishes_no_gguf_file_is_converted_from_all_its_parts(hub, monkeypatch):
+    name, parts = "HuggingFaceTB/SmolLM3-3B", [f"model-0000{part}-of-00002.safetensors" for part in (1, 2)]
+    hub[name] = [*convert.SETTINGS, convert.TEMPLATE, *parts]
+    monkeypatch.setattr(convert, "convert", lambda sources, target: target.write_text(" ".join(sources)))
+    converted = downloads.model_file(parse_model(f"local:{name}"), print)
+    assert set(converted.read_text().split()) == set(hub[name])

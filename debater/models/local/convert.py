@@ -1,4 +1,4 @@
-"""Turns a SmolLM2 checkpoint into a quantised GGUF file, for when no published one can be had."""
+"""Turns a SmolLM or Granite checkpoint into a quantised GGUF file, for when no published one can be had."""
 
 import json
 from collections.abc import Mapping
@@ -10,19 +10,29 @@ import numpy as np
 
 from debater.models.local.tensors import Floats, Tensors
 
-SOURCES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+SETTINGS = ("config.json", "tokenizer.json", "tokenizer_config.json")
+TEMPLATE = "chat_template.jinja"
 
 _Kind = gguf.GGMLQuantizationType
 
+_FAMILIES = {
+    "llama": (gguf.MODEL_ARCH.LLAMA, "smollm"),
+    "smollm3": (gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe"),
+    "granite": (gguf.MODEL_ARCH.GRANITE, "refact"),
+}
+"""For a checkpoint's `model_type`, llama.cpp's architecture and its name for how the text is split."""
+
 
 def convert(sources: Mapping[str, Path], target: Path) -> None:
-    """Write the model whose `SOURCES` are at these paths to `target`, one tensor at a time."""
-    config, tokenizer, chat = (json.loads(sources[name].read_bytes()) for name in SOURCES[:3])
-    tensors = Tensors(sources["model.safetensors"])
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    writer = gguf.GGUFWriter(target, "llama")
+    """Write the model whose files, by name, are at these paths to `target`, one tensor at a time."""
+    config, tokenizer, chat = (json.loads(sources[name].read_bytes()) for name in SETTINGS)
+    tensors = Tensors(*(path for name, path in sources.items() if name.endswith(".safetensors")))
+    architecture, splitter = _FAMILIES[config["model_type"]]
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+    writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])
     _describe(writer, config)
-    _add_vocabulary(writer, config, tokenizer, chat)
+    _add_vocabulary(writer, config, tokenizer, splitter)
+    writer.add_chat_template(chat.get("chat_template") or sources[TEMPLATE].read_text(encoding="utf-8"))
 
     kinds = {name: _kind(name, tensors.shape(name), config) for name in tensors}
     for name, kind in kinds.items():
@@ -69,23 +79,29 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_vocab_size(config["vocab_size"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
 def _add_vocabulary(
-    writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any], chat: dict[str, Any]
+    writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any], splitter: str
 ) -> None:
-    ids: dict[str, int] = tokenizer["model"]["vocab"]
+    added = tokenizer["added_tokens"]
+    ids: dict[str, int] = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
     tokens = sorted(ids, key=ids.__getitem__)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+    kinds = {
+        token["content"]: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+        for token in added
+    }
     merges = tokenizer["model"]["merges"]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(splitter)
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
-    )
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(chat["chat_template"])

@@ -1,7 +1,6 @@
 """Fetches models from Hugging Face, into its cache, which no data folder holds and all of them share."""
 
 import contextlib
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -10,9 +9,18 @@ from debater.models.names import Model
 
 Notify = Callable[[str], object]
 
+_ONE_FILE = ("model.safetensors",)
+_TWO_FILES = ("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors")
+
 # These are small enough to convert here, and the only ones whose conversion we test.
-_CONVERTIBLE = re.compile(r"HuggingFaceTB/SmolLM2-(135M|360M|1\.7B)-Instruct", re.IGNORECASE)
-_PUBLISHED = {"1.7B": "q4_k_m", "360M": "q8_0"}
+# Each has its publisher's GGUF file in NAME-GGUF, if there is one, and the files to convert otherwise.
+_CONVERTIBLE = {
+    "huggingfacetb/smollm2-135m-instruct": ("smollm2-135m-instruct-q8_0.gguf", _ONE_FILE),
+    "huggingfacetb/smollm2-360m-instruct": ("smollm2-360m-instruct-q8_0.gguf", _ONE_FILE),
+    "huggingfacetb/smollm2-1.7b-instruct": ("smollm2-1.7b-instruct-q4_k_m.gguf", _ONE_FILE),
+    "huggingfacetb/smollm3-3b": ("", (*_TWO_FILES, "chat_template.jinja")),
+    "ibm-granite/granite-3.3-2b-instruct": ("granite-3.3-2b-instruct-Q4_K_M.gguf", _TWO_FILES),
+}
 _PREFERRED = ("q4_k_m", "q4_0", "q8_0")
 
 
@@ -85,7 +93,7 @@ def _download(model: Model, kept: Path, notify: Notify) -> Path:
         source = _published(model.id)
         path = fetch(*_split(source))
     except ProviderError:
-        if not _CONVERTIBLE.fullmatch(model.id):
+        if model.id.lower() not in _CONVERTIBLE:
             raise
         return _converted(model.id, kept, notify)
     kept.with_suffix(".txt").write_text(source, encoding="utf-8")
@@ -98,9 +106,8 @@ def _published(name: str) -> str:
 
     if _split(name)[1]:
         return name
-    if known := _CONVERTIBLE.fullmatch(name):
-        precision = _PUBLISHED.get(known[1].upper(), "q8_0")
-        return f"{name}-GGUF/{name.partition('/')[2].lower()}-{precision}.gguf"
+    if published := _CONVERTIBLE.get(name.lower(), ("",))[0]:
+        return f"{name}-GGUF/{published}"
     with _hub(name):
         files = [file for file in list_repo_files(name) if file.endswith(".gguf")]
     whole = [file for file in files if "-of-" not in file and "mmproj" not in file]
@@ -111,10 +118,10 @@ def _published(name: str) -> str:
 
 
 def _converted(repository: str, kept: Path, notify: Notify) -> Path:
-    from debater.models.local.convert import SOURCES, convert
+    from debater.models.local.convert import SETTINGS, convert
 
-    sources = {name: fetch(repository, name) for name in SOURCES}
-    notify(f"Converting {repository} for this machine. This happens once, and takes up to a minute.")
+    sources = {name: fetch(repository, name) for name in (*SETTINGS, *_CONVERTIBLE[repository.lower()][1])}
+    notify(f"Converting {repository} for this machine. This happens once, and takes a minute or two.")
     partial = kept.with_suffix(".part")
     try:
         convert(sources, partial)
