@@ -7,7 +7,7 @@ from debater.core.sides import Side
 from debater.journal import Playbook
 from debater.judging import feedback
 from debater.judging.reasoned.checking import Checker
-from debater.models import Calls
+from debater.models import Calls, parse_model
 from debater.reading.transcripts import from_turns
 from tests.judging.scripted import SMALL, Script, ballot_from, bridge_round
 from tests.rounds import empty_round, then
@@ -86,3 +86,17 @@ def test_small_feedback_names_what_was_dropped():
     said = asyncio.run(feedback(dropped_topicality(), "2AC", SMALL, calls, Playbook()))
     assert said.dropped == ("1NC.1",)
     assert "never answers T" in said.fix
+
+
+@pytest.mark.parametrize(
+    ("model", "is_told"), [("compat:tiny-1b@http://localhost/v1", True), ("local", False)]
+)
+def test_only_a_model_that_must_write_its_odds_is_told_the_field(model, is_told):
+    told = set()
+
+    def answer(prompt, schema):
+        told.update(name in prompt.user for name in schema.model_fields)
+        return {"odds_of_a": 0.5}
+
+    ballot_from(Script(answer), model=parse_model(model))
+    assert told == {is_told}

@@ -141,7 +141,9 @@ async def _resolve(chair: Chair, clash: Clash) -> _Result:
 
     async def log_odds(first: Side) -> float:
         texts = {"first": gist(clash.last_words[first]), "second": gist(clash.last_words[first.opponent])}
-        odds = (await chair.ask(chair.prompt("compare", **texts), Choice)).odds_of_a
+        # The embedded model's odds are read from its next letter. A served one must be asked for a number.
+        prompt = chair.prompt("compare", in_figures=chair.model.provider != "local", **texts)
+        odds = (await chair.ask(prompt, Choice)).odds_of_a
         return math.log((odds + 0.001) / (1.001 - odds))
 
     aff_first, neg_first = await together(log_odds(Side.AFF), log_odds(Side.NEG))
