@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from debater.api.judge import ajudge, judge
     from debater.core.ballots import Ballot
     from debater.core.cards import Card
-    from debater.core.errors import CapReached, DebaterError, InputError, ProviderError, ReplyError
+    from debater.core.errors import CapReached, DebaterError, InputError, ProviderError, Refused, ReplyError
     from debater.core.moves import Move
     from debater.core.rounds import Round
     from debater.core.settings import Team
@@ -42,6 +42,7 @@ __all__ = [
     "Move",
     "Persuasion",
     "ProviderError",
+    "Refused",
     "ReplyError",
     "Round",
     "Setup",
@@ -73,7 +74,7 @@ _NAMES_IN = {
     ".api.judge": "ajudge judge",
     ".core.ballots": "Ballot",
     ".core.cards": "Card",
-    ".core.errors": "CapReached DebaterError InputError ProviderError ReplyError",
+    ".core.errors": "CapReached DebaterError InputError ProviderError Refused ReplyError",
     ".core.moves": "Move",
     ".core.rounds": "Round",
     ".core.settings": "Team",

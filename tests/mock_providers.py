@@ -2,7 +2,7 @@
 
     with MockProviders(answer=lambda request: {"tag": "..."}) as mock:
         mock.use(monkeypatch)        # or pass mock.environment to a subprocess
-        mock.faults = ["throttle"]   # the next requests fail like this; or set fault_rate
+        mock.faults = ["throttle"]   # the next requests fail like this; or set fault_rate or fault_for
         ...                          # call "openai:gpt-6.2-sol", or mock.compat()
         mock.requests                # everything that it was sent
 
@@ -62,6 +62,7 @@ class MockProviders:
         self.answer = answer or self._random
         self.faults = list(faults)
         self.fault_rate = fault_rate
+        self.fault_for = lambda request: None
         self.delay = delay
         self.retry_after = 0.01
         self.requests = []
@@ -115,6 +116,8 @@ class MockProviders:
                 request.fault = self.faults.pop(0)
             elif self._rng.random() < self.fault_rate:
                 request.fault = self._rng.choice(FAULTS)
+            else:
+                request.fault = self.fault_for(request)
             self._busy += 1
             self.most_at_once = max(self.most_at_once, self._busy)
         try:

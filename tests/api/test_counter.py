@@ -35,7 +35,7 @@ class Script:
         self.replies = {
             "claims": [{"claims": ["Red.", "Green.", "Blue.", "green"]}],
             "vote": [vote_for("Green")],
-            "reasoning": [{"reasoning": f"Reason {n}.", "cards": ["b", "B", "Z"]} for n in (1, 2, 3, 4)],
+            "reasoning": [{"warrant": f"Reason {n}.", "cards": ["b", "B", "Z"]} for n in (1, 2, 3, 4)],
             "concession": [{"concession": "Granted."}],
             "argument": [{"argument": f"Draft {n}."} for n in range(1, 9)],
             **{role: [ACCEPT] for role in ("critic", "evaluator", "judge")},

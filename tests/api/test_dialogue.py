@@ -21,7 +21,7 @@ def scripted(*replies):
 
 
 def move(number, *premises, scheme=""):
-    return {"thinking": "", "move": number, "premises": premises, "scheme": scheme}
+    return {"aim": "", "move": number, "premises": premises, "scheme": scheme}
 
 
 def test_a_model_is_told_the_rule_it_broke_and_tries_again():

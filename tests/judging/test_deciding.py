@@ -1,4 +1,5 @@
 import asyncio
+import json
 import re
 
 import pytest
@@ -13,6 +14,7 @@ from debater.journal import Playbook
 from debater.judging import decide, feedback, panel
 from debater.judging.reasoned.checking import NO_SUCH_MOVE, NOT_SAID, Checker
 from debater.models import Calls, Model, Profile, parse_model
+from debater.models.schemas import full_schema, wire_schema
 from debater.reading.transcripts import from_turns
 from tests.judging.scripted import HOSTED, SMALL, Script, ballot_from, bridge_round, decision
 from tests.rounds import empty_round, then
@@ -250,3 +252,15 @@ def test_only_moves_are_deciding(named, deciding):
     ballot = ballot_from(script, ROUND.but(cross_examinations=[cx]))
     assert (ballot.deciding, ballot.caveats, len(script.prompts)) == (deciding, (), 1)
     assert "1AC.CX1" in ballot.rfd
+
+
+def test_a_ballots_schema_is_small_and_does_not_grow_with_the_round():
+    schemas = []
+
+    def note_schema(prompt, schema):
+        schemas.append(json.dumps(wire_schema(full_schema(schema))))
+        return decision(schema)
+
+    for round in (bridge_round().before("1AR"), bridge_round()):
+        ballot_from(Script(note_schema), round)
+    assert len(schemas) == 2 and schemas[0] == schemas[1] and len(schemas[0]) < 2500

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from debater.checks.quotations import misquoted
 from debater.core.cards import Card
+from debater.core.errors import Refused
 from debater.core.events import Seat
 from debater.journal import Playbook
 from debater.models import Calls, Model, load_entailment, render_prompt
@@ -35,6 +36,8 @@ class Brief:
     search: Callable[[str, int], Sequence[Card]] | None = None
     seat: Seat = field(default_factory=lambda: Seat(side=None, role="counter"))
     notify: Callable[[str], object] = lambda _: None
+    losses: list[str] = field(default_factory=list)
+    """What the answer has gone without because a provider refused it."""
 
     async def ask(
         self,
@@ -49,6 +52,12 @@ class Brief:
         shared["small"] = self.model.profile.small
         prompt = render_prompt(self.playbook, f"counter/{role}", **shared | values)
         return await self.calls.ask(self.model, prompt, schema, self.seat.but(role=f"counter/{role}"), check)
+
+    def go_without(self, what: str, refused: Refused) -> None:
+        """Note, for the user, a part that the answer can do without."""
+        loss = f'A provider refused {what} (category "{refused.category}"), so the answer went without.'
+        if loss not in self.losses:
+            self.losses.append(loss)
 
     def without_false_quotations(self, text: str, cards: Sequence[Card]) -> str:
         """The text with no quotation marks round words that neither the opponent nor a card has."""

@@ -4,6 +4,7 @@ from debater.arguments.counter.brief import Brief, affirms
 from debater.arguments.counter.replies import LETTERS
 from debater.arguments.counter.simple import steps_for
 from debater.core.counters import Candidate
+from debater.core.errors import Refused
 from debater.core.text import plain_words
 from debater.models import together
 
@@ -29,8 +30,13 @@ async def ranked_claims(brief: Brief) -> list[Candidate]:
 
 
 async def _vote(brief: Brief, claims: list[str], voter: int) -> str:
+    """The claim that one voter prefers, or "" if its provider refuses to say."""
     # Each voter sees another claim first, so a liking for one place in the list makes no majority.
     start = voter * len(claims) // min(VOTERS, len(claims))
     lettered = dict(zip(LETTERS, claims[start:] + claims[:start], strict=False))
-    reply = await brief.ask("vote", steps_for(brief.model).vote_schema(len(claims)), claims=lettered)
+    try:
+        reply = await brief.ask("vote", steps_for(brief.model).vote_schema(len(claims)), claims=lettered)
+    except Refused as refused:
+        brief.go_without("a vote on the claims", refused)
+        return ""
     return lettered[reply.best]

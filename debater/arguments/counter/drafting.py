@@ -9,6 +9,7 @@ from debater.arguments.counter.reasoning import lettered
 from debater.arguments.counter.simple import steps_for
 from debater.chats import hold
 from debater.core.counters import CounterDraft, CounterReview, Parts
+from debater.core.errors import Refused
 from debater.core.text import count_words, sentences
 from debater.models import Model
 
@@ -64,7 +65,12 @@ class _DraftingChat:
             return "revise"
         last = self.drafts[-1]
         schema = steps_for(brief.model).review_schema(by)
-        said = (await brief.ask(by, schema, text=last.text, cards=lettered(self.parts.cards))).model_dump()
+        try:
+            reply = await brief.ask(by, schema, text=last.text, cards=lettered(self.parts.cards))
+        except Refused as refused:
+            brief.go_without(f"the {by}'s review", refused)
+            return "refused"
+        said = reply.model_dump()
         wrong_side = said.pop("stance", "opposes") != "opposes" or await affirms(last.text, brief.proposition)
         faults = ["The stance is wrong: the answer must plainly oppose their argument."] * wrong_side
         if (length := count_words(last.text)) > brief.words * OVERRUN:

@@ -8,6 +8,7 @@ from debater.arguments.counter.drafting import OVERRUN, draft
 from debater.arguments.counter.reasoning import reason
 from debater.arguments.counter.simple import steps_for
 from debater.core.counters import Candidate, Counter, CounterDraft, Parts
+from debater.core.errors import Refused
 from debater.core.events import Seat
 from debater.core.text import count_words, sentences
 from debater.journal import Playbook
@@ -44,7 +45,7 @@ async def build_counter(
         reasoning_drafts=tuple(reasonings),
         drafts=tuple(drafts),
         satisfied=any(each.by == "judge" and each.accepted for each in final.feedback) if judge else None,
-        warnings=tuple(_warnings(brief, parts, final)),
+        warnings=(*brief.losses, *_warnings(brief, parts, final)),
         model=brief.model.name,
     ).sealed()
 
@@ -54,9 +55,13 @@ async def best_answer(
 ) -> str:
     """An analytic against `argument` in at most `words`, for a side that holds `stance`.
 
-    It is "" if no draft took our side, or not one sentence fits.
+    It is "" if the provider refused, no draft took our side, or not one sentence fits.
     """
-    counter = await build_counter(Brief(argument, calls, model, playbook, words, stance=stance, seat=seat))
+    brief = Brief(argument, calls, model, playbook, words, stance=stance, seat=seat)
+    try:
+        counter = await build_counter(brief)
+    except Refused:
+        return ""
     if counter.drafts[_best(counter.drafts)].wrong_side:
         return ""
     kept = sentences(counter.argument)

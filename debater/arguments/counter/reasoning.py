@@ -11,6 +11,7 @@ from debater.chats import hold
 from debater.core.cards import Card
 from debater.core.counters import CounterDraft, CounterReview
 from debater.core.duplicates import is_among, same_evidence
+from debater.core.errors import Refused
 
 
 def lettered(cards: Sequence[Card]) -> dict[str, Card]:
@@ -55,9 +56,16 @@ class _ReasoningChat:
 
     async def write(self) -> str:
         brief, offered, last = self.brief, lettered(self.offered), self.drafts[-1] if self.drafts else None
-        text, chosen = await steps_for(brief.model).reasoning(
-            brief, offered, claim=self.claim, last=last, repeat=last and last.text
-        )
+        try:
+            text, chosen = await steps_for(brief.model).reasoning(
+                brief, offered, claim=self.claim, last=last, repeat=last and last.text
+            )
+        except Refused as refused:
+            if not offered:
+                raise
+            brief.go_without("the cards", refused)
+            self.offered = []
+            return await self.write()
         self.drafts.append(CounterDraft(text=brief.without_false_quotations(text, chosen)))
         self.cards.append(chosen)
         return "written"
@@ -69,7 +77,11 @@ class _ReasoningChat:
         against = await denies(draft.text, self.claim)
         values = {"claim": self.claim, "text": draft.text, "cards": lettered(self.cards[-1])}
         schema = steps_for(brief.model).review_schema("critic")
-        said = (await brief.ask("critic", schema, None, **values)).model_dump()
+        try:
+            said = (await brief.ask("critic", schema, None, **values)).model_dump()
+        except Refused as refused:
+            brief.go_without("the critic's review", refused)
+            return "refused"
         review = CounterReview(
             by="critic",
             accepted=said["verdict"] == "accept" and not against,

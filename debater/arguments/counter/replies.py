@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel
+from pydantic import AfterValidator, AliasChoices, BaseModel, Field
 
 from debater.core.text import one_line, plain_words
 
@@ -25,8 +25,9 @@ class Claims(BaseModel):
     claims: list[Words]
 
 
-class Reasoning(BaseModel):
-    reasoning: Words
+class Warrant(BaseModel):
+    # Anthropic may refuse a schema with a field called "reasoning". A user's playbook may still ask for one.
+    warrant: Words = Field(validation_alias=AliasChoices("warrant", "reasoning"))
     cards: list[str] = []
 
 

@@ -16,7 +16,7 @@ from debater.arguments.counter.replies import (
     Critique,
     Evaluation,
     Judgment,
-    Reasoning,
+    Warrant,
 )
 from debater.core.cards import Card
 from debater.core.counters import Parts
@@ -65,9 +65,9 @@ class Steps:
         self, brief: Brief, cards: Mapping[str, Card], **values: object
     ) -> tuple[str, list[Card]]:
         """The reasoning, and those of the lettered cards that it rests on."""
-        reply = await brief.ask("reasoning", Reasoning, None, cards=cards, **values)
+        reply = await brief.ask("reasoning", Warrant, None, cards=cards, **values)
         letters = dict.fromkeys(letter.strip(" .").upper() for letter in reply.cards)
-        return reply.reasoning, [cards[each] for each in letters if each in cards][:_MOST_CARDS]
+        return reply.warrant, [cards[each] for each in letters if each in cards][:_MOST_CARDS]
 
     async def concession(self, brief: Brief, **values: object) -> str:
         return (await brief.ask("concession", Concession, None, **values)).concession

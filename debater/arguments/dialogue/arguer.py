@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from pydantic import Field, create_model
+from pydantic import AliasChoices, Field, create_model
 
 from debater.arguments.dialogue.prakken import Dialogue
 from debater.arguments.dialogue.referee import IllegalMove, legal_replies, menu, play
@@ -18,7 +18,7 @@ from debater.render.dialogue import dialogue_tree
 def _choice(most: int) -> Any:
     return create_model(
         "Move",
-        thinking=(str, ...),
+        aim=(str, Field(validation_alias=AliasChoices("aim", "thinking"))),
         move=(int, Field(ge=0, le=most)),
         premises=(list[str], ...),
         scheme=(str, ...),

@@ -2,25 +2,24 @@
 
 import contextlib
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, WithJsonSchema, create_model
+from pydantic import AfterValidator, BaseModel, create_model
 
 from debater.core.ballots import Ballot, Feedback, Finding, FlowNote, SpeakerPoints
-from debater.core.errors import PromptTooLong, ReplyError
+from debater.core.errors import PromptTooLong, Refused, ReplyError
 from debater.core.formats import Slot
 from debater.core.rounds import Round
 from debater.core.sides import Side
-from debater.judging.chair import Chair, on_the_scale
+from debater.core.text import one_line
+from debater.judging.chair import Chair, Reply, on_the_scale
 from debater.judging.clerk import clerks_notes
-from debater.judging.pages import pages_of, words_by_id
+from debater.judging.pages import Page, PageLine, pages_of
 from debater.judging.paradigms import Paradigm
 from debater.judging.points import ranked
 from debater.judging.reasoned.checking import Checker
 from debater.judging.reasoned.condensing import fitted, room_beside
-
-_MOST_OFFERED_IDS = 250
-"""Providers refuse a schema with a very long enum."""
 
 
 def _not_blank(text: str) -> str:
@@ -77,10 +76,9 @@ async def reasoned_ballot(
     """A ballot from one call. A draft that fails its checks goes back once; what still fails is struck."""
     values: dict[str, Any] = {"paradigm": paradigm, "notes": notes, "background": background}
     values |= {"missing": missing, "faults": (), "draft": ""}
-    caveats = await _add_round(chair, "ballot", values)
-    schema = _decision_schema(chair.round)
+    schema = _decision_schema(_speakers(chair.round))
     quotable = (paradigm.text, background)
-    draft = await chair.ask(chair.prompt("ballot", **values), schema)
+    draft, caveats = await _ask_about_round(chair, "ballot", values, schema)
     ballot, faults = _checked(chair, draft, Checker(chair.round, quotable))
     if faults:
         again = chair.prompt("ballot", **values | {"faults": faults, "draft": draft.model_dump_json()})
@@ -95,8 +93,7 @@ async def reasoned_ballot(
 async def reasoned_feedback(chair: Chair, paradigm: Paradigm, slot: Slot) -> Feedback:
     """Comments on the last speech of the chair's round."""
     values: dict[str, Any] = {"paradigm": paradigm, "notes": (), "background": "", "slot": slot}
-    caveats = await _add_round(chair, "feedback", values)
-    reply = await chair.ask(chair.prompt("feedback", **values), Comments)
+    reply, caveats = await _ask_about_round(chair, "feedback", values, Comments)
     check = Checker(chair.round, (paradigm.text,))
     theirs = {move.id for move in chair.round.flow.moves_by(slot.side.opponent)}
     return Feedback(
@@ -110,35 +107,68 @@ async def reasoned_feedback(chair: Chair, paradigm: Paradigm, slot: Slot) -> Fee
     )
 
 
-async def _add_round(chair: Chair, task: str, values: dict[str, Any]) -> list[str]:
+async def _ask_about_round(
+    chair: Chair, task: str, values: dict[str, Any], schema: type[Reply]
+) -> tuple[Reply, list[str]]:
+    """The reply and its caveats. A judge that refuses the round is asked again without the cards' words."""
+
+    async def about(pages: list[Page]) -> tuple[Reply, list[str]]:
+        caveats = await _add_round(chair, task, values, pages)
+        return await chair.ask(chair.prompt(task, **values), schema), caveats
+
+    whole = pages_of(chair.round)
+    try:
+        return await about(whole)
+    except Refused as refused:
+        if (tags := _without_cards(whole, chair.round)) == whole:
+            raise
+        reply, caveats = await about(tags)
+        return reply, [
+            f'This judge\'s provider refused the round (category "{refused.category}"). '
+            "It heard the tags, cites and analytics, but not the words of any card.",
+            *caveats,
+        ]
+
+
+def _without_cards(pages: list[Page], round: Round) -> list[Page]:
+    read = {one_line(card.read) for move in round.flow.moves.values() for card in move.cards} - {""}
+    longest_first = sorted(read, key=lambda words: (-len(words), words))
+
+    def stripped(line: PageLine) -> PageLine:
+        text = line.text
+        for words in longest_first:
+            text = text.replace(words, "[the card was read, and its words are left out here]")
+        return PageLine(line.label, text)
+
+    return [Page(page.heading, tuple(map(stripped, page.lines))) for page in pages]
+
+
+async def _add_round(chair: Chair, task: str, values: dict[str, Any], pages: list[Page]) -> list[str]:
     """Put the round among a prompt's values, in a form that fits, and say if that cost anything."""
-    pages = pages_of(chair.round)
-    room = room_beside(chair, chair.prompt(task, **values, pages=(), marks=()))
+    values |= {"pages": (), "marks": ()}
+    room = room_beside(chair, chair.prompt(task, **values))
     marks = clerks_notes(chair.round, chair.playbook)
     values["marks"] = marks if sum(map(len, marks)) < room / 5 else []
-    room = room_beside(chair, chair.prompt(task, **values, pages=()))
+    room = room_beside(chair, chair.prompt(task, **values))
     values["pages"], caveats = await fitted(chair, pages, room)
     return caveats
 
 
-def _speakers(round: Round) -> list[str]:
-    return list(dict.fromkeys(speech.speaker for speech in round.speeches))
+def _speakers(round: Round) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(speech.speaker for speech in round.speeches))
 
 
-def _decision_schema(round: Round) -> type[Decision]:
-    """The reply, closed over this round's ids and with one score for each of its speakers."""
-    ids = list(words_by_id(round))
-    offered = {"type": "string", "enum": ids} if 0 < len(ids) <= _MOST_OFFERED_IDS else {"type": "string"}
+@lru_cache(maxsize=64)
+def _decision_schema(speakers: tuple[str, ...]) -> type[Decision]:
+    """The reply, with one score for each speaker.
+
+    It lists no ids, so every whole round of a format has the same small schema. `Checker` checks them.
+    """
     scores: dict[str, Any] = {}
-    for count, speaker in enumerate(_speakers(round), 1):
+    for count, speaker in enumerate(speakers, 1):
         name = "".join(letter for letter in speaker if letter.isascii() and letter.isalnum())[:30]
         scores[f"speaker{count}_{name}"] = (Score, ...)
-    return create_model(
-        "Decision",
-        __base__=Decision,
-        deciding=(list[Annotated[str, WithJsonSchema(offered)]], ...),
-        speakers=(create_model("Speakers", **scores), ...),
-    )
+    return create_model("Decision", __base__=Decision, speakers=(create_model("Speakers", **scores), ...))
 
 
 def _checked(chair: Chair, draft: Decision, check: Checker) -> tuple[Ballot, list[str]]:
