@@ -32,7 +32,7 @@ Your library, rounds, drills and tournaments are kept in the data folder: `~/.lo
 | `DEBATER_MODEL` | The default [model](models.md) |
 | `DEBATER_COMPAT_API_KEY`, `DEBATER_COMPAT_CONTEXT` | A `compat` server's key, and its context in tokens |
 | `DEBATER_SERVERS` | The addresses at which [set-up](models.md#set-up) looks for a server, or `off` |
-| `DEBATER_TIMEOUT` | The seconds to wait for a reply |
+| `DEBATER_TIMEOUT` | The seconds for which a server may be [silent](providers.md#time-and-size) |
 | `DEBATER_THREADS` | The embedded model's threads |
 | `DEBATER_ENCODERS` | `off` to work without the ranking and entailment models |
 | `DEBATER_TOKEN` | The token of a [classroom server](serve.md) |

@@ -14,7 +14,7 @@ from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.events import Changed, Directed, Event, Questioned, Rewound
 from debater.core.rounds import Round
-from debater.core.settings import Settings, Team
+from debater.core.settings import Effort, Settings, Team
 from debater.core.sides import Side, side_named
 from debater.core.speeches import PERSON, Speech
 from debater.core.text import count_words, one_line
@@ -40,7 +40,8 @@ class Debate:
 
     With no resolution it is a practice round. `humans` are seats: a speech, a speaker or a side.
     `cases` seats documents as speeches. `cap` is in US dollars, and None lifts it.
-    `answerer` takes the place of every model, for tests and benchmarks.
+    `effort` is how hard the models think. `at_once` is the most calls at once: unless it is given,
+    eight, and one to a local server. `answerer` takes the place of every model, for tests and benchmarks.
     """
 
     def __init__(
@@ -64,7 +65,8 @@ class Debate:
         case_only: bool = False,
         out: str | Path | None = None,
         cap: float | None = DEFAULT_CAP,
-        at_once: int = 8,
+        at_once: int | None = None,
+        effort: Effort = "medium",
         playbook: str | Path | None = None,
         on_event: Callable[[Event], None] | None = None,
         notify: Callable[[str], None] | None = None,
@@ -90,6 +92,7 @@ class Debate:
             case_only=case_only,
             cap=cap,
             at_once=at_once,
+            effort=effort,
         )
         resolution, cards = setup.topic_and_library(resolution, library, cardless=not needs_cards(seats))
         chosen = {
@@ -117,15 +120,18 @@ class Debate:
         library: Library | str | Path | None = None,
         model: str | None = None,
         judges: Names | None = None,
+        effort: Effort | None = None,
+        at_once: int | None = None,
         on_event: Callable[[Event], None] | None = None,
         notify: Callable[[str], None] | None = None,
         gate: Gate | None = None,
         answerer: Answerer | None = None,
     ) -> Self:
-        """A saved round, ready to go on. A cap, library, model or judges given here replace its own."""
+        """A saved round, ready to go on. Each setting that is given here replaces its own."""
         debate = cls._of(Runner(Journal(folder), Hooks(on_event, notify, gate, answerer)))
         settings = debate.round.settings
-        changes: dict[str, Any] = {} if cap is None else {"cap": cap}
+        limits = {"cap": cap, "effort": effort, "at_once": at_once}
+        changes: dict[str, Any] = {name: value for name, value in limits.items() if value is not None}
         if library is not None and not settings.practice:
             cardless = not needs_cards(settings, len(debate.speeches))
             _, cards = setup.topic_and_library(settings.resolution, library, cardless=cardless)
@@ -134,7 +140,7 @@ class Debate:
             changes |= {"aff": settings.aff.but(model=model), "neg": settings.neg.but(model=model)}
         if judges:
             changes["judges"] = _listed(judges)
-        if (changed := settings.but(**changes)) != settings:
+        if (changed := validated(Settings, dict(settings) | changes, "The round")) != settings:
             setup.check(changed, debate._runner.playbook, needs_keys=answerer is None)
             debate._runner.record(Changed(settings=changed))
         return debate

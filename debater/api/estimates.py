@@ -16,6 +16,7 @@ from debater.core.text import counted
 from debater.core.turns import is_person
 from debater.journal import Playbook
 from debater.models import Model, parse_model
+from debater.models.calls import CALLS_AT_ONCE
 from debater.models.prices import Tokens, charge, usage_of
 
 Range = tuple[float, float]
@@ -90,7 +91,7 @@ def estimate(settings: Settings, given: int = 0) -> CostEstimate:
             speaking[name] += size
     seconds = sum(slot.seconds + (slot.cx.seconds if slot.cx else 0) for slot in slots)
     ballots = _ballots(settings.judges, seconds / 60 * settings.wpm)
-    return _priced(list(speaking.items()), ballots, settings.cap, settings.at_once)
+    return _priced(list(speaking.items()), ballots, settings.cap, settings.at_once or CALLS_AT_ONCE)
 
 
 def estimate_judging(judges: Sequence[str], words: int, cap: float | None) -> CostEstimate:

@@ -13,6 +13,7 @@ from debater.checks.audit import audit
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ProviderError
 from debater.core.rounds import Round
+from debater.core.settings import Effort
 from debater.core.speeches import PERSON
 from debater.journal import Playbook
 from debater.journal.paths import user_path
@@ -39,6 +40,7 @@ async def ajudge(
     documents: PathLike | Sequence[PathLike] | None = None,
     playbook: PathLike | None = None,
     cap: float | None = DEFAULT_CAP,
+    effort: Effort = "medium",
     seed: int | None = None,
     notify: Callable[[str], object] | None = None,
     answerer: Answerer | None = None,
@@ -56,9 +58,11 @@ async def ajudge(
     render.register_notebook_display()
     if notify:
         notify(f"Judging {len(round.speeches)} speeches with {', '.join(model.name for model in models)}.")
-    async with Calls(cap=cap, seed=seed, notify=notify, answerer=answerer) as calls:
+    async with Calls(
+        cap=cap, seed=seed, notify=notify, answerer=answerer, effort=effort, playbook=book
+    ) as calls:
         ballots = await panel(round, models, calls, book, style, debaters, read.notes)
-    settings = round.settings.but(judges=[model.name for model in models], paradigm=style)
+    settings = round.settings.but(judges=[model.name for model in models], paradigm=style, effort=effort)
     judged = round.but(settings=settings, panel=dict(enumerate(ballots)), usage=calls.usage)
     return Verdict(judged, read.notes, tuple(audit(round, book)) if is_flowed(round) else ())
 
@@ -73,6 +77,7 @@ def judge(
     documents: PathLike | Sequence[PathLike] | None = None,
     playbook: PathLike | None = None,
     cap: float | None = DEFAULT_CAP,
+    effort: Effort = "medium",
     seed: int | None = None,
     notify: Callable[[str], object] | None = None,
     answerer: Answerer | None = None,
@@ -92,6 +97,7 @@ def judge(
             documents=documents,
             playbook=playbook,
             cap=cap,
+            effort=effort,
             seed=seed,
             notify=notify,
             answerer=answerer,

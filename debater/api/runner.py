@@ -105,6 +105,8 @@ class Runner:
                 notify=self.hooks.notify,
                 answerer=self.hooks.answerer,
                 gate=self.hooks.gate,
+                effort=settings.effort,
+                playbook=self.playbook,
             ) as calls:
                 yield calls
 

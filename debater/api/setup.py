@@ -18,6 +18,7 @@ from debater.journal.journal import CASES
 from debater.journal.paths import user_path
 from debater.library import Library, practice_packet
 from debater.models import check_ready, default_debater, default_judge, parse_model
+from debater.models.effort import Efforts
 from debater.players.prep import kind_called
 
 MAX_RESOLUTION_CHARS = 1000
@@ -40,7 +41,8 @@ def seated(
     cases: Mapping[str, str | Path] | None = None,
     case_only: bool = False,
     cap: float | None = DEFAULT_CAP,
-    at_once: int = 8,
+    at_once: int | None = None,
+    effort: str = "medium",
 ) -> Settings:
     """Who takes each seat of a round, and its limits. It has no resolution or library yet."""
     rules = book.format(format)
@@ -57,6 +59,7 @@ def seated(
         "case_only": case_only,
         "cap": cap,
         "at_once": at_once,
+        "effort": effort,
     }
     settings = validated(Settings, chosen, "The round")
     if case_only:
@@ -158,7 +161,8 @@ def check(settings: Settings, playbook: Playbook, *, needs_keys: bool = True) ->
         raise InputError(
             f"Nobody debates at {settings.wpm} words a minute. Choose {WPM_RANGE[0]} to {WPM_RANGE[-1]}."
         )
-    if settings.at_once < 1:
+    Efforts(settings.effort, playbook)  # It refuses a faulty file.
+    if settings.at_once is not None and settings.at_once < 1:
         raise InputError("At least one call must run at a time. Raise at_once.")
     if settings.cap is not None and not settings.cap >= 0:
         raise InputError("The spending cap must be zero dollars or more. Raise it.")

@@ -7,6 +7,7 @@ import typer
 
 from debater.cli.options import (
     CapOption,
+    EffortOption,
     EstimateOption,
     JsonOption,
     JudgeOption,
@@ -45,6 +46,7 @@ def judge(
     ] = None,
     playbook: PlaybookOption = None,
     cap: CapOption = DEFAULT_CAP,
+    effort: EffortOption = "medium",
     seed: SeedOption = None,
     estimate: EstimateOption = False,
     as_json: JsonOption = False,
@@ -85,6 +87,7 @@ def judge(
         documents=documents,
         playbook=playbook,
         cap=cap,
+        effort=effort or "medium",
         seed=seed,
         notify=tell,
     )

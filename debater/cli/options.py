@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -33,6 +33,19 @@ PlaybookOption = Annotated[
 ]
 CapOption = Annotated[
     float | None, typer.Option("--cap", metavar="USD", min=0, help="Stop once this many dollars are spent.")
+]
+EffortOption = Annotated[
+    Literal["low", "medium", "high"] | None,
+    typer.Option("--effort", help="How hard hosted models think. Less is cheaper and quicker."),
+]
+AtOnceOption = Annotated[
+    int | None,
+    typer.Option(
+        "--at-once",
+        metavar="N",
+        min=1,
+        help="The most model calls at once. Default: 8, or 1 to a local server.",
+    ),
 ]
 SeedOption = Annotated[int | None, typer.Option("--seed", metavar="N", help="Seeds the choices that can be.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]

@@ -7,7 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from debater.cli.options import (
+    AtOnceOption,
     CapOption,
+    EffortOption,
     EstimateOption,
     JsonOption,
     JudgeOption,
@@ -75,7 +77,8 @@ def start(
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder for the round.")] = None,
     cap: CapOption = DEFAULT_CAP,
-    at_once: Annotated[int, typer.Option(metavar="N", min=1, help="The most model calls at once.")] = 8,
+    at_once: AtOnceOption = None,
+    effort: EffortOption = "medium",
     playbook: PlaybookOption = None,
     estimate: EstimateOption = False,
     as_json: JsonOption = False,
@@ -134,6 +137,7 @@ def start(
         out=out,
         cap=cap,
         at_once=at_once,
+        effort=effort,
         playbook=playbook,
     )
     if estimate:
@@ -162,6 +166,8 @@ def resume(
         str | None, typer.Option(metavar="M", help="Go on with another model on both sides.")
     ] = None,
     judge: JudgeOption = None,
+    effort: EffortOption = None,
+    at_once: AtOnceOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Go on with a round that was stopped, or that waits for you."""
@@ -176,6 +182,8 @@ def resume(
         library=library,
         model=model,
         judges=judge,
+        effort=effort,
+        at_once=at_once,
         on_event=view.on_event,
         notify=view.notify,
     )

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import JsonOption, PlaybookOption, RoundArgument, print_json, tell
+from debater.cli.options import CapOption, JsonOption, PlaybookOption, RoundArgument, print_json, tell
+from debater.core.defaults import DEFAULT_CAP
 
 
 def register(app: typer.Typer) -> None:
@@ -32,6 +33,7 @@ def speak(
         str, typer.Option(metavar="COMMAND", help="Turns {portrait} and {audio} into {video}.")
     ] = "",
     playbook: PlaybookOption = None,
+    cap: CapOption = DEFAULT_CAP,
     as_json: JsonOption = False,
 ) -> None:
     """Voice a round's speeches, cross-examinations and RFDs, into its folder."""
@@ -50,6 +52,7 @@ def speak(
         portraits=dict(each.split("=", 1) for each in portrait or ()),
         animator=animator,
         playbook=Playbook(playbook) if playbook else None,
+        cap=cap,
         notify=tell,
     )
     if as_json:

@@ -60,7 +60,10 @@ class Settings(Frozen):
     case_only: bool = False
     """Stop after the first speech."""
     cap: float | None = None
-    at_once: int = 8
+    at_once: int | None = None
+    """The most calls at once. Unless it is set, eight, and one to a server on this machine or network."""
+    effort: Effort = "medium"
+    """How hard the models think: a table of workflows/effort.toml."""
     playbook: str = ""
     """The user's folder of roles and workflows."""
     prompts: str = ""

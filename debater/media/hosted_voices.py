@@ -4,9 +4,11 @@ import os
 import re
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import NoReturn
 
 import httpx
 import numpy as np
@@ -14,29 +16,37 @@ import numpy as np
 from debater.core.errors import InputError, ProviderError
 from debater.media import ffmpeg
 from debater.media.voices import QUIET, Samples, Sound, voice_for
-from debater.models import Model, check_ready
-from debater.models.names import key_of, redact
+from debater.models import Gate, Model, check_ready
+from debater.models.counting import CHARACTERS_PER_TOKEN, counted
+from debater.models.failures import Failure, explain, pause_after
+from debater.models.loose import parsed
+from debater.models.names import key_of
+from debater.models.prices import Tokens, usage_of
+from debater.models.requests import Setback
 
 OPENAI_URL = "https://api.openai.com/v1"
 TRIES = 5
 FIRST_WAIT = 2.0
+# Ten times a minute of uncompressed speech, which is the longest piece that is asked for.
+MOST_BYTES = 30_000_000
 
 _TIMEOUT = 180
 _CUT_SHORT = 600
 """Audio at more words a minute than this has lost some of them."""
-
-
-class _Setback(Exception):
-    """Another try may work."""
+# For a reply that does not count its own tokens.
+_TOKENS_PER_SECOND = 25
+_USUAL_WPM = 150
 
 
 class HostedVoices:
     rate = 24_000
     longest = 900
 
-    def __init__(self, model: Model, names: Sequence[str], notify: Callable[[str], object]) -> None:
+    def __init__(
+        self, model: Model, names: Sequence[str], notify: Callable[[str], object], gate: Gate
+    ) -> None:
         check_ready(model)
-        self._model, self._voices, self._notify = model, names, notify
+        self._model, self._voices, self._notify, self._gate = model, names, notify, gate
         self.names: Sequence[str] = (model.name, *names)
         # A few servers know only one of the two.
         self._formats = ["mp3", "wav"]
@@ -55,29 +65,35 @@ class HostedVoices:
         )
 
     def _insist(self, text: str, voice: str) -> Samples:
-        ask = self._gemini if self._model.provider == "google" else self._endpoint
-        for attempt in range(1, TRIES + 1):
+        ask, failures = self._gemini if self._model.provider == "google" else self._endpoint, 0
+        while True:
+            self._gate.check()
             try:
                 samples = ask(text, voice)
                 is_silent = np.abs(samples).max(initial=0) <= QUIET
                 if is_silent or len(samples) / self.rate < len(text.split()) * 60 / _CUT_SHORT:
-                    raise _Setback("sent too little audio for the words")
+                    raise Setback("sent too little audio for the words")
                 return samples
             except httpx.HTTPError:
-                problem = "could not be reached"
-            except _Setback as setback:
-                problem = str(setback)
-            if attempt < TRIES:
-                self._notify(f"{self._model.name} {problem}. Trying again.")
-                time.sleep(FIRST_WAIT * 2 ** (attempt - 1))
-        raise ProviderError(
-            f"{self._model.name} {problem}, {TRIES} times. Finished parts are kept: try again."
-        )
+                setback = Setback("could not be reached")
+            except Setback as error:
+                setback = error
+            failures += 1
+            setback.tries = min(setback.tries, TRIES)
+            wait = pause_after(setback, failures, FIRST_WAIT, self._model.name)
+            self._notify(f"{self._model.name} {setback}. Trying again in {wait:.1f} s.")
+            time.sleep(wait)
+
+    def _count(self, text: str, seconds: float, reported: Mapping[str, object]) -> None:
+        """Count a reply against the cap, whether or not its audio is kept."""
+        guess = Tokens(len(text) // CHARACTERS_PER_TOKEN + 1, round(seconds * _TOKENS_PER_SECOND))
+        self._gate.count(usage_of(self._model, replace(counted(reported, guess)[0], characters=len(text))))
 
     def _endpoint(self, text: str, voice: str) -> Samples:
         key = key_of(self._model.provider)
         url = self._model.url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL
-        reply = httpx.post(
+        with httpx.stream(
+            "POST",
             f"{url.rstrip('/')}/audio/speech",
             json={
                 "model": self._model.id,
@@ -87,13 +103,20 @@ class HostedVoices:
             },
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=_TIMEOUT,
-        )
-        if reply.status_code in {400, 422} and "format" in reply.text and len(self._formats) > 1:
+        ) as reply:
+            data = bytearray()
+            for chunk in reply.iter_bytes():
+                data += chunk
+                if len(data) > MOST_BYTES:
+                    raise Setback(f"sent over {MOST_BYTES // 10**6} MB for one piece of a speech", tries=2)
+        if reply.status_code in {400, 422} and b"format" in data and len(self._formats) > 1:
             del self._formats[0]
             return self._endpoint(text, voice)
-        if not reply.is_success:
-            raise self._failure(reply.status_code, reply.text)
-        return self._decoded(reply.content, ffmpeg.UNTRUSTED)
+        if not reply.is_success or data.lstrip().startswith(b"{"):
+            self._fail(Failure(reply.status_code, parsed(bytes(data)), reply.headers))
+        samples = self._decoded(bytes(data), ffmpeg.UNTRUSTED)
+        self._count(text, len(samples) / self.rate, {})
+        return samples
 
     def _gemini(self, text: str, voice: str) -> Samples:
         from google import genai
@@ -108,13 +131,16 @@ class HostedVoices:
             with genai.Client(api_key=key_of("google"), vertexai=False, http_options=options) as client:
                 reply = client.models.generate_content(model=self._model.id, contents=text, config=config)
         except errors.APIError as error:
-            raise self._failure(error.code, str(error.message)) from None
+            self._fail(Failure(error.code, error.details, getattr(error.response, "headers", {})))
         except ValueError:
-            raise _Setback("sent something that is not a reply") from None
+            raise Setback("sent something that is not a reply") from None
+        usage = reply.usage_metadata or types.GenerateContentResponseUsageMetadata()
+        counts = {"read": usage.prompt_token_count, "written": usage.candidates_token_count}
+        self._count(text, len(text.split()) * 60 / _USUAL_WPM, counts)
         pieces = [part.inline_data for part in reply.parts or () if part.inline_data]
         stop = reply.candidates[0].finish_reason if reply.candidates else None
         if not pieces or stop not in {None, types.FinishReason.STOP}:
-            raise _Setback(f"stopped before the end of the words ({stop.value if stop else 'no audio'})")
+            raise Setback(f"stopped before the end of the words ({stop.value if stop else 'no audio'})")
         sounds = []
         for piece in pieces:
             # Older models send bare samples, with their rate in the type.
@@ -123,13 +149,13 @@ class HostedVoices:
             sounds.append(self._decoded(data, ffmpeg.UNTRUSTED if data.startswith(b"RIFF") else bare))
         return np.concatenate(sounds)
 
-    def _failure(self, status: int, said: str) -> Exception:
-        if status in {408, 429} or status >= 500:
-            return _Setback(f"failed with status {status}")
-        return ProviderError(
-            f"{self._model.name} refused to speak ({status}: {redact(' '.join(said.split()))[:200]}). "
+    def _fail(self, failure: Failure) -> NoReturn:
+        if failure.status in {200, 402, 408, 429} or failure.status >= 500:
+            explain(self._model, failure, "The voice piper has no quota.")
+        raise ProviderError(
+            f"{self._model.name} refused to speak ({failure.status}: {failure.said}). "
             "Check the key, the model's name, and the voices in workflows/voices.toml."
-        )
+        ) from None
 
     def _decoded(self, data: bytes, kind: str) -> Samples:
         with tempfile.TemporaryDirectory() as scratch:
@@ -140,4 +166,4 @@ class HostedVoices:
                 ) as pipe:
                     return np.frombuffer(pipe.read(), np.float32)
             except InputError:
-                raise _Setback("sent something that is not audio") from None
+                raise Setback("sent something that is not audio") from None

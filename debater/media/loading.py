@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from debater.core.errors import InputError
 from debater.media.voices import Cast, Voices
+from debater.models import Gate, parse_model
 
 
-def load_voices(name: str, cast: Cast, notify: Callable[[str], object]) -> Voices:
+def load_voices(name: str, cast: Cast, notify: Callable[[str], object], gate: Gate | None = None) -> Voices:
     """The voices for piper, google[:MODEL], openai:MODEL or compat:MODEL@URL. Nothing is contacted yet."""
     provider = name.partition(":")[0].strip().lower()
     if name.strip().lower() == "piper":
@@ -18,11 +19,12 @@ def load_voices(name: str, cast: Cast, notify: Callable[[str], object]) -> Voice
             f'"{name}" is no voice. Use piper, google, google:MODEL, openai:MODEL or compat:MODEL@URL.'
         )
     from debater.media.hosted_voices import HostedVoices
-    from debater.models import parse_model
 
     if provider == "openai":
         notify(
             "OpenAI shuts down its speech models on 6 January 2027. Use piper, google or compat after that."
         )
     model = parse_model(f"google:{cast.google.model}" if name.strip().lower() == "google" else name)
-    return HostedVoices(model, (cast.google if provider == "google" else cast.openai).voices, notify)
+    return HostedVoices(
+        model, (cast.google if provider == "google" else cast.openai).voices, notify, gate or Gate()
+    )

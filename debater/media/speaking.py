@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.rounds import Round
 from debater.journal import Playbook, read_round, write_whole
@@ -23,7 +24,8 @@ from debater.media.recording import (
     whole_source,
 )
 from debater.media.script import JUDGE, Track, fingerprint, parts_of
-from debater.render.labels import clock
+from debater.models import Gate
+from debater.render.labels import clock, usage_line
 
 SLOWEST, FASTEST = 80, 450
 
@@ -38,6 +40,7 @@ def speak(
     portraits: Mapping[str, str | Path] | None = None,
     animator: str = "",
     playbook: Playbook | None = None,
+    cap: float | None = DEFAULT_CAP,
     notify: Callable[[str], object] | None = None,
 ) -> list[Recording]:
     """Voice a round into its folder's media/, and return the files. Parts already made are kept.
@@ -45,6 +48,7 @@ def speak(
     `slot` is one part, such as "1AC", "1AC.CX" or "RFD1"; with none, every part and the whole round.
     `wpm` replaces the round's speed; its files, like another `voice`'s, go in a folder inside media/.
     `portraits` are pictures by speaker, for the `animator` command.
+    `cap` is the most dollars to spend on a hosted voice in this call, and None lifts it.
     """
     require("media", "Speaking a round")
     from debater.media.audio import join_parts, voice_part
@@ -59,7 +63,7 @@ def speak(
     round = read_round(folder)
     parts, seats = _chosen(round, slot), list(round.format.speakers)
     cast = read_cast(playbook or _playbook(round))
-    voices = load_voices(voice, cast, tell)
+    voices = load_voices(voice, cast, tell, gate := Gate(cap))
     faces = Portraits(portraits or {}, animator, [*seats, JUDGE])
     video = video or bool(portraits)
     media = media_folder(folder, voice, wpm)
@@ -90,6 +94,8 @@ def speak(
                 join_films(timings, whole, scratch)
                 whole = _mark_filmed(whole, media, filmed)
         timings.append(whole)
+    if gate.usage.calls:
+        tell(usage_line(gate.usage))
     return [recording_of(media, timing) for timing in timings]
 
 

@@ -1,7 +1,6 @@
 """HTTP for the providers' SDKs: they write each request, and we read its reply within limits."""
 
 import asyncio
-import json
 import os
 import re
 import ssl
@@ -16,6 +15,7 @@ import httpx2
 
 from debater.core.errors import InputError
 from debater.models.failures import Failure, failure_in
+from debater.models.loose import parsed
 from debater.models.requests import Setback
 
 T = TypeVar("T")
@@ -136,24 +136,24 @@ async def _events(response: httpx2.Response, silence: Silence) -> AsyncGenerator
                 is_stream = True
                 data.append(value.strip())
                 # Some servers leave no blank line between events.
-                if not isinstance(event := _parsed(value.strip()), dict) or len(data) > 1:
+                if not isinstance(event := parsed(value.strip()), dict) or len(data) > 1:
                     continue
                 data.clear()
                 yield event
             elif field == b"error" and value.lstrip().startswith(b"{"):
-                yield {"error": _parsed(value)}
+                yield {"error": parsed(value)}
             elif not line.strip():
                 if text := b"\n".join(data).strip():
-                    yield _parsed(text)
+                    yield parsed(text)
                 data.clear()
             elif field not in (b"", b"event", b"id", b"retry"):
                 other += line + b"\n"
     if not is_stream:
-        yield _parsed(bytes(other))
+        yield parsed(bytes(other))
         yield END
     elif other:
         # Gemini reports a failure in mid-stream as a bare body.
-        yield _parsed(bytes(other))
+        yield parsed(bytes(other))
 
 
 async def _lines(response: httpx2.Response, silence: Silence) -> AsyncGenerator[bytes]:
@@ -174,11 +174,3 @@ async def _lines(response: httpx2.Response, silence: Silence) -> AsyncGenerator[
                 yield bytes(line)
     yield bytes(pending)
     yield b""
-
-
-def _parsed(data: bytes) -> Any:
-    text = data.decode("utf-8-sig", errors="replace").strip()
-    try:
-        return json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        return text

@@ -1,6 +1,16 @@
 """Reading a server's JSON, in which any part may be missing or of another type."""
 
+import json
 from typing import Any
+
+
+def parsed(data: bytes) -> Any:
+    """The JSON in `data`, or else its text."""
+    text = data.decode("utf-8-sig", errors="replace").strip()
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return text
 
 
 def at(value: Any, *path: str | int) -> Any:

@@ -14,6 +14,8 @@ class Tokens:
     written: int
     from_cache: int = 0
     into_cache: int = 0
+    characters: int = 0
+    """Those of a text to be spoken, by which some voices are priced."""
 
 
 def usage_of(model: Model, tokens: Tokens) -> Usage:
@@ -36,6 +38,7 @@ def _cost(model: Model, tokens: Tokens) -> float | None:
         output_tokens=tokens.written,
         cache_read_tokens=tokens.from_cache,
         cache_write_tokens=tokens.into_cache,
+        input_characters=tokens.characters,
     )
     try:
         if model.provider == "compat":

@@ -23,7 +23,10 @@ def wav(samples, rate=24_000):
 
 
 class SpeechServer(ThreadingHTTPServer):
-    """`faults` says how the next requests fail: a status, or "short", "silent", "page", "recite", "drop"."""
+    """`faults` says how the next requests fail: a status, or "short", "silent", "page", "recite", "drop".
+
+    A fault may also be a status, a message and headers.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Connection)
@@ -57,6 +60,8 @@ class _Connection(BaseHTTPRequestHandler):
         elif isinstance(fault, int):
             key = self.headers["authorization"] or self.headers["x-goog-api-key"]
             self._send(fault, {"error": {"code": fault, "message": f"No, {key}"}})
+        elif isinstance(fault, tuple):
+            self._send(fault[0], {"error": {"code": fault[0], "message": fault[1]}}, fault[2])
         elif fault == "page":
             self._send(200, b"<html>Please sign in</html>")
         elif is_gemini:
@@ -70,9 +75,11 @@ class _Connection(BaseHTTPRequestHandler):
         else:
             self._send(200, wav(samples))
 
-    def _send(self, status, content):
+    def _send(self, status, content, headers=None):
         data = content if isinstance(content, bytes) else json.dumps(content).encode()
         self.send_response(status)
         self.send_header("content-length", str(len(data)))
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(data)

@@ -1,6 +1,8 @@
+from types import SimpleNamespace
+
 import pytest
 
-from debater import ProviderError, media
+from debater import CapReached, ProviderError, media
 from tests.media.said import one_speech
 
 KEY = "mock-key-0123456789"
@@ -80,3 +82,54 @@ def test_a_wrong_key_fails_at_once_and_is_not_shown(server, voices, speech, cli,
     done = cli("speak", speech, "--voice", voices[provider])
     assert done.code == 1 and "Check the key" in done.err and KEY not in done.err
     assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("provider", ["openai", "google"])
+@pytest.mark.parametrize("headers", [{"retry-after": "7"}, {"retry-after-ms": "7000"}])
+def test_a_voice_waits_as_long_as_it_is_asked_to(server, voices, speech, monkeypatch, provider, headers):
+    server.faults, waits = [(429, "Slow down.", headers)], []
+    monkeypatch.setattr("debater.media.hosted_voices.time", SimpleNamespace(sleep=waits.append))
+    media.speak(speech, "1AC", voice=voices[provider])
+    assert waits == [7]
+
+
+@pytest.mark.parametrize("provider", ["openai", "google"])
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ((429, "Slow down.", {"retry-after": "3600"}), "3600 seconds"),
+        ((503, "Down.", {"x-should-retry": "false"}), "not to be tried again"),
+        ((429, "No requests per day are left.", {}), "daily quota.*piper"),
+    ],
+)
+def test_a_voice_stops_at_once_when_waiting_cannot_help(server, voices, speech, provider, fault, words):
+    server.faults = [fault]
+    with pytest.raises(ProviderError, match=words):
+        media.speak(speech, "1AC", voice=voices[provider])
+    assert len(server.requests) == 1
+
+
+def test_a_voices_error_with_status_200_is_given_in_its_own_words(server, speech):
+    server.faults = [(200, "That voice is not loaded.", {})] * 5
+    with pytest.raises(ProviderError, match="That voice is not loaded"):
+        media.speak(speech, "1AC", voice=server.voice)
+
+
+def test_audio_of_any_size_is_not_read_whole(server, speech, monkeypatch):
+    monkeypatch.setattr("debater.media.hosted_voices.MOST_BYTES", 1000)
+    with pytest.raises(ProviderError, match="MB"):
+        media.speak(speech, "1AC", voice=server.voice)
+
+
+@pytest.mark.parametrize("provider", ["openai", "google", "compat"])
+def test_the_cap_stops_a_voice_and_counts_audio_that_was_turned_down(server, voices, speech, provider):
+    server.faults = ["silent"]
+    with pytest.raises(CapReached, match="--cap"):
+        media.speak(speech, "1AC", voice=voices[provider], cap=0.0001)
+    assert len(server.requests) == 1
+
+
+def test_a_cap_of_nothing_sends_nothing_and_still_gives_what_is_made(server, speech, cli):
+    command = ("speak", speech, "--only", "1AC", "--voice", server.voice)
+    assert "cap" in cli(*command, "--cap", "0").err and not server.requests
+    assert (cli(*command).code, cli(*command, "--cap", "0").code) == (0, 0)

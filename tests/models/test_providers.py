@@ -237,3 +237,16 @@ for name in ag2.config.__all__:
         assert getattr(ag2.config, name).__module__.startswith("ag2.config."), name
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_openrouter_is_held_to_providers_that_honour_the_request(mock, monkeypatch):
+    monkeypatch.setenv("OPENROUTER_API_KEY", "mock-router-key")
+    monkeypatch.setenv("OPENROUTER_BASE_URL", f"{mock.url}/v1")
+    mock.faults = [(404, "No endpoints found that can handle the requested parameters.", {})]
+    ask("openrouter:anthropic/claude-sonnet-5.5")
+    ask(mock.compat())
+    first, second, other = mock.requests
+    assert first.headers["authorization"] == "Bearer mock-router-key"
+    assert first.body["provider"] == second.body["provider"] == {"require_parameters": True}
+    assert "reasoning" in first.body and "reasoning" not in second.body and second.schema
+    assert not other.body.keys() & {"provider", "reasoning"} and "authorization" not in other.headers
