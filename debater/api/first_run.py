@@ -8,7 +8,16 @@ from typing import Any
 
 from debater.core.errors import InputError, ProviderError, ReplyError
 from debater.core.frozen import Frozen
-from debater.models import Calls, check_ready, default_debater, default_judge, keys, parse_model, run_sync
+from debater.models import (
+    Calls,
+    Gate,
+    check_ready,
+    default_debater,
+    default_judge,
+    keys,
+    parse_model,
+    run_sync,
+)
 from debater.models.names import catalogue, key_variable, offered, redact
 from debater.models.readiness import try_model
 from debater.models.servers import FoundServer, find_servers
@@ -42,8 +51,8 @@ class Setup:
     Each method that changes something returns a message that says what was done.
     """
 
-    def __init__(self, notify: Callable[[str], object] | None = None) -> None:
-        self._notify = notify
+    def __init__(self, notify: Callable[[str], object] | None = None, gate: Gate | None = None) -> None:
+        self._notify, self._gate = notify, gate
 
     @property
     def accounts(self) -> list[Account]:
@@ -129,7 +138,7 @@ class Setup:
             chosen = parse_model(model)
             check_ready(chosen)
             if chosen.provider != "local":
-                run_sync(try_model(chosen, Calls(notify=self._notify)))
+                run_sync(try_model(chosen, self._calls()))
             name = f"local:{chosen.file.resolve()}" if chosen.file else chosen.name
         keys.save_model(name)
         wins = "DEBATER_MODEL is set, and wins over this choice. " if os.environ.get("DEBATER_MODEL") else ""
@@ -143,6 +152,9 @@ class Setup:
     def __repr__(self) -> str:
         return f"Setup(debater={self.debater!r}, judge={self.judge!r})"
 
+    def _calls(self) -> Calls:
+        return Calls(notify=self._notify, gate=self._gate)
+
     def _defaults(self) -> str:
         return f"By default, {self.debater} debates and {self.judge} judges."
 
@@ -150,7 +162,7 @@ class Setup:
         """Raises unless the provider's debater answers, which also judges if no better model does."""
         entry = catalogue()["providers"][provider]
         debater = f"{provider}:{entry['debater']}"
-        async with Calls(notify=self._notify) as calls:
+        async with self._calls() as calls:
             await try_model(debater, calls)
             for judge in (f"{provider}:{entry[role]}" for role in ("paid_judge", "judge") if role in entry):
                 with suppress(ProviderError, ReplyError):

@@ -5,6 +5,7 @@ import logging
 import threading
 from collections.abc import Awaitable, Callable
 
+from debater.api.preflight import ModelUnusable
 from debater.core.errors import CapReached, DebaterError
 from debater.models.names import redact
 
@@ -25,6 +26,8 @@ class Job:
         self.error = ""
         self.stopped = False
         self.capped = False
+        self.unusable = False
+        """A seat's model failed its check."""
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
@@ -45,6 +48,7 @@ class Job:
             self.stopped = True
         except Exception as error:  # Nobody is above this thread, so the page is told.
             self.error, self.capped = explain(error), isinstance(error, CapReached)
+            self.unusable = isinstance(error, ModelUnusable)
 
     async def _until_stopped(self, work: Callable[[], Awaitable[object]]) -> None:
         task = asyncio.ensure_future(work())

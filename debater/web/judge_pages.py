@@ -7,6 +7,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from debater.api.estimates import CostEstimate
+from debater.api.estimating import estimate_ballot
 from debater.core.events import Noted, Seat
 from debater.core.rounds import as_events
 from debater.core.settings import Settings, Team
@@ -65,6 +67,20 @@ async def judge(request: Request) -> Response:
     return await open_round(request, folder.name)
 
 
+async def estimate(request: Request) -> Response:
+    site, form = site_of(request), await read_form(request, Pasted)
+    if not form.transcript:
+        return JSONResponse({"summary": "", "warnings": []})
+    judges = form.panel(site) or [default_judge([site.debater])]
+
+    def found() -> CostEstimate:
+        # Read here, as text, since Python's own door would take a short line for the name of a file.
+        read = read_transcript(form.transcript, form.resolution, form.format or None, playbook=site.book)
+        return estimate_ballot(read.round, judges, cap=site.cap)
+
+    return JSONResponse((await asyncio.to_thread(found)).to_json())
+
+
 def _words_in(path: Path) -> str:
     if path.suffix.lower() not in {".docx", ".docm"}:
         return read_text(path, MOST_FORM_BYTES)
@@ -79,5 +95,6 @@ async def open_file(request: Request) -> Response:
 ROUTES = [
     Route("/judge", show),
     Route("/judge", judge, methods=["POST"]),
+    Route("/judge/estimate", estimate, methods=["POST"]),
     Route("/judge/file", open_file, methods=["POST"]),
 ]

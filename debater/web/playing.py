@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import Any
 
 from debater.api.debate import Debate
 from debater.core.events import BallotCast, Called, Noted
@@ -13,15 +14,18 @@ from debater.web.rooms import Rooms
 from debater.web.site import Site
 
 
-def _debate(room: Room, site: Site, cap: float | None = None) -> Debate:
-    return Debate.resume(room.folder, cap=cap, notify=room.notify, gate=site.gate, answerer=site.answerer)
+def _debate(room: Room, site: Site, **changes: Any) -> Debate:
+    return Debate.resume(room.folder, notify=room.notify, gate=site.gate, answerer=site.answerer, **changes)
 
 
-def play_on(room: Room, site: Site, rooms: Rooms, cap: float | None = None) -> None:
-    """Start the agents. They stop at a person's turn, at the end, or in a stepwise round after a speech."""
+def play_on(room: Room, site: Site, rooms: Rooms, **changes: Any) -> None:
+    """Start the agents. They stop at a person's turn, at the end, or in a stepwise round after a speech.
+
+    `changes` are those that `Debate.resume` takes, such as a new cap.
+    """
 
     async def debate() -> None:
-        resumed = _debate(room, site, cap)
+        resumed = _debate(room, site, **changes)
         await (resumed.astep() if room.stepwise else resumed.arun())
 
     rooms.refuse_if_full()

@@ -1,6 +1,7 @@
 """The first page: starting a round, and the rounds so far."""
 
 import asyncio
+from typing import Any
 from urllib.parse import quote
 
 from pydantic import Field
@@ -10,9 +11,10 @@ from starlette.routing import Route
 
 from debater.api import example
 from debater.api.debate import Debate
+from debater.api.estimating import estimate_round
+from debater.api.setup import is_practice_topic
 from debater.core.errors import InputError
 from debater.core.settings import Level, Team
-from debater.core.text import plain_words
 from debater.journal import JOURNAL_FILE
 from debater.judging import paradigm_names
 from debater.library import Library, practice_packet
@@ -20,6 +22,7 @@ from debater.models import default_judge
 from debater.web.forms import Dollars, Form, Judging, OfSpeech, Short, read_form
 from debater.web.pages import page, rooms_of, site_of
 from debater.web.playing import play_on
+from debater.web.setup_pages import first_visit
 from debater.web.site import Site
 from debater.web.view import View
 
@@ -46,6 +49,7 @@ def index(request: Request) -> Response:
     return page(
         request,
         "rounds",
+        setup=first_visit(site),
         listed=listed,
         example=_has_example(site) and not any(each.name == "example" for each in listed),
         older=skip + len(listed) if more else 0,
@@ -56,26 +60,36 @@ def index(request: Request) -> Response:
     )
 
 
+def _options(form: NewRound, site: Site) -> dict[str, Any]:
+    """What the form asks for, as the arguments of `Debate`."""
+    return {
+        "resolution": form.resolution,
+        "library": None if form.resolution and is_practice_topic(form.resolution) else site.library,
+        "aff": Team(model=site.allowed(form.aff_model or form.model or site.debater), level=form.aff_level),
+        "neg": Team(model=site.allowed(form.neg_model or form.model or site.debater), level=form.neg_level),
+        "judges": form.panel(site),
+        "paradigm": form.chosen_paradigm(site),
+        "format": form.format,
+        "wpm": form.wpm,
+        "seed": form.seed,
+        "humans": form.humans,
+        "cap": site.allowed_cap(form.cap),
+        "playbook": site.playbook,
+    }
+
+
 async def start(request: Request) -> Response:
-    site, form = site_of(request), await read_form(request, NewRound)
-    is_practice = plain_words(form.resolution) == plain_words(practice_packet().resolution)
-    debate = await asyncio.to_thread(
-        Debate,
-        form.resolution,
-        library=None if is_practice else site.library,
-        aff=Team(model=site.allowed(form.aff_model or form.model or site.debater), level=form.aff_level),
-        neg=Team(model=site.allowed(form.neg_model or form.model or site.debater), level=form.neg_level),
-        judges=form.panel(site),
-        paradigm=form.chosen_paradigm(site),
-        format=form.format,
-        wpm=form.wpm,
-        seed=form.seed,
-        humans=form.humans,
-        cap=site.allowed_cap(form.cap),
-        playbook=site.playbook,
-        out=rooms_of(request).new_folder(),
-    )
+    form = await read_form(request, NewRound)
+    options = _options(form, site_of(request))
+    debate = await asyncio.to_thread(Debate, **options, out=rooms_of(request).new_folder())
     return await open_round(request, debate.folder.name, form.stepwise)
+
+
+async def estimate(request: Request) -> Response:
+    form = await read_form(request, NewRound)
+    # The page asks before a resolution has been typed, and there is nothing to say of the library yet.
+    options = _options(form, site_of(request)) | ({} if form.resolution else {"library": None})
+    return JSONResponse((await asyncio.to_thread(estimate_round, **options)).to_json())
 
 
 def _has_example(site: Site) -> bool:
@@ -117,6 +131,7 @@ async def open_round(request: Request, name: str, stepwise: bool = False) -> Res
 ROUTES = [
     Route("/", index),
     Route("/rounds", start, methods=["POST"]),
+    Route("/estimate", estimate, methods=["POST"]),
     Route("/example", open_example, methods=["POST"]),
     Route("/rounds/{name}/fork", take_over, methods=["POST"]),
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -18,6 +19,8 @@ from debater.web.view import View
 
 class Resuming(Form):
     cap: Dollars | None = None
+    model: Short = ""
+    judges: list[Short] = Field(default=[], max_length=5)
 
 
 class Directions(Form):
@@ -38,10 +41,12 @@ class Swap(Form):
 async def resume(request: Request) -> Response:
     view, form = await View.of(request), await read_form(request, Resuming)
     cap = None if form.cap is None else view.site.allowed_cap(form.cap)
+    model = view.site.allowed(form.model) if form.model else None
+    judges = [view.site.allowed(name) for name in form.judges if name]
     async with view.room.acting:
         if not view.room.busy:
             view.room.stepwise = request.url.path.endswith("/step")
-            play_on(view.room, view.site, rooms_of(request), cap)
+            play_on(view.room, view.site, rooms_of(request), cap=cap, model=model, judges=judges)
     return JSONResponse({})
 
 

@@ -54,7 +54,10 @@ export async function attempt(source, request) {
   try {
     const reply = await request();
     if (reply?.go) location.href = reply.go;
-    if (reply?.say) toast(reply.say);
+    if (reply?.reload) {
+      sessionStorage.said = reply.say;
+      location.reload();
+    } else if (reply?.say) toast(reply.say);
     return reply;
   } catch (error) {
     if (!problem?.isConnected) return toast(error.message);
@@ -137,3 +140,5 @@ document.addEventListener("keydown", (event) => {
 });
 
 restore();
+if (sessionStorage.said) toast(sessionStorage.said);
+sessionStorage.removeItem("said");

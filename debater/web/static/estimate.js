@@ -1,0 +1,28 @@
+// Beside a form's button: what it is likely to cost as it is filled in now.
+import { fieldsOf, one, post } from "./page.js";
+
+const QUIET_MILLISECONDS = 400;
+const shown = one("[data-estimate]");
+const form = shown.closest("form");
+let timer;
+let latest = 0;
+
+async function refresh() {
+  const mine = ++latest;
+  const reply = await post(shown.dataset.estimate, fieldsOf(form)).catch((error) => ({
+    summary: `No estimate. ${error.message}`,
+    warnings: [],
+  }));
+  if (mine !== latest) return;
+  shown.textContent = reply.summary;
+  one(".forewarning", form).textContent = reply.warnings.join("\n");
+}
+
+for (const kind of ["input", "change", "click"]) {
+  form.addEventListener(kind, ({ target }) => {
+    if (kind === "click" && !target.matches("button[type=button]")) return;
+    clearTimeout(timer);
+    timer = setTimeout(refresh, QUIET_MILLISECONDS);
+  });
+}
+addEventListener("pageshow", refresh);
