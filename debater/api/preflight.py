@@ -59,8 +59,8 @@ def _seats(settings: Settings, given: int) -> Iterator[tuple[str, str, str]]:
     left = settings.format.slots[given : 1 if settings.case_only else None]
     for side in dict.fromkeys(slot.side for slot in left if slot.name not in settings.humans):
         team = settings.team(side)
-        yield team.model, f"the {side}'s model", "To use another, resume with --model."
+        yield team.model, f"the {side}'s model", "You can name another (--model) as you resume."
         for role, name in team.roles.items():
-            yield name, f"the model for the {role}", "To use another, start again with a new --role."
+            yield name, f"the model for the {role}", "To name another (--role), start a new round."
     for judge in settings.judges:
-        yield judge, "a judge's model", "To use another, resume with --judge."
+        yield judge, "a judge's model", "You can name another (--judge) as you resume."

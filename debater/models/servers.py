@@ -15,7 +15,8 @@ _SECONDS = 1.5
 """A server on this machine lists its models at once, and Windows takes a second to refuse a connection."""
 _MOST_BYTES = 1_000_000
 _MOST_MODELS = 50
-_CANNOT_CHAT = re.compile(r"embed|rerank|\bbge\b|minilm|whisper", re.IGNORECASE)
+_NOT_OFFERED = re.compile(r"embed|rerank|\bbge\b|minilm|whisper|[:-]cloud$", re.IGNORECASE)
+"""Models that cannot chat, and those that Ollama lists but runs on another machine."""
 
 
 class FoundServer(Frozen):
@@ -68,6 +69,6 @@ def _models_at(url: str) -> tuple[str, ...] | None:
         # Ollama's list is null until a model has been pulled.
         names = [each["id"] for each in json.loads(body)["data"] or ()]
         usable = [name for name in names if re.fullmatch(r"[\w./:@+-]{1,200}", name)]
-        chat = [f"compat:{name}@{url}" for name in usable if not _CANNOT_CHAT.search(name)]
+        chat = [f"compat:{name}@{url}" for name in usable if not _NOT_OFFERED.search(name)]
         return tuple(chat[:_MOST_MODELS])
     return None

@@ -236,3 +236,28 @@ def test_a_library_opens_in_a_notebook():
     )
     nbclient.execute(nbformat.v4.new_notebook(cells=[cell]))
     assert cell.outputs[-1].data["text/plain"] == "2"
+
+
+@pytest.mark.parametrize(
+    ("failure", "advice"),
+    [
+        (duckdb.IOException('Could not write file "cards.duckdb.wal": No space left on device'), "is full"),
+        (
+            duckdb.TransactionException("Failed to commit: Could not write file: Disk quota exceeded"),
+            "is full",
+        ),
+        (duckdb.IOException('Cannot open file "cards.duckdb": Permission denied'), "read-only"),
+        (OSError(30, "Read-only file system"), "read-only"),
+        (duckdb.OutOfMemoryException("Out of Memory Error: failed to pin a block"), "Memory ran out"),
+        (OSError(5, "Input/output error"), "Check the path and the disk"),
+    ],
+)
+def test_a_healthy_library_is_never_to_be_moved_away(library, failure, advice):
+    def failing():
+        yield from filler(1, seed=1)
+        raise failure
+
+    library.add_cards(filler(5), "a")
+    with pytest.raises(InputError, match=advice) as refusal:
+        library.add_cards(failing(), "b")
+    assert "move it" not in str(refusal.value) and len(library) == 5

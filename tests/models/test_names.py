@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from debater.core.errors import InputError, ProviderError
 from debater.models import check_ready, default_debater, default_judge, parse_model
+from debater.models.names import catalogue
+from debater.models.prices import Tokens, usage_of
 
 URL = "http://localhost:11434/v1"
 
@@ -84,3 +86,20 @@ def test_a_compat_models_context_can_be_set(monkeypatch):
     monkeypatch.setenv("DEBATER_COMPAT_CONTEXT", "lots")
     with pytest.raises(InputError, match="number of tokens"):
         parse_model(name)
+
+
+def test_openrouter_has_its_own_key_and_its_models_makers_families(monkeypatch):
+    model = parse_model("OpenRouter:qwen/qwen3-32b:free")
+    assert (model.id, model.family, model.profile.small) == ("qwen/qwen3-32b:free", "qwen", False)
+    assert model.url == "https://openrouter.ai/api/v1"
+    with pytest.raises(ProviderError, match="OPENROUTER_API_KEY"):
+        check_ready(model)
+    monkeypatch.setenv("OPENROUTER_API_KEY", "k")
+    debater, judge = parse_model(default_debater()), parse_model(default_judge([default_debater()]))
+    assert debater.provider == judge.provider == "openrouter" and debater.family != judge.family
+
+
+def test_every_default_model_has_a_known_price():
+    for provider, entry in catalogue()["providers"].items():
+        for role in entry.keys() & {"debater", "judge", "paid_judge"}:
+            assert usage_of(parse_model(f"{provider}:{entry[role]}"), Tokens(1000, 1000)).cost > 0

@@ -11,6 +11,8 @@ import pytest
 from debater import media
 from debater.journal import read_round
 from debater.render import to_html
+from debater.web import Site
+from tests.mock_providers import KEYS
 from tests.render.sample import sample
 from tests.web.served import before, seeded, serving
 
@@ -182,3 +184,21 @@ def test_in_an_exported_page_a_line_of_the_rfd_shows_its_moves(page, tmp_path):
     page.locator(".finding b").click()
     assert page.locator(".peek .id").all_inner_texts() == ["2AC.1", "2NR.1"]
     assert page.locator("a.cell.chosen").count() == 2
+
+
+def test_a_first_visit_saves_a_key_and_then_shows_what_a_round_will_cost(page, mock, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{mock.url}/v1")
+    page.set_viewport_size({"width": 375, "height": 740})
+    with serving(Site()) as client:
+        page.goto(str(client.base_url))
+        page.get_by_text("No Ollama or LM Studio").wait_for()
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        page.get_by_label("Provider").select_option("openai")
+        assert "openai" in page.get_by_role("link", name="Get a key").get_attribute("href")
+        page.get_by_label("Key", exact=True).fill(KEYS["openai"])
+        page.get_by_role("button", name="Check and save").click()
+        page.get_by_text("The key works").wait_for()
+        whole = page.locator(".estimate:has-text('$')").inner_text()
+        page.get_by_role("button", name="the aff").click()
+        page.locator(".estimate").filter(has_not_text=whole).wait_for()
+        assert KEYS["openai"] not in page.content() + page.evaluate("JSON.stringify(localStorage)")
