@@ -1,6 +1,7 @@
 """`debater doctor`: what works here, and what to do about the rest."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -175,7 +176,10 @@ def _extras() -> Iterator[Diagnosis]:
             missing.setdefault(found[2], []).extend([found[1]] * absent)
     for extra, packages in missing.items():
         if packages:
-            advice = f'To add it, run this in the checkout: pip install -e ".[{extra}]"'
+            installer = (
+                "uv tool install" if (Path(sys.prefix) / "uv-receipt.toml").exists() else "pip install -e"
+            )
+            advice = f'To add it, run this in the checkout: {installer} ".[{extra}]"'
             yield Diagnosis("note", f"Extra {extra}", f"lacks {', '.join(packages)}. {advice}")
         else:
             yield Diagnosis("ok", f"Extra {extra}", "installed.")

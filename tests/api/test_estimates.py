@@ -93,7 +93,7 @@ def test_an_estimate_refuses_the_options_that_a_round_does_and_warns_of_no_cards
 
 
 def test_a_tournaments_forecast_is_the_middle_of_its_rounds_estimates(tmp_path):
-    entrants = [{"name": name} for name in "ab"]
+    entrants = {"first": {}, "second": {}}
     forecast = Tournament(
         {"model": SONNET, "judges": [SONNET], "entrants": entrants}, out=tmp_path / "t"
     ).estimate()

@@ -169,6 +169,17 @@ def test_a_paid_judge_is_the_default_only_for_a_key_that_it_answers(mock, monkey
     assert Setup().judge == Setup().debater == default_judge([]) != paid
 
 
+def test_openrouter_is_sent_its_own_key_alone_and_is_priced(mock, monkeypatch):
+    monkeypatch.setenv("OPENROUTER_BASE_URL", f"{mock.url}/v1")
+    monkeypatch.setenv("DEBATER_COMPAT_API_KEY", "a-server-secret")
+    monkeypatch.setenv("OPENAI_API_KEY", KEYS["openai"])
+    Setup().add_key("openrouter", "a-router-secret")
+    usage = Debate(model="openrouter:anthropic/claude-sonnet-5.5", case_only=True).run().usage
+    assert {request.headers["authorization"] for request in mock.requests} == {"Bearer a-router-secret"}
+    assert mock.requests[-1].model == "anthropic/claude-sonnet-5.5"
+    assert usage.cost > 0 == usage.unpriced
+
+
 def test_a_running_server_offers_its_chat_models_and_is_sent_no_key(monkeypatch, cli):
     monkeypatch.setenv("DEBATER_COMPAT_API_KEY", "a-server-secret")
     heard, answer = [], listing("qwen3:14b", "nomic-embed-text", "big:120b-cloud", "\x1b[2J<b>")

@@ -10,6 +10,7 @@ from debater.bench.scripted import ScriptedDebater, scripted_answer
 from debater.core.events import Called, Noted
 from debater.journal import Playbook, read_events
 from debater.models.readiness import CHECKING
+from tests.library.shelf import card, filler
 from tests.mock_providers import MockProviders
 from tests.playing import Listening, practice
 
@@ -33,11 +34,9 @@ def warnings(debate):
 
 
 def library_with(tmp_path, count, side=None):
-    """The first cards of the practice packet, as if they were real, and all for one side if it is named."""
+    """Made-up cards on the topic, for either side unless one is named."""
     library = Library(tmp_path / "cards.duckdb")
-    cards = list(Library.practice().cards())[:count]
-    origins = (card.origin.but(fiction=False, side=side or card.origin.side) for card in cards)
-    library.add_cards([card.but(origin=origin) for card, origin in zip(cards, origins, strict=True)], "ours")
+    library.add_cards([card(f"Village buses {each.text}.", side=side) for each in filler(count)], "ours")
     return library
 
 
