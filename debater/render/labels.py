@@ -72,7 +72,7 @@ def given_by(speech: Speech) -> str:
 
 def usage_line(usage: Usage) -> str:
     """Calls, tokens and cost. A cost that leaves out some calls says so."""
-    cost = f"${usage.cost:.3f}" if 0 < usage.cost < 0.1 else f"${usage.cost:.2f}"
+    cost = f"${max(usage.cost, 0.001):.3f}" if 0 < usage.cost < 0.1 else f"${usage.cost:.2f}"
     if usage.unpriced:
         cost = f"{cost} plus {counted(usage.unpriced, 'unpriced call')}" if usage.cost else "price unknown"
     tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
