@@ -5,12 +5,14 @@ from functools import lru_cache
 
 from debater.core.cards import Card
 from debater.core.highlighting import shortened
-from debater.core.stems import stems
+from debater.core.stems import STOPWORDS, stems
 from debater.core.text import count_words, plain_words
 from debater.models import load_entailment
 
 TAG_WORDS = 35
 _PREMISE_WORDS = 35
+_SHORTEST_ROOT = 5
+"""Shorter words begin too many others that have nothing to do with them."""
 _CONTRADICTS = 0.97
 """The entailment model doubts many true tags, so only near certainty counts against one."""
 _NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?(?!\d|\s*[.)—–-]+\s|[AN][CR]\b)")
@@ -38,11 +40,22 @@ def doubts(tag: str, card: Card, resolution: str = "", *, stance: bool = True) -
     # A tag in Title Case has no names that can be told from its other words.
     if len(names) * 2 < count_words(tag) and (names := [n for n in names if n.casefold()[:4] not in known]):
         found.append(f"the card does not name {', '.join(names)}")
-    if not stems(tag) & stems(card.read):
+    if not _shares_a_word(tag, card.read):
         found.append("it shares no word with the words read")
     if stance and not found and contradicts(_nearest(card, tag), tag):
         found.append("the words read seem to say the opposite")
     return found
+
+
+def _shares_a_word(tag: str, read: str) -> bool:
+    """By stem, or because a word of one begins a word of the other, as "Russia" does "Russian"."""
+    if stems(tag) & stems(read):
+        return True
+    ours, theirs = (
+        {word.rstrip("ey") for word in plain_words(text) if word not in STOPWORDS} for text in (tag, read)
+    )
+    pairs = (sorted((one, other), key=len) for one in ours for other in theirs)
+    return any(len(root) >= _SHORTEST_ROOT and word.startswith(root) for root, word in pairs)
 
 
 def _nearest(card: Card, tag: str) -> str:

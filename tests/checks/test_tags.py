@@ -1,0 +1,17 @@
+import pytest
+
+from debater.checks.tags import doubts
+from tests.rounds import card
+
+
+@pytest.mark.parametrize(
+    ("tag", "read", "shares"),
+    [
+        ("Russian ships stay home", "Russia cannot sail.", True),
+        ("The economy holds", "Economic signs are good.", True),
+        ("International law holds", "The internet is fast.", False),
+        ("It will not happen", "The ferry will not sink.", False),
+    ],
+)
+def test_a_tag_shares_a_word_with_its_card_only_by_meaning(tag, read, shares):
+    assert (doubts(tag, card(1, read=read), stance=False) == []) is shares
