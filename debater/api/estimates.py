@@ -24,7 +24,7 @@ Range = tuple[float, float]
 
 
 class CostEstimate(Frozen):
-    """A guess at some work's cost and time. Each range runs from no thinking to a great deal.
+    """A guess at some work's cost and time. Each range runs from little thinking to a great deal.
 
     `dollars` is None if any model's price is unknown. `charged` is what the spending cap would count.
     """
@@ -91,12 +91,14 @@ def estimate(settings: Settings, given: int = 0) -> CostEstimate:
             speaking[name] += size
     seconds = sum(slot.seconds + (slot.cx.seconds if slot.cx else 0) for slot in slots)
     ballots = _ballots(settings.judges, seconds / 60 * settings.wpm)
-    return _priced(list(speaking.items()), ballots, settings.cap, settings.at_once or CALLS_AT_ONCE)
+    return _priced(
+        list(speaking.items()), ballots, settings.cap, settings.effort, settings.at_once or CALLS_AT_ONCE
+    )
 
 
-def estimate_judging(judges: Sequence[str], words: int, cap: float | None) -> CostEstimate:
+def estimate_judging(judges: Sequence[str], words: int, cap: float | None, effort: str) -> CostEstimate:
     """A ballot from each judge on a round of this many words."""
-    return _priced([], _ballots(judges, words), cap, at_once=1)
+    return _priced([], _ballots(judges, words), cap, effort, at_once=1)
 
 
 def is_priced(name: str) -> bool:
@@ -150,12 +152,16 @@ def _ballots(judges: Sequence[str], words: float) -> list[tuple[str, _Size]]:
 
 
 def _priced(
-    speaking: list[tuple[str, _Size]], ballots: list[tuple[str, _Size]], cap: float | None, at_once: int
+    speaking: list[tuple[str, _Size]],
+    ballots: list[tuple[str, _Size]],
+    cap: float | None,
+    effort: str,
+    at_once: int,
 ) -> CostEstimate:
     spoken, judged = ([(parse_model(name), size) for name, size in each] for each in (speaking, ballots))
     work = [*spoken, *judged]
     charged, minutes = [], []
-    for thinking in _sizes()["thinking"]:
+    for thinking in _sizes()["thinking"][effort]:
         charged.append(
             sum(size.calls * charge(_usage(model, _call(model, size, thinking))) for model, size in work)
         )

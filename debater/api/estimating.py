@@ -14,12 +14,13 @@ from debater.api.verdict import PathLike
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.rounds import Round
-from debater.core.settings import Settings
+from debater.core.settings import Effort, Settings
 from debater.core.text import count_words
 from debater.journal import Playbook
 from debater.journal.paths import is_file
 from debater.library import Library
 from debater.models import default_judge
+from debater.models.effort import Efforts
 from debater.reading.transcripts import RECORDINGS
 
 
@@ -47,15 +48,22 @@ def estimate_ballot(
     documents: PathLike | Sequence[PathLike] | None = None,
     playbook: PathLike | None = None,
     cap: float | None = DEFAULT_CAP,
+    effort: Effort = "medium",
 ) -> CostEstimate:
     """The likely dollars and minutes of `judge` on this source. It needs no key."""
     book = Playbook(Path(playbook) if playbook else None)
+    Efforts(effort, book)  # It refuses an effort that there is not.
     named = [judges] if isinstance(judges, str) else judges
     if isinstance(source, str | Path) and Path(source).suffix.lower() in RECORDINGS and is_file(source):
         # Only a model could count its words.
         rules = book.format(format or "hs-policy")
         whole = Settings(
-            resolution="", format=rules, wpm=rules.wpm, judges=named or [default_judge([])], cap=cap
+            resolution="",
+            format=rules,
+            wpm=rules.wpm,
+            judges=named or [default_judge([])],
+            cap=cap,
+            effort=effort,
         )
         found = estimate(whole, given=len(rules.slots))
         guess = f"The recording is taken for a whole round of {rules.name}. Transcribing it takes more time."
@@ -63,7 +71,7 @@ def estimate_ballot(
     round = read_source(source, resolution, format, documents, book).round
     asked = (f"{each.question} {each.answer}" for cx in round.cross_examinations for each in cx.exchanges)
     words = sum(map(count_words, (*(speech.text for speech in round.speeches), *asked)))
-    return estimate_judging(named or [judge_for(round).name], words, cap)
+    return estimate_judging(named or [judge_for(round).name], words, cap, effort)
 
 
 def _about_cards(settings: Settings, resolution: str | None, library: Library | str | Path | None) -> str:

@@ -71,6 +71,7 @@ def judge(
             documents=documents,
             playbook=playbook,
             cap=cap,
+            effort=effort or "medium",
         )
         print_json(found.to_json()) if as_json else print(found)
         return

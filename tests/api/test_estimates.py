@@ -31,7 +31,7 @@ def test_a_whole_round_costs_its_players_size_at_the_providers_price(player):
     size, team = _sizes()["players"][player], Team(player=player)
     found = estimated(aff=team, neg=team, judges="local")
     fresh, cached, output = (size[part] // 4 // size["calls"] for part in ("fresh", "cached", "output"))
-    for dollars, thinking in zip(found.dollars, _sizes()["thinking"], strict=True):
+    for dollars, thinking in zip(found.dollars, _sizes()["thinking"]["medium"], strict=True):
         call = usage_of(parse_model(SONNET), Tokens(fresh + cached, output + thinking, cached, fresh))
         assert dollars == pytest.approx(call.cost * size["calls"], rel=0.01)
     assert found.calls == size["calls"] + _sizes()["ballot"]["simple"]["calls"]
@@ -46,6 +46,13 @@ def test_less_work_for_the_agents_costs_less(tmp_path):
     more = [{"judges": [SONNET] * 3}, {"aff": Team(roles={"writer": OPUS})}, {"neg": Team(refine=True)}]
     assert all(estimated(**each).dollars[0] > whole.dollars[0] for each in more)
     assert estimated(at_once=1).minutes[0] > whole.minutes[0]
+
+
+def test_more_effort_costs_more_and_takes_longer(cli, played):
+    low, high = (estimated(effort=effort) for effort in ("low", "high"))
+    assert low.dollars[1] < estimated().dollars[1] < high.dollars[1] and low.minutes < high.minutes
+    ballot = cli("judge", played, "--judge", OPUS, "--effort", "high", "--estimate", "--json")
+    assert json.loads(ballot.out)["dollars"][1] > estimate_ballot(played, OPUS).dollars[1]
 
 
 def test_an_unknown_price_is_never_nothing():
