@@ -215,6 +215,8 @@ class Calls:
                 continue
             complaints += reply is not None or model.provider == "local"
             cut_offs += response.is_cut_off
+            if cut_offs == MOST_CUT_OFFS:
+                problem = "It was cut off at a limit on its length, so the model may be looping."
             if complaints == MOST_COMPLAINTS or cut_offs == MOST_CUT_OFFS:
                 break
             asked = _again(model, prompt, schema, problem, readable=reply is not None)

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from debater.core.errors import InputError
+from debater.core.settings import Effort
 from debater.core.text import count_words
 from debater.journal import home
 from debater.journal.files import validated
@@ -39,11 +40,12 @@ class OfSpeech(Form):
 
 
 class Judging(Form):
-    """The fields that choose a panel."""
+    """The fields that choose a panel, and how hard every model thinks."""
 
     judges: list[Short] = Field(default=[], max_length=5)
     paradigm: Short = ""
     pasted_paradigm: str = ""
+    effort: Effort = "medium"
 
     def panel(self, site: Site) -> list[str]:
         return [site.allowed(name) for name in self.judges if name] or list(site.judges)

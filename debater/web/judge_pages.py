@@ -54,6 +54,7 @@ def _save(form: Pasted, site: Site, folder: Path) -> None:
         judges=tuple(judges),
         paradigm=load_paradigm(form.chosen_paradigm(site), site.book),
         cap=site.cap,
+        effort=form.effort,
         playbook=str(site.book.folder or ""),
     )
     notes = [Noted(seat=Seat(side=None, role="clerk"), text=note) for note in read.notes]

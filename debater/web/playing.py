@@ -52,6 +52,8 @@ async def _judge(room: Room, site: Site) -> None:
             notify=room.notify,
             gate=site.gate,
             answerer=site.answerer,
+            effort=settings.effort,
+            playbook=site.book,
         ) as calls:
             ballots = await panel(round, judges, calls, site.book, settings.paradigm, (), notes)
         for chair, ballot in enumerate(ballots):

@@ -72,6 +72,7 @@ def _options(form: NewRound, site: Site) -> dict[str, Any]:
         "format": form.format,
         "wpm": form.wpm,
         "seed": form.seed,
+        "effort": form.effort,
         "humans": form.humans,
         "cap": site.allowed_cap(form.cap),
         "playbook": site.playbook,

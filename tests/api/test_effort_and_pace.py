@@ -4,8 +4,10 @@ import pytest
 
 from debater import Debate, InputError, judge, read_round
 from debater.bench.scripted import scripted_answer
+from debater.web.site import Site
 from tests.judging.scripted import bridge_round
 from tests.mock_providers import MockProviders
+from tests.web.served import serving, started
 
 MODEL = "anthropic:claude-sonnet-5-5"
 
@@ -37,6 +39,14 @@ def test_the_command_line_sets_effort_and_calls_at_once(mock, cli, tmp_path):
     assert cli("resume", tmp_path / "case", "--effort", "high", "--at-once", "2").code == 0
     settings = read_round(tmp_path / "case").settings
     assert (settings.effort, settings.at_once) == ("high", 2)
+
+
+def test_the_page_sets_effort(mock):
+    site = Site(model=MODEL)
+    with serving(site) as client:
+        assert 'name="effort"' in client.get("/").text and 'name="effort"' in client.get("/judge").text
+        name = started(client, effort="high", humans=["aff"]).rpartition("/")[2]
+    assert read_round(site.folder / name).settings.effort == "high"
 
 
 @pytest.mark.parametrize(("options", "sent"), [({}, "high"), ({"effort": "low"}, "medium")])
