@@ -30,7 +30,7 @@ def test_counter_prints_json_alone_which_can_be_edited_and_run_again(cli, tmp_pa
         second = json.loads(cli("counter", "--from", tmp_path / "a.json", "--until-satisfied", *options).out)
     assert [first[part] for part in ("claim", "reasoning", "concession", "argument")] == [
         "No.",
-        "The reasoning.",
+        "The warrant.",
         "The concession.",
         "The argument.",
     ]
