@@ -42,6 +42,7 @@ def _played_once(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("played")
     with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("DEBATER_COMPAT_CONTEXT", raising=False)
         patch.setenv("DEBATER_HOME", str(folder / "home"))
         patch.setenv("DEBATER_ENCODERS", "off")
         practice(out=folder / "round").run()

@@ -4,6 +4,8 @@ import json
 
 from debater import Debate
 from debater.bench.scripted import ScriptedDebater
+from debater.core.events import Noted
+from debater.journal import read_events
 
 STRONG = "compat:scripted@http://127.0.0.1:9/v1"
 SMALL = "compat:scripted-1b@http://127.0.0.1:9/v1"
@@ -39,3 +41,23 @@ class Listening:
             for seat, prompt in self.calls
             if side in {None, seat.side} and role in {None, seat.role} and slot in {None, seat.slot}
         )
+
+
+def steps(debate, count):
+    """The last of the next few speeches."""
+    return [debate.step() for _ in range(count)][-1]
+
+
+def redone(folder, slot, change):
+    """A speech of a saved round, given again by a `Listening` debater or by one that makes this change."""
+    debate = Debate.resume(folder, answerer=change if isinstance(change, Listening) else Listening(change))
+    debate.redo(slot)
+    return debate.step()
+
+
+def lines_in(writing):
+    return [line for sheet in writing["sheets"] for line in sheet["lines"]]
+
+
+def warnings_in(folder):
+    return [event.text for event in read_events(folder) if isinstance(event, Noted) and event.warning]

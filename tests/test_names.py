@@ -10,7 +10,7 @@ import debater
 from debater.journal import Playbook
 
 SOURCE = Path(debater.__file__).parent
-BY_TRAITS = ("api", "checks", "core", "judging", "lab", "reading", "render", "web")
+BY_TRAITS = ("api", "checks", "core", "desk", "judging", "lab", "players", "reading", "render", "web")
 KINDS = Playbook().position_kinds()
 POSITION_WORDS = {
     *KINDS,
@@ -61,8 +61,7 @@ def test_code_goes_by_a_positions_traits_and_never_its_name():
 def test_no_two_classes_share_a_name():
     homes = defaultdict(list)
     for path in SOURCE.rglob("*.py"):
-        if not path.is_relative_to(SOURCE / "players"):
-            for node in ast.parse(path.read_text("utf-8")).body:
-                if isinstance(node, ast.ClassDef):
-                    homes[node.name].append(path.relative_to(SOURCE).as_posix())
+        for node in ast.parse(path.read_text("utf-8")).body:
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(path.relative_to(SOURCE).as_posix())
     assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}

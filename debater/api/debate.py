@@ -201,6 +201,15 @@ class Debate:
                 pass
         return self.round
 
+    def prepare(self) -> None:
+        """While the round waits for a person's speech, let the opponent do what research it can."""
+        run_sync(self.aprepare())
+
+    async def aprepare(self) -> None:
+        """The async twin of `prepare`. It may be cancelled at any time, and what it had finished is kept."""
+        async with self._runner.working() as calls:
+            await self._runner.prepare(calls)
+
     def audit(self) -> Audit:
         """The round's figures and faults."""
         return report(self.round, self._runner.playbook)

@@ -13,7 +13,7 @@ from debater.core.rounds import Round
 from debater.core.rules import broken_rules
 from debater.core.speeches import Speech
 from debater.core.text import count_words
-from debater.players.reviewer import own_tag
+from debater.desk.old_tags import own_tag
 
 
 def move_called(round: Round, move_id: str) -> Move:

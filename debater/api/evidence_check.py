@@ -23,7 +23,9 @@ def agents_slots(settings: Settings, given: int = 0) -> list[Slot]:
 
 def needs_cards(settings: Settings, given: int = 0) -> bool:
     """Whether any of those speeches may read a card."""
-    return any(slot.cards for slot in agents_slots(settings, given))
+    return settings.format.evidence and any(
+        slot.cards or slot.opens for slot in agents_slots(settings, given)
+    )
 
 
 def matches(library: Library, resolution: str, most: int, side: Side | None = None) -> int:

@@ -13,10 +13,9 @@ from debater.core.events import (
     Called,
     Event,
     Noted,
+    Preparation,
     Questioned,
-    Rejected,
     Rewound,
-    Searched,
     Seat,
     SpeechGiven,
 )
@@ -25,13 +24,12 @@ from debater.core.rounds import Round
 from debater.core.rules import broken_rules
 from debater.core.speeches import PERSON, CrossExamination, Exchange, Speech
 from debater.core.turns import OpenQuestioning, is_finished, is_over, is_person, open_questioning, waiting
+from debater.desk import Desk
 from debater.journal import Journal, Playbook
 from debater.judging import decide
 from debater.library import Library
 from debater.models import Answerer, Calls, Gate, parse_model, together
-from debater.players.cross_examination import answers, cross_examine, questions
-from debater.players.prep import Prep, Supplies
-from debater.players.speech_chat import prepare_speech
+from debater.players import Player, cross_examine, player_at
 from debater.reading.speeches import flow_speech
 
 
@@ -73,7 +71,7 @@ class Runner:
 
     def record(self, event: Event) -> None:
         """Journal an event and show it. Preparation that a resume goes through again is kept once."""
-        if isinstance(event, Searched | Noted | Rejected):
+        if isinstance(event, Preparation):
             if event in self._seen:
                 return
             self._seen.add(event)
@@ -89,7 +87,7 @@ class Runner:
             fresh = max(
                 (count for count, event in enumerate(events) if isinstance(event, Rewound)), default=0
             )
-            self._seen = {e.but(at=0) for e in events[fresh:] if isinstance(e, Searched | Noted | Rejected)}
+            self._seen = {e.but(at=0) for e in events[fresh:] if isinstance(e, Preparation)}
             # Calls from before a redo still count as spent, but replaying them would give the same speech.
             remembered = [
                 event if count >= fresh else event.but(accepted=False)
@@ -125,7 +123,8 @@ class Runner:
         if document := self.round.settings.cases.get(slot.name):
             speech = await self.flow(self.journal.folder / document, slot, calls)
         else:
-            speech = await prepare_speech(Prep(self.round, slot, slot.speaker, self.supplies(calls)))
+            desk = self.desk(slot, slot.speaker)
+            speech = await player_at(desk, calls).speak(desk)
         self.give(speech)
         return speech
 
@@ -133,14 +132,31 @@ class Runner:
         """Stop a round that cannot be played, and warn of one that will go badly, before it spends."""
         is_real = self.hooks.answerer is None
         thin = preflight.library_warning(self.round, lambda: self.library)
-        for warning in filter(None, (thin, preflight.cost_warning(self.round) if is_real else "")):
+        costly = preflight.cost_warning(self.round) if is_real else ""
+        for warning in filter(None, (thin, costly, *self.playbook.outdated())):
             self.record(Noted(seat=Seat(side=None, role="clerk"), text=warning, warning=True))
         if is_real:
             await preflight.check_models(self.round, self.journal.events, calls)
 
-    def supplies(self, calls: Calls) -> Supplies:
-        rejected = [event for event in self.journal.events if isinstance(event, Rejected)]
-        return Supplies(calls, self.playbook, self.library, self.record, rejected)
+    async def prepare(self, calls: Calls) -> None:
+        """While a person prepares a speech, let the opponent do what it can for its own next one."""
+        turn, settings = waiting(self.round), self.round.settings
+        if turn is None or turn.kind != "speech" or settings.case_only:
+            return
+        side = settings.format.slot(turn.slot).side
+        theirs = next(
+            (each for each in settings.format.slots[len(self.round.speeches) :] if each.side is not side),
+            None,
+        )
+        if theirs and theirs.name not in (*settings.humans, *settings.cases):
+            await self._preflight(calls)
+            desk = self.desk(theirs, theirs.speaker)
+            await player_at(desk, calls).prepare(desk)
+
+    def desk(self, slot: Slot, speaker: str) -> Desk:
+        """A speaker's view of the round as it stands, for this speech or its cross-examination."""
+        library = self.library if self.round.format.evidence else None
+        return Desk(self.round, slot, speaker, self.playbook, library, self.journal.events, self.record)
 
     async def flow(self, source: Path | str, slot: Slot, calls: Calls) -> Speech:
         """A person's words as the next speech, not yet given."""
@@ -162,15 +178,20 @@ class Runner:
     async def question(self, due: OpenQuestioning, calls: Calls) -> None:
         """A whole cross-examination between agents, or one agent's turn in one with a person."""
         asker, answerer = due.seats()
-        supplies = self.supplies(calls)
+
+        def seated(speaker: str, role: str) -> tuple[Player, Desk]:
+            desk = self.desk(due.slot, speaker)
+            return player_at(desk, calls, role), desk
+
         if not any(is_person(self.round, speaker, due.slot) for speaker in (asker, answerer)):
-            self.record(Questioned(cross_examination=await cross_examine(self.round, due, supplies)))
+            self.record(Questioned(cross_examination=await cross_examine(self.round, due, seated)))
         elif due.pending:
-            asked = [Exchange(question=due.pending, answer="")]
-            (exchange,) = await answers(Prep(self.round, due.slot, answerer, supplies), due.cx, asked)
+            witness, desk = seated(answerer, "witness")
+            (exchange,) = await witness.answer(desk, due.cx, [Exchange(question=due.pending, answer="")])
             self.answer(due, exchange.answer)
         else:
-            asked = await questions(Prep(self.round, due.slot, asker, supplies), due.cx, 1)
+            questioner, desk = seated(asker, "questioner")
+            asked = await questioner.ask(desk, due.cx, 1)
             pending = asked[0].question if asked else ""
             self.record(Questioned(cross_examination=due.cx, finished=not pending, pending=pending))
 

@@ -10,6 +10,7 @@ from debater.api.evidence_check import needs_cards, refuse_if_empty
 from debater.core.defaults import ADD_EVIDENCE, DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.formats import Format
+from debater.core.positions import kind_called
 from debater.core.settings import Settings, Team
 from debater.core.text import one_line, plain_words
 from debater.journal import Journal, Playbook, home
@@ -19,7 +20,7 @@ from debater.journal.paths import user_path
 from debater.library import Library, practice_packet
 from debater.models import check_ready, default_debater, default_judge, parse_model
 from debater.models.effort import Efforts
-from debater.players.prep import kind_called
+from debater.players import is_capable
 
 MAX_RESOLUTION_CHARS = 1000
 WPM_RANGE = range(80, 501)
@@ -183,7 +184,7 @@ def debaters(settings: Settings) -> list[str]:
 
 
 def _check_team(team: Team, settings: Settings, playbook: Playbook) -> None:
-    kinds = playbook.position_kinds().values()
+    kinds = playbook.position_kinds()
     slots = [slot for slot in settings.format.slots if settings.team(slot.side) is team]
     opens = list(dict.fromkeys(kind for slot in slots for kind in slot.opens))
     barred = {kind_called(each, kinds) for each in team.bar}
@@ -196,6 +197,11 @@ def _check_team(team: Team, settings: Settings, playbook: Playbook) -> None:
             )
         if kind in barred:
             raise InputError(f'"{wanted}" is both required and barred. Choose one.')
+    writers = {team.roles.get("writer") or team.roles.get(slot.speaker) or team.model for slot in slots}
+    if team.player in {"team", "solo"} and (small := [name for name in writers if not is_capable(name)]):
+        raise InputError(
+            f'{min(small)} is too small to play as "{team.player}". Choose "simple", or a larger model.'
+        )
     seats = (*ROLES, *settings.format.speakers)
     if unknown := set(team.roles) - set(seats):
         raise InputError(f'There is no role called "{min(unknown)}". Choose among {", ".join(seats)}.')

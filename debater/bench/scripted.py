@@ -1,18 +1,21 @@
 """A scripted stand-in for a strong model, for tests and benchmarks. It is not debate.
 
-It reads our own prompts for the numbers in them, and answers with a round of tournament size:
-three advantages, four off-case positions, and speeches that fill their time with nonsense.
+It knows a task by its schema, and the round by the desk's own notation, so no prompt's wording matters to it.
+It plays a round of tournament size, with speeches that fill their time with nonsense.
 """
 
 import asyncio
 import json
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from random import Random
 from typing import Any
 
 from pydantic import BaseModel
 
 from debater.bench.random_answers import random_answer
+from debater.bench.scripted_speech import Json, Seen, cuttings, say, writing
 from debater.core.events import Seat
 from debater.models import Model, Prompt
 from debater.models.schemas import full_schema, wire_schema
@@ -20,13 +23,8 @@ from debater.models.schemas import full_schema, wire_schema
 SCRIPTED = "compat:scripted@http://localhost/v1"
 """A name for the scripted model. Nothing is ever sent to it."""
 
-_FILLER = (
-    "their our evidence warrant risk outweighs because plan link impact author says judge turns solves faster"
-)
-_OFF_CASE = ("topicality", "counterplan", "disadvantage", "kritik")
-_LINE_WORDS = 70
-
-Json = dict[str, Any]
+_NO_REQUESTS: Json = {"searches": [], "open": [], "filed_with": []}
+_QUESTIONS = 6
 
 
 class ScriptedDebater:
@@ -43,115 +41,113 @@ class ScriptedDebater:
 
 def scripted_answer(task: str, schema: Json, seed: int = 0) -> Any:
     """The reply to one task, known by the fields of its schema."""
-    rng = Random(f"{seed} {task}")
+    material = "\n".join(
+        found[2] for found in re.finditer(r"^(`{3,})\n(.*?)\n\1$", task, re.DOTALL | re.MULTILINE)
+    )
     fields = schema.get("properties", {})
-    if "searches" in fields:
-        tags = re.findall(r"^(?:\s+Its old tag: )?([A-Z][^\n(]{30,})", task, re.MULTILINE)
-        return {"searches": rng.sample(tags, min(len(tags), 16))}
-    if "reasoning" in fields and {"positions", "sheets"} & fields.keys():
-        return _strategy(task, fields, rng)
-    if "more" in fields:
-        return _shell(task, fields, rng)
-    if "lines" in fields:
-        return {"lines": _lines(task, rng)}
-    if "card_1" in fields:
-        return {name: {"reason": _say(rng, 15), "verdict": "accept", "better_tag": ""} for name in fields}
-    if "faults" in fields:
-        return {"faults": []}
-    if "assessment" in fields:
-        return {"assessment": _say(rng, 60), "verdict": "accept", "notes": []}
-    if "question_1" in fields:
-        return {name: {"line": rng.randint(1, 12), "question": _say(rng, 18)[:-1] + "?"} for name in fields}
-    if "answer_1" in fields:
-        return {name: _say(rng, 28) for name in fields}
-    return random_answer(schema, rng)
+    script = next((script for field, script in _SCRIPTS.items() if field in fields), None)
+    if script is None:
+        return random_answer(schema, Random(f"{seed} {task}"))
+    return script(_seen(material), Random(f"{seed} {material}"))
 
 
-def _say(rng: Random, words: int) -> str:
-    return " ".join(rng.choices(_FILLER.split(), k=max(words, 1))).capitalize() + "."
+def _seen(material: str) -> Seen:
+    rows: list[Json] = []
+    for line in re.findall(r'^\{"(?:speech|sheet)".*', material, re.MULTILINE):
+        with suppress(ValueError):
+            rows.append(json.loads(line))
+    ready = re.findall(r"^READY (\d+)\. (?:.*?(\d+) words)?", material, re.MULTILINE)
+    opened = re.findall(r"^OPEN (\d+)\. .*\n.*\n.*?: (.*)", material, re.MULTILINE)
+    return Seen(
+        speech=next((row for row in rows if "speech" in row), {}),
+        sheets=[row for row in rows if "sheet" in row],
+        listed={int(n): tag for n, tag in re.findall(r"^(\d+)\. .*?: (.*)", material, re.MULTILINE)},
+        opened={int(n): " ".join(re.findall("«(.*?)»", text)) for n, text in opened},
+        ready={int(number): int(words or 0) for number, words in ready},
+        heard=re.findall(r"^\S+\.\d+\b.*?: (.{30,})", material, re.MULTILINE),
+        studied=re.findall(r"^(\S+\.\d+), ", material, re.MULTILINE),
+        drafted=bool(re.search(r"^L\d+\b", material, re.MULTILINE)),
+    )
 
 
-def _numbers(label: str, task: str) -> list[int]:
-    found = re.search(label + r" ?([\d, ]+)", task)
-    return [int(number) for number in re.findall(r"\d+", found[1])] if found else []
+def _searches(seen: Seen, rng: Random, count: int) -> list[str]:
+    claims = [" ".join(text.split()[:14]) for text in [*seen.listed.values()] or seen.heard]
+    return rng.sample(claims, min(count, len(claims)))
 
 
-def _strategy(task: str, fields: Json, rng: Random) -> Json:
-    reply: Json = {"reasoning": _say(rng, 140)}
-    cards = list(range(1, len(re.findall(r"^\d+\. .*words\.", task, re.MULTILINE)) + 1))
-    if "case" in fields:
-        plan = "The government should carry out the resolution."
-        reply["case"] = {"cards": cards[::4][:5], "plan": plan, "orders": _say(rng, 50), "seconds": 100}
-    if "positions" in fields:
-        allowed = re.findall(r"^- (\w+) \(", task, re.MULTILINE)
-        kinds = [kind for kind in _OFF_CASE if kind in allowed] or allowed[-1:] * 3
-        reply["positions"] = [
-            {
-                "kind": kind,
-                "name": f"{kind.title()} {count}",
-                "thesis": _say(rng, 60),
-                "cards": cards[count::5][:5],
-                "seconds": 100,
-            }
-            for count, kind in enumerate(kinds, 1)
-        ]
-    if "sheets" in fields:
-        sheets = re.findall(r"^SHEET (\d+): .*\n.*?: (.*)", task, re.MULTILINE)
-        if "first speech of the block" in task and "Plan the 2NC" in task:
-            sheets = sheets[len(sheets) // 2 :]
-        reply["sheets"] = [
-            {
-                "sheet": int(number),
-                "approach": "argue",
-                "orders": _say(rng, 70),
-                "searches": [claim, claim[len(claim) // 2 :]],
-                "seconds": 40,
-            }
-            for number, claim in sheets
-        ]
-    return reply
-
-
-def _offered(task: str) -> list[Json]:
-    """Each card on offer as a line that reads it, tagged with its own first words."""
-    found = re.findall(r"^([A-T])\. .*?(\d+) words\..*\n.*\n\s+Words read: (.*)", task, re.MULTILINE)
+def _notes(seen: Seen, rng: Random) -> list[Json]:
     return [
-        {"card": letter, "text": " ".join(read.split()[:15]), "words": int(words) + 20}
-        for letter, words, read in found
+        {"line": id, "proves": say(rng, 15), "source": say(rng, 6), "gives_away": say(rng, 20)}
+        for id in seen.studied
     ]
 
 
-def _shell(task: str, fields: Json, rng: Random) -> Json:
-    words, cards = _numbers("Length: about", task)[0], _offered(task)
-    reply: Json = {"more": []}
-    parts = [name for name in fields if name != "more"]
-    for name in parts:
-        if fields[name].get("type") == "string":
-            reply[name] = _say(rng, 25)
-            words -= 25
-        else:
-            step: Json = cards.pop(0) if cards else {"card": "none", "text": _say(rng, 40), "words": 40}
-            words -= step.pop("words")
-            reply[name] = step
-    part = parts[-1].removeprefix("the_").replace("_", " ")
-    for _ in range(words // 40):
-        reply["more"].append({"part": part, "card": "none", "text": _say(rng, 40), "priority": "spare"})
-    return reply
+def _strategy(seen: Seen, rng: Random) -> Json:
+    """It looks once, if it opens positions, and then orders all the research that it may."""
+    reply: Json = {"notes": _notes(seen, rng), "assessment": say(rng, 100), "requests": _NO_REQUESTS}
+    reply |= {"routes": [], "choice": "", "sheets": [], "research": []}
+    if seen.speech.get("may_open") and seen.listed and not seen.opened:
+        asked = {"searches": _searches(seen, rng, 10), "open": list(seen.listed)[:3]}
+        return reply | {"requests": _NO_REQUESTS | asked}
+    route = ("route", "their_best_reply", "our_answer")
+    return reply | {
+        "routes": [{field: say(rng, 35) for field in route} for _ in range(2)],
+        "choice": say(rng, 60),
+        "sheets": [{"sheet": f"Sheet {count}", "orders": say(rng, 60), "words": 300} for count in range(5)],
+        "research": [
+            {
+                "topic": f"Topic {count}",
+                "need": say(rng, 50),
+                "searches": _searches(seen, rng, 5),
+                "cards": [],
+            }
+            for count in range(1, 6)
+        ],
+    }
 
 
-def _lines(task: str, rng: Random) -> list[Json]:
-    words = _numbers("Length: about", task)[0]
-    theirs, ours = _numbers("still stand:", task), _numbers("can be extended:", task)
-    line = {"kind": "reply", "concedes": 0, "signpost": "", "card": "none", "cx": 0, "priority": "should"}
-    lines = [line | {"answers": theirs, "extends": [own], "text": _say(rng, 20)} for own in ours[:2]]
-    for card in _offered(task)[:2]:
-        words -= card.pop("words")
-        lines.append(line | card | {"answers": theirs[:1], "extends": []})
-    words -= 20 * len(ours[:2])
-    for count in range(max(1, round(words / _LINE_WORDS))):
-        own = [ours[count % len(ours)]] if ours else []
-        text = _say(rng, min(max(words, 20), _LINE_WORDS))
-        lines.append(
-            line | {"kind": "reply" if count else "weighing", "answers": theirs, "extends": own, "text": text}
-        )
-    return lines
+def _solo(seen: Seen, rng: Random) -> Json:
+    reply: Json = {
+        "notes": _notes(seen, rng),
+        "strategy": say(rng, 150),
+        "requests": _NO_REQUESTS,
+        "cuts": [],
+    }
+    reply["writing"] = {"sheets": [], "edits": []}
+    if seen.speech.get("may_open") and seen.listed and not seen.opened:
+        return reply | {"requests": _NO_REQUESTS | {"searches": _searches(seen, rng, 12)}}
+    if seen.drafted:
+        return reply
+    cut = {number: len(read.split()) + 20 for number, read in seen.opened.items()}
+    return reply | {
+        "cuts": cuttings(seen, rng),
+        "writing": writing(seen._replace(ready=seen.ready | cut), rng),
+    }
+
+
+def _verdicts(seen: Seen, rng: Random) -> Json:
+    accepted = {"verdict": "accept", "read": [], "tag": ""}
+    return {"verdicts": [accepted | {"card": number, "reason": say(rng, 15)} for number in seen.ready]}
+
+
+def _questions(seen: Seen, rng: Random) -> Json:
+    aims = seen.studied or [""]
+    asked = [{"about": rng.choice(aims), "question": say(rng, 18)[:-1] + "?"} for _ in range(_QUESTIONS)]
+    return {"notes": _notes(seen, rng), "aim": say(rng, 20), "questions": asked}
+
+
+_SCRIPTS: dict[str, Callable[[Seen, Random], Json]] = {
+    "routes": _strategy,
+    "writing": _solo,
+    "cuts": lambda seen, rng: {
+        "cuts": cuttings(seen, rng),
+        "missing": say(rng, 20),
+        "requests": _NO_REQUESTS,
+    },
+    "verdicts": _verdicts,
+    "edits": lambda seen, rng: {"sheets": [], "edits": []} if seen.drafted else writing(seen, rng),
+    "how_we_lose": lambda _, rng: {"how_we_lose": say(rng, 120), "corrections": []},
+    "mends": lambda *_: {"mends": []},
+    "aim": _questions,
+    "answers": lambda _, rng: {"answers": [say(rng, 28) for _ in range(_QUESTIONS)]},
+}

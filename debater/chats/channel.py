@@ -1,7 +1,7 @@
 """A speaking order as an AG2 workflow channel."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -27,6 +27,8 @@ from ag2.network import (
     register_condition,
 )
 
+from debater.chats.members import Form, Member, Message, Messages, Speaker
+from debater.chats.minds import Mind
 from debater.chats.order import END, Order
 
 
@@ -39,7 +41,7 @@ class _Spoke:
     name: ClassVar[str] = "debater_spoke"
 
     def evaluate(self, state: WorkflowState, envelope: Envelope) -> bool:
-        return envelope.sender_id == self.agent_id and self.outcome in (None, envelope.event_data["text"])
+        return envelope.sender_id == self.agent_id and self.outcome in (None, envelope.event_data["outcome"])
 
 
 register_condition(_Spoke)
@@ -61,7 +63,17 @@ class Channel:
             str(state.expected_next_speaker)
         ]
 
-    async def post(self, member: str, outcome: str) -> None:
+    async def messages(self) -> list[Message]:
+        """Everything that has been posted, as the hub keeps it."""
+        posted = (each for each in await self.hub.read_wal(self.id) if each.event_type == EV_TEXT)
+        return [Message(**envelope.event_data) for envelope in posted]
+
+    async def ask(self, member: str, speaker: Speaker[Form], heard: Messages) -> Form | None:
+        """What a member's agent makes of the messages."""
+        reply = await self.clients[member].agent.ask(*speaker.reads(heard))
+        return speaker.form.model_validate_json(reply.body) if reply.body else None
+
+    async def post(self, member: str, message: Message) -> None:
         client = self.clients[member]
         await client.send_envelope(
             Envelope(
@@ -69,13 +81,13 @@ class Channel:
                 sender_id=client.agent_id,
                 audience=None,
                 event_type=EV_TEXT,
-                event_data={"text": str(outcome)},
+                event_data=message.but(sender=member).model_dump(mode="json"),
             )
         )
 
 
 @asynccontextmanager
-async def open_channel(order: Order, members: Collection[str], turns: int) -> AsyncIterator[Channel]:
+async def open_channel(order: Order, members: Mapping[str, Member], turns: int) -> AsyncIterator[Channel]:
     # The hub's sweepers are never started, so no turn or chat runs out of time.
     hub = Hub(MemoryKnowledgeStore(), invite_ack_timeout=24 * 3600)
     hub.register_adapter(WorkflowAdapter())  # type: ignore[arg-type]
@@ -84,8 +96,8 @@ async def open_channel(order: Order, members: Collection[str], turns: int) -> As
     cancellations = task.cancelling()
     try:
         # A channel needs two agents, and a chat may have one member.
-        chair = await _join(hub, "debater-chair")
-        clients = {member: await _join(hub, member) for member in members}
+        chair = await _join(hub, Agent("debater-chair"))
+        clients = {name: await _join(hub, _agent(name, member)) for name, member in members.items()}
         ids = {member: client.agent_id for member, client in clients.items()}
         graph = TransitionGraph(
             initial_speaker=ids[order.first],
@@ -113,8 +125,12 @@ async def open_channel(order: Order, members: Collection[str], turns: int) -> As
             await closing
 
 
-async def _join(hub: Hub, name: str) -> AgentClient:
-    client = await hub.register(Agent(name), attach_plugin=False)
+def _agent(name: str, member: Member) -> Agent:
+    return Agent(name, [member.system], config=Mind(member)) if isinstance(member, Speaker) else Agent(name)
+
+
+async def _join(hub: Hub, agent: Agent) -> AgentClient:
+    client = await hub.register(agent, attach_plugin=False)
     client.on_envelope(partial(_accept_invitation, client))
     return client
 

@@ -29,6 +29,8 @@ class Order(BaseModel):
     first: str
     turns: int = Field(ge=1, le=1000)
     next: tuple[Next, ...] = ()
+    stages: dict[str, str] = Field(default_factory=dict)
+    """What people who watch are told during each member's turn."""
 
 
 def read_order(playbook: Playbook, name: str, members: Collection[str]) -> Order:

@@ -15,12 +15,13 @@ def bench_round(
     resolution: Annotated[str | None, typer.Argument(help="Default: the practice packet's.")] = None,
     library: LibraryOption = None,
     seed: Annotated[int, typer.Option(metavar="N")] = 0,
+    solo: Annotated[bool, typer.Option("--solo", help="Measure the lone agent, not the team.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Count a full-size round's calls, prompt characters and CPU time, with a scripted model."""
     from debater.bench import round as round_bench
 
-    figures = round_bench.bench_round(resolution, library, seed)
+    figures = round_bench.bench_round(resolution, library, seed, "solo" if solo else "team")
     peer, target = round_bench.DEEPDEBATER, round_bench.TARGET
     if as_json:
         print_json(figures.model_dump() | {"target": target.model_dump(), "deepdebater": peer.model_dump()})
@@ -35,13 +36,14 @@ def bench_round(
         ("Calls", "calls"),
         ("Longest chain", "longest_chain"),
         ("Prompt characters", "prompt_chars"),
+        ("Of which fresh", "fresh_chars"),
     ):
         ours, most, theirs = (getattr(cost, name) for cost in (figures.cost, target, peer))
-        print(f"{label:18}{ours:>12,}{most:>12,}{theirs:>14,}{ours / theirs:>8.3f}")
+        print(f"{label:18}{ours:>12,}{f'{most:,}' if most else '':>12}{theirs:>14,}{ours / theirs:>8.3f}")
     print(
         f"\nOur own CPU time: {figures.cpu_seconds:.1f} s warm (target 20), "
         f"{figures.cold_cpu_seconds:.1f} s cold, "
         f"{'with' if figures.encoders else 'WITHOUT'} the ranking and entailment models.\n"
-        f"Repeated system prompts, which providers cache: {figures.cacheable_share:.0%} of the characters.\n"
+        f"Openings sent before, which providers cache: {figures.cacheable_share:.0%} of the characters.\n"
         "DeepDebater's figures are for a round of this size, and were not measured in this run."
     )

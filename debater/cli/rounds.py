@@ -24,6 +24,12 @@ from debater.cli.options import (
 from debater.core.defaults import DEFAULT_CAP
 
 
+class PlayerChoice(StrEnum):
+    TEAM = "team"
+    SOLO = "solo"
+    SIMPLE = "simple"
+
+
 class Level(StrEnum):
     LAY = "lay"
     NOVICE = "novice"
@@ -35,6 +41,10 @@ def _team_option(help: str, metavar: str = "TEXT") -> Any:
 
 
 _Model = Annotated[str | None, _team_option("This side's model.", "M")]
+_Player = Annotated[
+    PlayerChoice | None,
+    _team_option("team, solo or simple. Default: team, or simple for a small model.", "PLAYER"),
+]
 _Level = Annotated[Level, _team_option("lay, novice or varsity.", "LEVEL")]
 _Style = Annotated[str, _team_option("Its style, in your words.")]
 _Instructions = Annotated[str, _team_option("What its coach tells it.")]
@@ -59,7 +69,10 @@ def start(
     judge: JudgeOption = None,
     paradigm: ParadigmOption = None,
     format: Annotated[
-        str, typer.Option(metavar="NAME", help="hs-policy, college-policy, lincoln-douglas or public-forum.")
+        str,
+        typer.Option(
+            metavar="NAME", help="hs-policy, college-policy, lincoln-douglas, public-forum or impromptu."
+        ),
     ] = "hs-policy",
     wpm: Annotated[
         int | None, typer.Option(metavar="N", help="Words a minute. Default: the format's.")
@@ -83,12 +96,14 @@ def start(
     estimate: EstimateOption = False,
     as_json: JsonOption = False,
     aff_model: _Model = None,
+    aff_player: _Player = None,
     aff_level: _Level = Level.VARSITY,
     aff_style: _Style = "",
     aff_instructions: _Instructions = "",
     aff_require: _Require = None,
     aff_bar: _Bar = None,
     neg_model: _Model = None,
+    neg_player: _Player = None,
     neg_level: _Level = Level.VARSITY,
     neg_style: _Style = "",
     neg_instructions: _Instructions = "",
@@ -118,6 +133,7 @@ def start(
         seed=seed,
         today=today,
         aff=shared.but(
+            player=aff_player and aff_player.value,
             level=aff_level.value,
             style=aff_style,
             instructions=aff_instructions,
@@ -125,6 +141,7 @@ def start(
             bar=aff_bar or (),
         ),
         neg=shared.but(
+            player=neg_player and neg_player.value,
             level=neg_level.value,
             style=neg_style,
             instructions=neg_instructions,

@@ -2,8 +2,9 @@
 
 import importlib
 import re
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,7 +48,7 @@ def take_turn(debate: "Debate", console: "Console", view: "LiveView") -> None:
                 tell(
                     f"Your {turn.slot}: {clock(turn.seconds)} at {debate.round.settings.wpm} words a minute."
                 )
-                with typed_speech() as source:
+                with typed_speech(opponent_preparing(debate)) as source:
                     debate.give(_corrected(debate, debate.draft(source)))
                 return
             if turn.question:
@@ -66,14 +67,39 @@ def take_turn(debate: "Debate", console: "Console", view: "LiveView") -> None:
 
 
 @contextmanager
-def typed_speech() -> Iterator[str | Path]:
+def opponent_preparing(debate: "Debate") -> Iterator[None]:
+    """Let the opponent research in the background. Any failure there shows again on its own turn."""
+    import asyncio
+
+    from debater.core.errors import DebaterError
+    from debater.models.tasks import until
+
+    stopping = threading.Event()
+
+    def prepare() -> None:
+        with suppress(asyncio.CancelledError, DebaterError):
+            asyncio.run(until(stopping, debate.aprepare()))
+
+    thread = threading.Thread(target=prepare, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
+
+
+@contextmanager
+def typed_speech(meanwhile: AbstractContextManager[None] | None = None) -> Iterator[str | Path]:
     """A speech from the terminal. If anything stops it from being given, what was typed is saved."""
     from debater.cli.options import tell
     from debater.journal import home, write_whole
 
     lines: list[str] = []
     try:
-        yield read_speech(lines)
+        with meanwhile or nullcontext():
+            source = read_speech(lines)
+        yield source
     except BaseException:
         if any(map(str.strip, lines)):
             path = write_whole(home() / "typed" / f"{datetime.now():%Y%m%d-%H%M%S}.txt", "\n".join(lines))

@@ -6,11 +6,13 @@ from pydantic import Field
 
 from debater.core.ballots import Ballot
 from debater.core.frozen import Frozen
+from debater.core.notes import CardNote, Cut
 from debater.core.settings import Settings
 from debater.core.sides import Side
 from debater.core.speeches import CrossExamination, Speech
 
-JOURNAL_VERSION = 1
+JOURNAL_VERSION = 2
+"""Version 2 added the events `working`, `posted`, `card` and `cut`. Version 1 reads as it is."""
 
 
 class Seat(Frozen):
@@ -101,6 +103,48 @@ class Noted(_Stamped):
     warning: bool = False
 
 
+class Working(_Stamped):
+    """A member of a chat has begun a turn."""
+
+    event: Literal["working"] = "working"
+    seat: Seat
+    turn: int
+    stage: str
+    """What the turn is for, such as "choosing a strategy". It gives away nothing of the side's plans."""
+
+
+class Posted(_Stamped):
+    """A message in a chat's channel."""
+
+    event: Literal["posted"] = "posted"
+    seat: Seat
+    turn: int
+    text: str
+    by_model: bool = False
+    """The reply that it was made from is in the call before it."""
+
+
+class CardNoted(_Stamped):
+    """A side has read whole a card that was read in the round."""
+
+    event: Literal["card"] = "card"
+    seat: Seat
+    label: str
+    note: CardNote
+
+
+class CardCut(_Stamped):
+    """A side has made a card ready. It stays on the side's desk until it is read."""
+
+    event: Literal["cut"] = "cut"
+    seat: Seat
+    cut: Cut
+
+
+Preparation = Searched | Rejected | Noted | Working | Posted | CardNoted | CardCut
+"""What a side does on the way to a speech. A round that resumes goes through it again."""
+
+
 class Directed(_Stamped):
     """A person's directions to a side, for its speeches from here on."""
 
@@ -149,6 +193,10 @@ Event = Annotated[
     | Searched
     | Rejected
     | Noted
+    | Working
+    | Posted
+    | CardNoted
+    | CardCut
     | Directed
     | SpeechGiven
     | Questioned

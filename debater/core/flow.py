@@ -11,7 +11,10 @@ from debater.core.speeches import Speech
 
 
 class Flow:
-    """The reply trees of some speeches. An extension is the same argument as the move that it extends."""
+    """The reply trees of some speeches. An extension is the same argument as the move that it extends.
+
+    One line may carry several arguments. To answer it, or to extend it in the next turn, is to do so to all.
+    """
 
     def __init__(self, format: Format, speeches: Sequence[Speech]) -> None:
         self.format = format
@@ -26,16 +29,33 @@ class Flow:
         self._given = {speech.slot for speech in speeches}
         self._first: dict[str, Move] = {}
         self._replies: dict[str, list[Move]] = defaultdict(list)
-        self._kept_by: dict[str, Move] = {}
+        self._carried: dict[str, list[str]] = {}
+        self._forms: dict[str, list[Move]] = defaultdict(list)
         for move in self.moves.values():
-            self._kept_by |= {self._first[kept].id: move for kept in move.keeps if kept in self._first}
-            earlier = {target: self._first[target] for target in move.targets if target in self._first}
-            extended = earlier.get(move.target or "") if move.act == "extend" else None
-            own = extended is not None and self.side_of(extended) is self.side_of(move)
-            self._first[move.id] = extended if extended and own else move
-            for first_id in dict.fromkeys(first.id for first in earlier.values()):
-                self._replies[first_id].append(move)
+            self._enter(move)
         self._in: dict[str, bool] = {}
+
+    def _enter(self, move: Move) -> None:
+        targets = [target for target in move.targets if target in self._first]
+        extends = move.act == "extend" and move.target in targets and self._is_own(move, targets[0])
+        self._first[move.id] = self._first[targets[0]] if extends else move
+        kept = [*targets[:extends], *(id for id in move.keeps if id in self._carried)]
+        carried = [self._first[move.id].id, *(first for id in kept for first in self._passed_on(id, move))]
+        self._carried[move.id] = list(dict.fromkeys(carried))
+        for first in self._carried[move.id]:
+            self._forms[first].append(move)
+        # Withdrawing a line takes back that line, not the others that it carried.
+        meant = ([self._first[id].id] if move.act == "retract" else self._carried[id] for id in targets)
+        for first in dict.fromkeys(first for firsts in meant for first in firsts):
+            self._replies[first].append(move)
+
+    def _is_own(self, move: Move, other: str) -> bool:
+        return self._sides[other] is self.side_of(move)
+
+    def _passed_on(self, id: str, move: Move) -> list[str]:
+        """What `move` carries by extending a line. An older line no longer brings its company with it."""
+        recent = self.chance_of(move.slot) - self.chance_of(self.moves[id].slot) <= 2
+        return self._carried[id] if recent else [self._first[id].id]
 
     def side_of(self, move: Move) -> Side:
         return self._sides[move.id]
@@ -54,6 +74,14 @@ class Flow:
     def first_form(self, move: Move) -> Move:
         """The move that first made this argument: itself, unless it is an extension."""
         return self._first[move.id]
+
+    def carried_by(self, move: Move) -> list[Move]:
+        """The arguments that a line keeps up, each in its first form: its own, then any that it extends."""
+        return [self.moves[first] for first in self._carried[move.id]]
+
+    def latest_form(self, move: Move) -> Move:
+        """The last line to carry this argument."""
+        return self._forms[self.first_form(move).id][-1]
 
     def replies_to(self, move: Move) -> list[Move]:
         """Every move that points at this argument, in any of its forms."""
@@ -128,8 +156,7 @@ class Flow:
             and self._was_attacked_before(count)
         ]
         first = self.first_form(move)
-        forms = (first, *self.extensions_of(move), self._kept_by.get(first.id, first))
-        latest = max(self.chance_of(form.slot) for form in forms)
+        latest = self.chance_of(self.latest_form(move).slot)
         return not self.is_retracted(move) and (first.is_plan or latest >= max(finished, default=0))
 
     def _was_attacked_before(self, chance: int) -> bool:

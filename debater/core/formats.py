@@ -36,7 +36,7 @@ class Slot(Frozen):
     """False where it may only extend, weigh and answer what the speech before it said."""
     task: Literal["build", "cover", "split", "collapse", "close"] = "cover"
     cards: int = Field(default=0, ge=0)
-    """The most cards that an agent reads in it."""
+    """The most cards that an agent reads in it, besides those in the shells of new positions."""
     duty: str = ""
     """What a good speech does here, in words for the agents."""
     cx: Questioning | None = None
@@ -50,6 +50,8 @@ class Format(Frozen):
     wpm: int = Field(default=230, gt=0)
     prep_seconds: int = 0
     plans: bool = True
+    evidence: bool = True
+    """False where nobody reads cards, so that a round needs no library."""
     slots: tuple[Slot, ...] = Field(min_length=1)
 
     @model_validator(mode="after")

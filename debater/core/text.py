@@ -70,3 +70,15 @@ def spaced(text: str) -> str:
 def counted(number: int, noun: str) -> str:
     """A number and its noun, such as "1 card" or "1,200 cards"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def speakable(text: str, words: int) -> str:
+    """A model's text on one line, without Markdown, and cut at a sentence's end to at most `words`."""
+    text = one_line(re.sub(r"\*\*|`|^#+ ", "", text))
+    kept: list[str] = []
+    for sentence in sentences(text):
+        if count_words(sentence) > words:
+            return " ".join(kept or sentence.split()[:words])
+        kept.append(sentence)
+        words -= count_words(sentence)
+    return text

@@ -17,6 +17,19 @@ _NOT_TRAITS = {"title", "aliases", "off_case", "procedural", "advice", "parts", 
     *("name", "shows", "card", "essential", "search", "opening", "part", "offence")
 }
 """The settings of a position that a user's file replaces outright, even by leaving them out."""
+_MOVED_PROMPTS = {
+    **{name: name for name in ("coach", "questioner", "researcher", "reviewer", "strategist", "witness")},
+    **dict.fromkeys(("line-writer", "shell-writer", "sheet-context", "sheet-length"), "writer"),
+    "team": "system",
+    "survey": "strategist",
+    "tags": "guides/cutting",
+    "last-speech-reviewer": "last-speech",
+}
+_MOVED_CHATS = {
+    "speech": "workflows/chats/team.toml",
+    "position": "workflows/chats/research.toml",
+    "cross-examination": "agents/debaters/questioner.md",
+}
 
 
 class Playbook:
@@ -80,6 +93,16 @@ class Playbook:
         """Every argument scheme, by name."""
         folder = "workflows/schemes"
         return {name: self._record(Scheme, folder, name) for name in self.names(folder)}
+
+    def outdated(self) -> list[str]:
+        """A sentence for each of the user's files that an earlier release read, and this one does not."""
+        moved = {f"agents/{name}.md": f"agents/debaters/{now}.md" for name, now in _MOVED_PROMPTS.items()}
+        moved |= {f"workflows/chats/{name}.toml": now for name, now in _MOVED_CHATS.items()}
+        return [
+            f"{self.folder / name} is no longer used. Make your change in a copy of {now}."
+            for name, now in moved.items()
+            if self.folder and (self.folder / name).is_file()
+        ]
 
     def digest(self) -> str:
         """A short fingerprint that changes when any role or workflow does."""

@@ -26,6 +26,15 @@ async def together(*awaitables: Awaitable[T]) -> list[T]:
         raise next((each for each in outcomes if isinstance(each, DebaterError)), first) from None
 
 
+async def until(stopping: threading.Event, work: Awaitable[T]) -> T:
+    """The work's result, unless another thread sets `stopping` first, which cancels it."""
+    task = asyncio.ensure_future(work)
+    while not task.done() and not stopping.is_set():
+        await asyncio.wait([task], timeout=0.1)
+    task.cancel()
+    return await task
+
+
 async def in_background(work: Callable[[], T]) -> T:
     """Like `asyncio.to_thread`, but Ctrl-C does not have to wait for the work to end."""
     result: Future[T] = Future()

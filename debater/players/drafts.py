@@ -1,84 +1,56 @@
-"""A speech in the making: what each sheet was told to do, and what it has written."""
+"""A writer's draft: numbered lines, changed only by edits that name them."""
 
-from dataclasses import dataclass, field, replace
-from enum import IntEnum
+from dataclasses import dataclass, replace
+from itertools import count
 
-from debater.core.cards import Card
-from debater.core.moves import Move
-from debater.core.positions import Position
+from debater.core.text import one_line
+from debater.players.forms import Spoken, Writing
 
-
-class Priority(IntEnum):
-    """The clock cuts spare lines first."""
-
-    MUST = 0
-    SHOULD = 1
-    SPARE = 2
+MOST_LINES = 120
+"""More than any speech has time for. Lines past it are not looked at."""
 
 
 @dataclass(frozen=True)
-class Assignment:
-    """The strategist's orders for one sheet."""
-
-    position: Position
-    new: bool = False
-    orders: str = ""
-    words: int = 100
-    kick: bool = False
-    searches: tuple[str, ...] = ()
-    """On a sheet that exists, one for each card that it may read."""
-    leads: tuple[Card, ...] = ()
-    """Cards set aside for this sheet."""
-    plan: str = ""
+class Entry:
+    number: int
+    sheet: str
+    kind: str
+    spoken: Spoken
 
 
 @dataclass(frozen=True)
-class Line:
-    """A move that has no id yet."""
-
-    move: Move
-    priority: Priority = Priority.SHOULD
-    essential: bool = False
-    """A part without which the position cannot be read."""
-
-    @property
-    def card(self) -> Card | None:
-        return self.move.cards[0] if self.move.cards else None
-
-    def but(self, **changes: object) -> "Line":
-        return replace(self, move=self.move.but(**changes))
-
-
-@dataclass
 class Draft:
-    """The state of one position chat."""
+    """A line keeps its number for as long as it stands, and no number is given twice."""
 
-    assignment: Assignment
-    searches: list[str] = field(default_factory=list)
-    """Those that the next search turn will run."""
-    found: dict[str, list[Card]] = field(default_factory=dict)
-    """What each search offered."""
-    candidates: list[Card] = field(default_factory=list)
-    elsewhere: list[Card] = field(default_factory=list)
-    """Cards that other sheets of this speech have."""
-    lines: list[Line] = field(default_factory=list)
-    accepted: set[tuple[str, str]] = field(default_factory=set)
-    """The card id and tag of each card that has passed review."""
-    rejected: list[Card] = field(default_factory=list)
-    objections: list[str] = field(default_factory=list)
-    """The reviewer's, to cards that must be replaced."""
-    struck: list[str] = field(default_factory=list)
-    """The sentences that the reviewer deleted from a last speech."""
-    notes: list[str] = field(default_factory=list)
-    """The coach's."""
+    entries: tuple[Entry, ...] = ()
+    numbered: int = 0
 
-    @property
-    def name(self) -> str:
-        return self.assignment.position.name
+    def after(self, writing: Writing) -> "Draft":
+        """The draft with these edits made. A sheet that is written again takes the place of the old one."""
+        numbers = count(self.numbered + 1)
+        sheets: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            edits = [edit for edit in writing.edits if edit.line == entry.number]
+            stays = all(edit.action == "add after" for edit in edits)
+            added = [spoken for edit in edits if edit.action != "delete" for spoken in edit.new]
+            sheets.setdefault(entry.sheet.casefold(), []).extend(
+                [entry] * stays + [replace(entry, number=next(numbers), spoken=spoken) for spoken in added]
+            )
+        rewritten: dict[str, list[Entry]] = {}
+        for sheet in writing.sheets:
+            name = one_line(sheet.name)
+            rewritten.setdefault(name.casefold(), []).extend(
+                Entry(next(numbers), name, sheet.kind, spoken) for spoken in sheet.lines
+            )
+        entries = [entry for lines in (sheets | rewritten).values() for entry in lines]
+        return Draft(tuple(entries[:MOST_LINES]), next(numbers) - 1)
 
-    @property
-    def words(self) -> int:
-        return sum(line.move.words for line in self.lines)
-
-    def is_accepted(self, line: Line) -> bool:
-        return line.card is None or (line.card.id, line.move.text) in self.accepted
+    def reworded(self, texts: dict[int, str]) -> "Draft":
+        """The draft with other words in some lines."""
+        entries = (
+            replace(entry, spoken=entry.spoken.model_copy(update={"text": texts[entry.number]}))
+            if entry.number in texts
+            else entry
+            for entry in self.entries
+        )
+        return replace(self, entries=tuple(entries))

@@ -23,6 +23,7 @@ from debater.core.events import (
     Seat,
     SpeechGiven,
     Usage,
+    Working,
 )
 from debater.core.rounds import Round
 from debater.core.sides import Side
@@ -103,6 +104,10 @@ class LiveView:
                 case Called():
                     self._usage += event.usage
                     self._work(event.seat, "replied" if event.accepted else "gave an unusable reply")
+                case Working():
+                    self._work(event.seat, f"is {event.stage}", logged=True)
+                    if not event.seat.chat:
+                        self._stage = f"The {event.seat.slot}: {event.stage}"
                 case Searched():
                     found = counted(len(event.offered), "card")
                     self._work(event.seat, f'searched for "{event.query}": {found}', logged=True)
@@ -144,7 +149,8 @@ class LiveView:
         others = [(other, words) for other, words in self._working.items() if other != key]
         # Replaced whole, because the refresh thread reads it without the lock.
         self._working = dict([*others, (key, text)][-SEATS_SHOWN:])
-        self._stage = "Judging" if seat.role == "judge" else f"Working on the {seat.slot or 'round'}"
+        if not self._stage.startswith(f"The {seat.slot}:"):
+            self._stage = "Judging" if seat.role == "judge" else f"Working on the {seat.slot or 'round'}"
         if warning or (logged and not self.console.is_interactive):
             say(self.console, text)
         if not self.console.is_interactive and time.monotonic() - self._reported >= QUIET_SECONDS:

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from debater.api.preflight import ModelUnusable
 from debater.core.errors import CapReached, DebaterError
 from debater.models.names import redact
+from debater.models.tasks import until
 
 
 def explain(error: Exception) -> str:
@@ -43,16 +44,9 @@ class Job:
 
     def _run(self, work: Callable[[], Awaitable[object]]) -> None:
         try:
-            asyncio.run(self._until_stopped(work))
+            asyncio.run(until(self._stopping, work()))
         except asyncio.CancelledError:
             self.stopped = True
         except Exception as error:  # Nobody is above this thread, so the page is told.
             self.error, self.capped = explain(error), isinstance(error, CapReached)
             self.unusable = isinstance(error, ModelUnusable)
-
-    async def _until_stopped(self, work: Callable[[], Awaitable[object]]) -> None:
-        task = asyncio.ensure_future(work())
-        while not task.done() and not self._stopping.is_set():
-            await asyncio.wait([task], timeout=0.1)
-        task.cancel()
-        await task

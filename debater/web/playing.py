@@ -9,6 +9,7 @@ from debater.core.events import BallotCast, Called, Noted
 from debater.journal import Journal
 from debater.judging import panel
 from debater.models import Calls, parse_model
+from debater.web.jobs import Job
 from debater.web.room import Room
 from debater.web.rooms import Rooms
 from debater.web.site import Site
@@ -27,6 +28,8 @@ def play_on(room: Room, site: Site, rooms: Rooms, **changes: Any) -> None:
     async def debate() -> None:
         resumed = _debate(room, site, **changes)
         await (resumed.astep() if room.stepwise else resumed.arun())
+        if resumed.waiting and resumed.waiting.kind == "speech" and not room.stepwise:
+            room.ahead = Job("", resumed.aprepare)
 
     rooms.refuse_if_full()
     room.start("", (lambda: _judge(room, site)) if room.is_transcript else debate)

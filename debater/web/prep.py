@@ -4,7 +4,18 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from debater.core.events import Called, Directed, Event, Noted, Rejected, Rewound, Searched, Seat, SpeechGiven
+from debater.core.events import (
+    Called,
+    Directed,
+    Event,
+    Noted,
+    Posted,
+    Rejected,
+    Rewound,
+    Searched,
+    Seat,
+    SpeechGiven,
+)
 from debater.core.formats import Format
 from debater.core.sides import Side
 from debater.core.text import counted
@@ -13,7 +24,7 @@ MOST_FIELDS = 40
 MOST_CHARACTERS = 1500
 GIST_CHARACTERS = 220
 
-_BOOKKEEPING = {"card", "kind", "priority", "signpost"}
+_BOOKKEEPING = {"card", "kind", "priority", "signpost", "act", "label", "on", "read", "action"}
 """Fields of a reply that mean nothing without its prompt. Nor do its numbers."""
 
 
@@ -53,6 +64,9 @@ def line_of(event: Event, format: Format) -> PrepEntry | None:
             return PrepEntry(
                 event.seat, f"Searched for “{event.query}” and was offered {found}.", cards=event.labels
             )
+        case Posted(by_model=False):
+            # A model's own message is shown from its call, field by field.
+            return PrepEntry(event.seat, fields=[("", row) for row in event.text.splitlines() if row.strip()])
         case Rejected():
             return PrepEntry(event.seat, f"Turned down {event.label}", [("why", event.reason)])
         case Noted():

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from debater.api.drill import Drill
 from debater.core.errors import DebaterError, InputError
+from debater.core.events import Questioned, Rewound, SpeechGiven, Working
 from debater.core.sides import Side
 from debater.journal import JOURNAL_FILE, read_from
 from debater.journal.reading import round_of
@@ -24,7 +25,7 @@ TRANSCRIPT_FILE = "transcript.txt"
 
 
 class Room:
-    """Everything here but `notify` is used on the server's event loop alone."""
+    """Everything here but `notify` and `ahead` is used on the server's event loop alone."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -34,6 +35,8 @@ class Room:
         self.is_transcript = (folder / TRANSCRIPT_FILE).is_file()
         self.audit = Auditing()
         self.job: Job | None = None
+        self.ahead: Job | None = None
+        """The opponent's research while a person prepares. Any other work stops it first."""
         self.started = 0.0
         self.stepwise = False
         self.notice = ""
@@ -59,6 +62,15 @@ class Room:
         return self.job is not None and self.job.running
 
     @property
+    def stage(self) -> str:
+        """What the side that is preparing a speech is doing now, such as "researching"."""
+        latest = (
+            e for e in reversed(self.events) if isinstance(e, Working | SpeechGiven | Questioned | Rewound)
+        )
+        event = next(latest, None)
+        return event.stage if isinstance(event, Working) and self.busy else ""
+
+    @property
     def error(self) -> str:
         return self.damage or (self.job.error if self.job and not self.busy else "")
 
@@ -71,7 +83,13 @@ class Room:
         if self.job and self.busy:
             raise InputError("The round is busy. Wait a moment, or pause it first.")
         self.notice, self.started = "", time.time()
-        self.job = Job(doing, work)
+
+        async def alone() -> None:
+            if self.ahead:
+                await self.ahead.stop()
+            await work()
+
+        self.job = Job(doing, alone)
         self.refresh()
 
     async def do(self, doing: str, work: Callable[[], Awaitable[object]]) -> None:
@@ -89,6 +107,8 @@ class Room:
         """Stop the work in hand. What it had finished is in the journal."""
         if self.job:
             await self.job.stop()
+        if self.ahead:
+            await self.ahead.stop()
         self.refresh()
 
     def refresh(self) -> None:

@@ -1,7 +1,7 @@
 """The first page: starting a round, and the rounds so far."""
 
 import asyncio
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 from pydantic import Field
@@ -14,7 +14,7 @@ from debater.api.debate import Debate
 from debater.api.estimating import estimate_round
 from debater.api.setup import is_practice_topic
 from debater.core.errors import InputError
-from debater.core.settings import Level, Team
+from debater.core.settings import Level, PlayerName, Team
 from debater.journal import JOURNAL_FILE
 from debater.judging import paradigm_names
 from debater.library import Library, practice_packet
@@ -37,6 +37,8 @@ class NewRound(Judging):
     neg_model: Short = ""
     aff_level: Level = "varsity"
     neg_level: Level = "varsity"
+    aff_player: PlayerName | Literal[""] = ""
+    neg_player: PlayerName | Literal[""] = ""
     cap: Dollars | None = None
     seed: int | None = Field(default=None, ge=0, lt=2**31)
     stepwise: bool = False
@@ -65,8 +67,16 @@ def _options(form: NewRound, site: Site) -> dict[str, Any]:
     return {
         "resolution": form.resolution,
         "library": None if form.resolution and is_practice_topic(form.resolution) else site.library,
-        "aff": Team(model=site.allowed(form.aff_model or form.model or site.debater), level=form.aff_level),
-        "neg": Team(model=site.allowed(form.neg_model or form.model or site.debater), level=form.neg_level),
+        "aff": Team(
+            model=site.allowed(form.aff_model or form.model or site.debater),
+            level=form.aff_level,
+            player=form.aff_player or None,
+        ),
+        "neg": Team(
+            model=site.allowed(form.neg_model or form.model or site.debater),
+            level=form.neg_level,
+            player=form.neg_player or None,
+        ),
         "judges": form.panel(site),
         "paradigm": form.chosen_paradigm(site),
         "format": form.format,

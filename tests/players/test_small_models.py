@@ -1,7 +1,7 @@
 """What code does for a model that can only finish sentences."""
 
 from debater.core.text import quotations, spaced
-from debater.players.one_sentence import is_grounded
+from debater.players.simple.sentences import is_grounded
 from tests.playing import SMALL, Listening, practice
 
 

@@ -9,6 +9,7 @@ from debater.api import setup
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.frozen import Frozen
+from debater.core.positions import kind_called
 from debater.core.settings import Team
 from debater.core.sides import Side
 from debater.core.text import plain_words
@@ -18,7 +19,6 @@ from debater.lab.saved import VERSION
 from debater.lab.tournament.plan import Entrant, Plan
 from debater.library import Library
 from debater.models import default_judge, parse_model
-from debater.players.prep import kind_called
 
 MAX_ROUNDS = 20_000
 
@@ -190,7 +190,7 @@ def _team_for(entrant: Entrant, side: Side, format: Format, book: Playbook) -> T
         {kind for slot in format.slots if slot.side is each for kind in slot.opens}
         for each in (side, side.opponent)
     )
-    kinds = book.position_kinds().values()
+    kinds = book.position_kinds()
     kept = [each for each in entrant.require if kind_called(each.partition(":")[0], kinds) not in other - own]
     return entrant.team.but(require=kept)
 

@@ -1,0 +1,13 @@
+"""The last steps of a speech that a capable model has written."""
+
+from debater.core.speeches import Speech
+from debater.desk.checking import Checked, check
+from debater.players.refining import refined
+from debater.players.simple.layout import completed
+from debater.players.voice import Voice
+
+
+async def finished(voice: Voice, checked: Checked) -> Speech:
+    """The speech, with whatever it must hold and its writer left out, and its key answer refined if asked."""
+    sheets = await refined(voice, await completed(voice, checked.sheets))
+    return checked.speech if sheets == checked.sheets else check(voice.desk, sheets, checked.speech.by).speech

@@ -1,0 +1,141 @@
+"""Lays out a speech by the standard strategy; or the parts of one that a capable model has left out."""
+
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+
+from debater.checks.tags import doubts
+from debater.core.cards import Card
+from debater.core.duplicates import distinct, is_among
+from debater.core.moves import PLAN, SURRENDERS, Move
+from debater.core.text import speakable
+from debater.desk import Desk, duties
+from debater.desk.lines import Line, Priority, Sheets
+from debater.desk.routes import uncovered
+from debater.players.simple import strategy, writer
+from debater.players.simple.assignments import Assignment, Offers
+from debater.players.voice import Voice
+
+_RANKED = 15
+_PER_REPLY = 3
+_TRIES = 2
+
+
+async def laid_out(voice: Voice) -> Sheets:
+    """The whole speech."""
+    assignments = [*await strategy.new_positions(voice), *strategy.old_sheets(voice.desk)]
+    order = ", ".join(f"{'kick ' * each.kick}{each.name}" for each in assignments)
+    voice.desk.tell("strategist", f"Order: {order}.")
+    return await _written(voice, assignments, {})
+
+
+async def completed(voice: Voice, sheets: Sheets) -> Sheets:
+    """A writer's sheets, with what the rules or the user require and it lacks. The user is told of each.
+
+    Only a position that the user requires costs calls. The rest is made from the flow and the library.
+    """
+    desk, mute = voice.desk, Voice(voice.desk, None)
+    argues = any(
+        line.move.act not in SURRENDERS
+        for position, lines in sheets.items()
+        for line in lines
+        if position.name in desk.flow.positions or not desk.kind(position).holds_plan
+    )
+    if not argues:
+        sheets = {
+            position: lines for position, lines in sheets.items() if position.name not in desk.flow.positions
+        }
+    owed, required = uncovered(desk, sheets)
+    planned = next((position for position in sheets if desk.kind(position).holds_plan), None)
+    needs_plan = duties.plan_kind(desk) and not any(line.move.is_plan for line in chain(*sheets.values()))
+    standard = {each.name: each for each in strategy.old_sheets(desk)}
+    missing = [standard.get(name) or Assignment(desk.flow.positions[name]) for name in owed]
+    if not argues:
+        opened = await strategy.new_positions(mute)
+        missing = [*(e for e in opened if e.position != planned), *standard.values()]
+    elif needs_plan and not planned:
+        missing.append(await strategy.plan_sheet(mute))
+    added = await _written(mute, missing, sheets)
+    for kind, subject in uncovered(desk, sheets | added)[1] if required else ():
+        wanted = await strategy.required_position(voice, kind, subject, [*sheets, *added])
+        added |= await _written(voice, wanted, sheets | added)
+    if needs_plan and planned:
+        text = desk.plan or strategy.resolution_as_plan(desk)
+        plan = Move(id="", act="claim", position=planned.name, part=PLAN, text=text)
+        added[planned] = [Line(plan, Priority.MUST), *sheets[planned]]
+    if added:
+        names = ", ".join(position.name for position in added)
+        told = f"The writer left out what the {desk.slot.name} must hold, so code laid it out: {names}."
+        desk.tell("writer", told, warning=True)
+    return dict(
+        sorted(
+            (sheets | added).items(), key=lambda sheet: not (needs_plan and desk.kind(sheet[0]).holds_plan)
+        )
+    )
+
+
+async def _written(voice: Voice, assignments: Sequence[Assignment], others: Sheets) -> Sheets:
+    sheets: Sheets = {}
+    for assignment in assignments:
+        taken = [card for line in chain(*(others | sheets).values()) for card in line.move.cards]
+        taken += [card for each in assignments if each is not assignment for card in each.leads]
+        lines = await _sheet(voice, assignment, taken) or _last_resort(voice.desk, assignment)
+        sheets |= {assignment.position: lines} if lines else {}
+    return sheets
+
+
+async def _sheet(voice: Voice, assignment: Assignment, taken: list[Card]) -> list[Line]:
+    """A sheet's lines. A card with no tag that passes the checks is rejected, and the sheet tried again."""
+    desk = voice.desk
+    offers = await _offers(desk, assignment, taken)
+    lines: list[Line] = []
+    for _ in range(_TRIES):
+        ruled_out = desk.ruled_out()
+        offers = {name: [c for c in cards if c.id not in ruled_out] for name, cards in offers.items()}
+        leads = [c for c in assignment.leads if c.id not in ruled_out and not is_among(c, taken)]
+        found = list(distinct(filter(None, chain.from_iterable(zip_longest(*offers.values())))))
+        lines = await writer.write(voice, assignment, leads if assignment.new else found, offers)
+        doubted = {
+            line: why
+            for line in lines
+            if line.card and (why := doubts(line.move.text, line.card, desk.round.resolution))
+        }
+        for line, why in doubted.items():
+            desk.reject(line.move.cards[0], f"its tag fails: {'; '.join(why)}.", assignment.name)
+        lines = [line for line in lines if line not in doubted and line.move.text]
+        if not doubted:
+            break
+    return lines
+
+
+async def _offers(desk: Desk, assignment: Assignment, taken: list[Card]) -> Offers:
+    if not assignment.new:
+        return {
+            query: await desk.search(query, _PER_REPLY, assignment.name, taken)
+            for query in assignment.searches
+        }
+    # A whole plan text would drown out the part's own words, and a resolution ends on its subject.
+    ending = " ".join(desk.round.resolution.split()[-3:])
+    topic = assignment.thesis or (ending if assignment.plan else strategy.subject(desk))
+    return {
+        part.name: await desk.search(f"{topic} {part.search}", _RANKED, assignment.name, taken)
+        for part in desk.kind(assignment.position).parts
+        if part.card != "none"
+    }
+
+
+def _last_resort(desk: Desk, assignment: Assignment) -> list[Line]:
+    """With nothing else to say on a sheet, the side repeats its last argument, or asks for proof."""
+    name = assignment.name
+    if assignment.new or assignment.kick:
+        return []
+    if ours := desk.flow.alive(desk.side, name):
+        text = speakable(ours[-1].text, 80)
+        move = Move(
+            id="", act="extend", position=name, target=ours[-1].id, signpost="Extend this:", text=text
+        )
+        return [Line(move, Priority.MUST)]
+    text = "The burden of proving this is theirs, and we do not grant it."
+    return [
+        Line(Move(id="", act="why", position=name, target=move.id, text=text), Priority.MUST)
+        for move in desk.flow.relevant(desk.side, name)[:1]
+    ]
