@@ -47,7 +47,11 @@ def scripted_answer(task: str, schema: Json, seed: int = 0) -> Any:
     fields = schema.get("properties", {})
     script = next((script for field, script in _SCRIPTS.items() if field in fields), None)
     if script is None:
-        return random_answer(schema, Random(f"{seed} {task}"))
+        reply = random_answer(schema, Random(f"{seed} {task}"))
+        # A ballot must rest on a move that was made.
+        return (
+            reply | {"deciding": re.findall(r"\b\w+\.1\b", material)[:1]} if "deciding" in fields else reply
+        )
     return script(_seen(material), Random(f"{seed} {material}"))
 
 

@@ -1,9 +1,10 @@
 """The cards that one debater, or one chat, has in front of it."""
 
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from itertools import chain, takewhile, zip_longest
 
 from debater.core.cards import Card
+from debater.core.duplicates import same_evidence
 from debater.core.highlighting import shortened
 from debater.core.notes import CardNote, Cut
 from debater.core.speeches import words_within
@@ -99,8 +100,17 @@ class Shelf:
     def take(self, cut: Cut) -> int:
         """Put on this shelf a card that was cut elsewhere, and give its number here."""
         number = self.number(cut.card)
+        if self.cuts.get(number, cut) != cut:
+            # Two researchers may cut one card for different ends, and the writer chooses between them.
+            self._cards.append(cut.card)
+            number = len(self._cards)
         self.cuts[number] = cut
         return number
 
     def show(self, number: int) -> str:
-        return f"READY {number}. {pages.ready(self.cuts[number])}"
+        """A cut card as it would be heard, and any earlier one that cannot be read beside it."""
+        cut = self.cuts[number]
+        earlier = takewhile(lambda other: other != number, self.cuts)
+        twins = [str(other) for other in earlier if same_evidence(self.cuts[other].card, cut.card)]
+        warning = f"\n  It shares its text with {' and '.join(twins)}: read only one." if twins else ""
+        return f"READY {number}. {pages.ready(cut)}{warning}"

@@ -23,6 +23,8 @@ _MOST_LOOK = 48_000
 """The most characters that one look at the library returns."""
 _FIRST_LOOK = 30
 _MOST_READY = 16
+_BROKEN = 0.85
+"""A revision that leaves less than this share of the speech legal has broken it."""
 
 
 class Librarian:
@@ -34,6 +36,8 @@ class Librarian:
         self.studied: list[str] = []
         """The moves whose cards it has shown whole."""
         self._draft = Draft()
+        self._before: tuple[float, Draft, dict[int, Cut]] = 0.0, self._draft, {}
+        """The draft's length, lines and cards after the writer's last turn."""
         self._shown: set[Line] = set()
 
     async def opening(self) -> Message:
@@ -82,8 +86,15 @@ class Librarian:
         """The cut cards whose tags pass the checks."""
         return {number: cut for number, cut in self.shelf.cuts.items() if not self.doubts(cut)}
 
-    def write(self, writing: Writing) -> None:
+    def write(self, writing: Writing, *, last: bool) -> str:
+        """Make the writer's changes. A `last` revision that breaks the speech is undone, and this says so."""
         self._draft = self._draft.after(writing)
+        seconds = self.check().speech.seconds
+        if last and seconds < _BROKEN * self._before[0]:
+            _, self._draft, self.shelf.cuts = self._before
+            return "That revision would have lost much of the speech, so the draft before it stands."
+        self._before = seconds, self._draft, dict(self.shelf.cuts)
+        return ""
 
     def reword(self, texts: dict[int, str]) -> None:
         self._draft = self._draft.reworded(texts)

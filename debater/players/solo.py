@@ -78,11 +78,11 @@ class _SoloChat:
         turn, left = SoloTurn(**messages[-1].data), self._left(messages)
         rows = [*self.books.cut(turn.cuts), *self.books.as_cut(each.card for each in turn.cuts)]
         pages = await self.books.look(turn.requests, _OPENED_UNASKED) if left and turn.requests.any else ""
-        self.books.write(turn.writing)
+        rows.append(self.books.write(turn.writing, last=not left))
         checked = self.books.check()
         has_written = any(SoloTurn(**each.data).writing.any for each in messages if each.data)
         rows += [self.books.read_back(checked)] * has_written
         is_content = has_written and not (turn.writing.any or turn.requests.any or checked.faults)
         return Message(
-            text="\n".join(rows), pages=pages, outcome="more" if left and not is_content else "done"
+            text="\n".join(rows).strip(), pages=pages, outcome="more" if left and not is_content else "done"
         )

@@ -124,16 +124,19 @@ class Voice:
         *,
         chat: str = "",
         prompt: str = "",
-        last: bool = False,
+        once: bool = False,
     ) -> Speaker[Form]:
-        """A member of a chat. `cue` gives its prompt's values; no model speaks after a `last` one."""
+        """A member of a chat, whose prompt's values come from `cue`.
+
+        Providers keep a cache for each schema, so the prompt of a member that speaks `once` is not cached.
+        """
 
         def reads(messages: Messages) -> list[str]:
             return self.reading(
                 role, messages, self.prompt(f"debaters/{prompt or role}", **cue(messages)).user
             )
 
-        think = partial(self.think, role, chat, form, resent=-2 if last else -1)
+        think = partial(self.think, role, chat, form, resent=0 if once else -1)
         return Speaker(self.model(role).name, self.system, reads, think, form, posts)
 
 

@@ -95,6 +95,27 @@ def test_a_false_quotation_that_is_never_mended_is_not_spoken(played):
     assert "cheese" not in text
 
 
+@pytest.mark.parametrize("player", ["team", "solo"])
+def test_a_last_revision_that_would_lose_a_position_is_undone(player):
+    def careless(seat, schema, reply):
+        writing = reply.get("writing", reply)
+        if schema == "Coaching":
+            reply["corrections"] = [{"line": 0, "note": "Cut."}]
+        elif schema in {"Writing", "SoloTurn"} and writing["sheets"]:
+            drafts.append(len(lines_in(writing)))
+            lines_in(writing)[-1]["text"] = 'They said "never in a thousand years".'
+        elif schema in {"Writing", "SoloTurn"} and drafts:
+            drafts.append(0)
+            if len(drafts) == 3:
+                writing["edits"] = [{"line": n, "action": "delete", "new": []} for n in range(8, drafts[0])]
+
+    drafts = []
+    debate = practice(Listening(careless), aff=Team(player=player), model="anthropic:scripted")
+    speech = debate.step()
+    assert len(drafts) == 3
+    assert speech.seconds > 0.85 * speech.seconds_allowed
+
+
 def test_a_kick_is_spoken_in_the_writers_words_with_its_concession(played):
     flow = read_round(played).before("2NC").flow
     name = next(name for name, position in flow.positions.items() if position.kind == "disadvantage")

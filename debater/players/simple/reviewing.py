@@ -36,7 +36,7 @@ async def reviewed(voice: Voice, sheets: Sheets) -> Sheets:
     ]
     shown = [Message(pages="\n\n".join(rows))]
     pieces = voice.reading("reviewer", shown, voice.prompt("debaters/reviewer", fixed=True).user)
-    reply = await voice.think("reviewer", "", TagReview, voice.system, pieces, resent=-2)
+    reply = await voice.think("reviewer", "", TagReview, voice.system, pieces, resent=0)
     mended: dict[Line, Line] = {}
     for verdict in (each for each in reply.verdicts if 0 < each.card <= len(carded)) if reply else ():
         line = carded[verdict.card - 1]

@@ -66,7 +66,7 @@ class ResearchChat:
             "strategist": self._strategist,
             "librarian": self._librarian,
             "researcher": voice.speaker("researcher", Research, self._researcher, self._cue, chat=topic),
-            "reviewer": voice.speaker("reviewer", Review, self._reviewer, chat=topic, last=True),
+            "reviewer": voice.speaker("reviewer", Review, self._reviewer, chat=topic, once=True),
         }
         said = await converse(
             desk.playbook, "research", members, seat=desk.seat("", topic), record=desk.record

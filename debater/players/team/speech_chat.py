@@ -60,8 +60,8 @@ class SpeechChat:
             ),
             "researchers": self._researchers,
             "writer": voice.speaker("writer", Writing, self._writer, self._writer_cue),
-            "coach": voice.speaker("coach", Coaching, self._coach),
-            "reviewer": voice.speaker("reviewer", Mends, self._reviewer, prompt="last-speech", last=True),
+            "coach": voice.speaker("coach", Coaching, self._coach, once=True),
+            "reviewer": voice.speaker("reviewer", Mends, self._reviewer, prompt="last-speech", once=True),
         }
         await converse(desk.playbook, "team", members, seat=desk.seat("", chat), record=desk.record)
         return self._books.check()
@@ -142,15 +142,18 @@ class SpeechChat:
         last = messages[-1]
         if last.sender == "strategist":
             return Message(pages=await self._books.look(Strategy(**last.data).requests), outcome="found")
+        undone = ""
         if last.sender == "writer":
-            self._books.write(Writing(**last.data))
+            undone = self._books.write(
+                Writing(**last.data), last=turns_of("writer", messages) >= WRITER_TURNS
+            )
         elif last.sender == "reviewer":
             self._books.reword({each.line: each.text for each in Mends(**last.data).mends})
         checked = self._books.check()
         outcome = self._next(checked, messages)
         is_news = last.sender != "coach" or outcome == "review"
         text = self._books.read_back(checked, whole=outcome == "review") if is_news else ""
-        return Message(text=text, outcome=outcome)
+        return Message(text=f"{undone}\n{text}".strip(), outcome=outcome)
 
     def _next(self, checked: Checked, messages: Messages) -> str:
         """The coach hears the first draft, faults go back to the writer, and a last speech is reviewed."""
