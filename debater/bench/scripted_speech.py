@@ -3,9 +3,6 @@
 from random import Random
 from typing import Any, NamedTuple
 
-from debater.core.positions import PositionKind
-from debater.journal import Playbook
-
 Json = dict[str, Any]
 
 _FILLER = (
@@ -62,7 +59,10 @@ def _line(
 def writing(seen: Seen, rng: Random) -> Json:
     """A whole draft."""
     cards = list(seen.ready)[::-1]
-    sheets = [_shell(kind, count, cards, rng) for count, kind in enumerate(_kinds(seen), 1)]
+    sheets = [
+        _shell(kind, seen.speech["may_open"][kind], count, cards, rng)
+        for count, kind in enumerate(_kinds(seen), 1)
+    ]
     taken = _taken(seen)
     del cards[seen.speech.get("new_cards", 0) :]
     sheets += [_replies(sheet, cards, rng) for sheet in taken]
@@ -78,24 +78,24 @@ def writing(seen: Seen, rng: Random) -> Json:
     return {"sheets": sheets, "edits": []}
 
 
-def _kinds(seen: Seen) -> list[PositionKind]:
-    """The plan and three chains, or four off-case positions; and whatever the user requires."""
-    known = Playbook().position_kinds() if seen.speech.get("may_open") else {}
-    kinds = [known[name] for name in seen.speech.get("may_open", ()) if name in known]
-    off_case = [kind for kind in kinds if kind.off_case]
-    off_case = sorted(off_case, key=lambda kind: all(part.card != "needed" for part in kind.parts))
-    chosen = off_case[:_MOST_OFF_CASE] or [*kinds[:-1], *kinds[-1:] * _CHAINS]
+def _kinds(seen: Seen) -> list[str]:
+    """The plan and three chains, or up to four positions against them; and whatever the user requires."""
+    shells = seen.speech.get("may_open", {})
+    kinds = list(shells)
+    carded = sorted(kinds, key=lambda kind: not shells[kind]["with_cards"])[:_MOST_OFF_CASE]
+    chosen = (
+        [kind for kind in kinds if kind in carded] if seen.sheets else [*kinds[:-1], *kinds[-1:] * _CHAINS]
+    )
     required = {wanted.partition(":")[0] for wanted in seen.speech.get("must_open", ())}
-    return chosen + [kind for kind in kinds if kind.name in required and kind not in chosen]
+    return chosen + [kind for kind in kinds if kind in required and kind not in chosen]
 
 
-def _shell(kind: PositionKind, count: int, cards: list[int], rng: Random) -> Json:
+def _shell(kind: str, shell: Json, count: int, cards: list[int], rng: Random) -> Json:
     lines = []
-    for part in kind.parts:
-        card = cards.pop(0) if cards and part.card == "needed" else 0
-        if card or part.essential:
-            lines.append(_line("" if card else say(rng, 25), label=part.name, card=card))
-    return {"name": f"{kind.title} {count}", "kind": kind.name, "lines": lines}
+    for part in [*shell["needs"], *shell["with_cards"][-1:]]:
+        card = cards.pop(0) if cards and part in shell["with_cards"] else 0
+        lines.append(_line("" if card else say(rng, 25), label=part, card=card))
+    return {"name": f"{kind.title()} {count}", "kind": kind, "lines": lines}
 
 
 def _taken(seen: Seen) -> list[Json]:

@@ -133,7 +133,7 @@ class CardNoted(_Stamped):
     note: CardNote
 
 
-class CardCut(_Stamped):
+class CardReadied(_Stamped):
     """A side has made a card ready. It stays on the side's desk until it is read."""
 
     event: Literal["cut"] = "cut"
@@ -141,7 +141,7 @@ class CardCut(_Stamped):
     cut: Cut
 
 
-Preparation = Searched | Rejected | Noted | Working | Posted | CardNoted | CardCut
+Preparation = Searched | Rejected | Noted | Working | Posted | CardNoted | CardReadied
 """What a side does on the way to a speech. A round that resumes goes through it again."""
 
 
@@ -196,7 +196,7 @@ Event = Annotated[
     | Working
     | Posted
     | CardNoted
-    | CardCut
+    | CardReadied
     | Directed
     | SpeechGiven
     | Questioned

@@ -8,8 +8,8 @@ from functools import cached_property
 from debater.core.cards import Card
 from debater.core.duplicates import is_among
 from debater.core.events import (
-    CardCut,
     CardNoted,
+    CardReadied,
     Directed,
     Event,
     Noted,
@@ -117,13 +117,18 @@ class Desk:
         return self.events[: max(ends, default=0)]
 
     @cached_property
+    def _kept(self) -> list[CardNoted | CardReadied]:
+        """This side's settled notes and cuts, in an order that does not depend on which chat ended first."""
+        slots = [slot.name for slot in self.round.format.slots]
+        kept = (
+            e for e in self._settled if isinstance(e, CardNoted | CardReadied) and e.seat.side is self.side
+        )
+        return sorted(kept, key=lambda event: (slots.index(event.seat.slot), event.seat.chat))
+
+    @cached_property
     def notes(self) -> dict[str, CardNote]:
         """What this side has written down about each card that it has read whole, by the card's id."""
-        noted = (
-            event.note if isinstance(event, CardNoted) else event.cut.note
-            for event in self._settled
-            if isinstance(event, CardNoted | CardCut) and event.seat.side is self.side
-        )
+        noted = (event.note if isinstance(event, CardNoted) else event.cut.note for event in self._kept)
         return {note.card: note for note in noted}
 
     @property
@@ -134,18 +139,14 @@ class Desk:
     @cached_property
     def ready(self) -> list[Cut]:
         """The cards that this side cut earlier in the round and may still read, oldest first."""
-        slots = [slot.name for slot in self.round.format.slots]
-        cut = [e for e in self._settled if isinstance(e, CardCut) and e.seat.side is self.side]
-        # Chats that run side by side end in no fixed order, and a replay must match.
-        cut.sort(key=lambda event: (slots.index(event.seat.slot), event.seat.chat))
-        latest = {event.cut.card.id: event.cut for event in cut}
+        latest = {event.cut.card.id: event.cut for event in self._kept if isinstance(event, CardReadied)}
         return [each for each in latest.values() if self._may_offer(each.card, self.round.cards)]
 
     def keep_note(self, role: str, chat: str, card: Card, note: CardNote) -> None:
         self.record(CardNoted(seat=self.seat(role, chat), label=card.spoken_cite, note=note))
 
     def keep_cut(self, role: str, chat: str, cut: Cut) -> None:
-        self.record(CardCut(seat=self.seat(role, chat), cut=cut))
+        self.record(CardReadied(seat=self.seat(role, chat), cut=cut))
 
     def reject(self, card: Card, reason: str, chat: str) -> None:
         seat = self.seat("reviewer", chat)

@@ -1,7 +1,7 @@
 """What a speech may open, may speak to and must cover, whoever gives it."""
 
 from debater.core.moves import SURRENDERS, Move
-from debater.core.positions import kind_called
+from debater.core.positions import Part, PositionKind, kind_called
 from debater.core.strategy import offence_on
 from debater.desk.desk import Desk
 
@@ -18,6 +18,11 @@ def open_kinds(desk: Desk) -> list[str]:
 def plan_kind(desk: Desk) -> str | None:
     """The kind of sheet on which this speech must read a plan, if it must read one."""
     return next((name for name in open_kinds(desk) if desk.kinds[name].holds_plan), None)
+
+
+def needs_card(desk: Desk, kind: PositionKind, part: Part) -> bool:
+    """Whether a step must be read from a card. A rule of the round can be argued from the wording alone."""
+    return desk.round.format.evidence and not kind.procedural and part.card == "needed"
 
 
 def required_positions(desk: Desk) -> list[tuple[str, str]]:

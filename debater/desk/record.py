@@ -92,7 +92,7 @@ def state(desk: Desk) -> str:
         "words": desk.words,
         "new_cards": desk.slot.cards,
         "one_route": desk.slot.task == "collapse",
-        "may_open": duties.open_kinds(desk),
+        "may_open": {kind: _shell(desk, kind) for kind in duties.open_kinds(desk)},
         "must_open": [f"{kind}: {about}".strip(": ") for kind, about in duties.required_positions(desk)],
         "must_not_run": desk.barred,
         "fixed_plan": desk.plan if duties.plan_kind(desk) else "",
@@ -101,6 +101,12 @@ def state(desk: Desk) -> str:
     sheets = [_sheet(desk, name, name in owed) for name in duties.open_sheets(desk)]
     rows = ({key: value for key, value in row.items() if value} for row in (speech, *sheets))
     return "\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
+
+
+def _shell(desk: Desk, kind: str) -> dict[str, list[str]]:
+    parts = [part for part in desk.kinds[kind].parts if part.essential]
+    carded = [part.name for part in parts if duties.needs_card(desk, desk.kinds[kind], part)]
+    return {"needs": [part.name for part in parts], "with_cards": carded}
 
 
 def _sheet(desk: Desk, name: str, owed: bool) -> dict[str, object]:

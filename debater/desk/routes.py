@@ -55,7 +55,9 @@ def whole_shells(desk: Desk, sheets: Sheets) -> tuple[Sheets, list[str]]:
     whole = [position for position in optional if not gaps[position][0]]
     required = {kind for kind, _ in duties.required_positions(desk)} - {position.kind for position in sound}
     sound += [position for position in whole if position.kind in required]
-    kept = sound or ([] if desk.slot.answers else whole[:2])
+    kept = sound or (
+        [] if desk.slot.answers else whole[:2] or [position for position in optional if sheets[position]][:1]
+    )
     return {
         position: _with_essentials(desk, position, lines) if position in opened else lines
         for position, lines in sheets.items()
@@ -68,11 +70,9 @@ def _gaps(desk: Desk, position: Position, lines: list[Line]) -> tuple[list[str],
     kind = desk.kind(position)
     said, carded = {line.move.part for line in lines}, {line.move.part for line in lines if line.card}
     parts = [part for part in kind.parts if part.essential]
-    # A rule of the round can be argued from the resolution's wording alone.
-    needs_cards = desk.round.format.evidence and not kind.procedural
     return (
         [part.name for part in parts if part.name not in said],
-        [p.name for p in parts if needs_cards and p.card == "needed" and p.name in said - carded],
+        [p.name for p in parts if duties.needs_card(desk, kind, p) and p.name in said - carded],
     )
 
 

@@ -11,7 +11,7 @@ MOST_LINES = 120
 
 
 @dataclass(frozen=True)
-class Entry:
+class DraftLine:
     number: int
     sheet: str
     kind: str
@@ -22,13 +22,13 @@ class Entry:
 class Draft:
     """A line keeps its number for as long as it stands, and no number is given twice."""
 
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[DraftLine, ...] = ()
     numbered: int = 0
 
     def after(self, writing: Writing) -> "Draft":
         """The draft with these edits made. A sheet that is written again takes the place of the old one."""
         numbers = count(self.numbered + 1)
-        sheets: dict[str, list[Entry]] = {}
+        sheets: dict[str, list[DraftLine]] = {}
         for entry in self.entries:
             edits = [edit for edit in writing.edits if edit.line == entry.number]
             stays = all(edit.action == "add after" for edit in edits)
@@ -36,11 +36,11 @@ class Draft:
             sheets.setdefault(entry.sheet.casefold(), []).extend(
                 [entry] * stays + [replace(entry, number=next(numbers), spoken=spoken) for spoken in added]
             )
-        rewritten: dict[str, list[Entry]] = {}
+        rewritten: dict[str, list[DraftLine]] = {}
         for sheet in writing.sheets:
             name = one_line(sheet.name)
             rewritten.setdefault(name.casefold(), []).extend(
-                Entry(next(numbers), name, sheet.kind, spoken) for spoken in sheet.lines
+                DraftLine(next(numbers), name, sheet.kind, spoken) for spoken in sheet.lines
             )
         entries = [entry for lines in (sheets | rewritten).values() for entry in lines]
         return Draft(tuple(entries[:MOST_LINES]), next(numbers) - 1)

@@ -27,7 +27,7 @@ class Jotting(BaseModel):
     gives_away: str
 
 
-class Cutting(BaseModel):
+class CardChoice(BaseModel):
     card: int
     read: list[str]
     tag: str

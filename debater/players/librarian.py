@@ -14,7 +14,7 @@ from debater.desk.lines import Line, words_on
 from debater.desk.record import state
 from debater.desk.shelf import Shelf
 from debater.players.drafts import Draft
-from debater.players.forms import Cutting, Requests, Writing
+from debater.players.forms import CardChoice, Requests, Writing
 from debater.players.studying import NOTE_WORDS, to_study
 from debater.players.typesetting import typeset
 from debater.players.voice import Voice
@@ -58,7 +58,7 @@ class Librarian:
     async def look(self, asked: Requests, best: int = 0) -> str:
         return await self.shelf.look(asked.searches, asked.open, asked.filed_with, best=best)
 
-    def cut(self, cuttings: Sequence[Cutting]) -> list[str]:
+    def cut(self, cuttings: Sequence[CardChoice]) -> list[str]:
         """Cut each card as its reader asks, and say which cannot be cut."""
         rows = []
         for each in cuttings:

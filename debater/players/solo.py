@@ -7,7 +7,7 @@ from debater.core.speeches import Speech
 from debater.desk import Desk
 from debater.players.allowance import SOLO_QUESTIONING, solo_turns
 from debater.players.finishing import finished
-from debater.players.forms import Cutting, Jotting, Requests, Writing
+from debater.players.forms import CardChoice, Jotting, Requests, Writing
 from debater.players.librarian import Librarian
 from debater.players.questioning import Examiner
 from debater.players.studying import keep_notes
@@ -21,7 +21,7 @@ class SoloTurn(BaseModel):
     notes: list[Jotting]
     strategy: str
     requests: Requests
-    cuts: list[Cutting]
+    cuts: list[CardChoice]
     writing: Writing
 
 

@@ -12,7 +12,7 @@ from debater.core.text import speakable
 from debater.desk import Desk, duties
 from debater.desk.lines import Line, Priority, Sheets
 from debater.desk.routes import kick_line
-from debater.players.drafts import Draft, Entry
+from debater.players.drafts import Draft, DraftLine
 
 PLAN_WORDS = 90
 _LINE_WORDS = 320
@@ -37,7 +37,7 @@ def typeset(desk: Desk, draft: Draft, cuts: Mapping[int, Cut]) -> tuple[Sheets, 
     return sheets, faults
 
 
-def _position(desk: Desk, entries: list[Entry], taken: Sheets) -> Position:
+def _position(desk: Desk, entries: list[DraftLine], taken: Sheets) -> Position:
     """The lines' sheet: by its name, else a new one if its kind may be opened, else by their aim."""
     flow, name = desk.flow, speakable(entries[0].sheet, 6)[:60].rstrip(" .")
     kind = kind_called(entries[0].kind, desk.kinds) or ""
@@ -60,16 +60,16 @@ def _position(desk: Desk, entries: list[Entry], taken: Sheets) -> Position:
     return Position(name=name, kind=kind, side=desk.side)
 
 
-def _ids(entry: Entry) -> list[str]:
+def _ids(entry: DraftLine) -> list[str]:
     return [id.casefold() for each in entry.spoken.on for id in re.findall(r"[^\s,;\[\]]+", each)]
 
 
-def _named(desk: Desk, entry: Entry) -> list[Move]:
+def _named(desk: Desk, entry: DraftLine) -> list[Move]:
     moves = {id.casefold(): move for id, move in desk.flow.moves.items()}
     return [moves[id] for id in dict.fromkeys(_ids(entry)) if id in moves]
 
 
-def _lines(desk: Desk, position: Position, entry: Entry, cut: Cut | None) -> list[Line]:
+def _lines(desk: Desk, position: Position, entry: DraftLine, cut: Cut | None) -> list[Line]:
     spoken, label = entry.spoken, entry.spoken.label.strip().casefold().replace("defense", "defence")
     text = speakable(spoken.text, _LINE_WORDS)
     is_shell = position.name not in desk.flow.positions
@@ -112,7 +112,7 @@ def _step(desk: Desk, position: Position, move: Move, label: str) -> Move:
     return move.but(part=part.name, act="claim" if part.proposal else "argue")
 
 
-def _replies(desk: Desk, position: Position, move: Move, entry: Entry, label: str) -> list[Move]:
+def _replies(desk: Desk, position: Position, move: Move, entry: DraftLine, label: str) -> list[Move]:
     flow, act = desk.flow, entry.spoken.act
     named = sorted(_named(desk, entry), key=lambda each: each.position != position.name)
     theirs = [each for each in named if flow.side_of(each) is not desk.side]

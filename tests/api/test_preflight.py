@@ -8,7 +8,7 @@ import pytest
 from debater import CapReached, Debate, InputError, Library, ProviderError, Team
 from debater.bench.scripted import ScriptedDebater, scripted_answer
 from debater.core.events import Called, Noted
-from debater.journal import Playbook, read_events
+from debater.journal import read_events
 from debater.models.readiness import CHECKING
 from tests.library.shelf import card, filler
 from tests.mock_providers import MockProviders
@@ -100,14 +100,10 @@ def test_speeches_that_read_no_card_and_ballots_need_no_library(tmp_path):
     assert not library.path.exists()
 
 
-def test_a_format_that_reads_no_card_starts_with_no_library_and_no_warning(tmp_path):
-    text = Playbook().text("workflows/formats/lincoln-douglas.toml")
-    (formats := tmp_path / "workflows" / "formats").mkdir(parents=True)
-    kept = (line for line in text.splitlines() if not line.startswith("cards"))
-    (formats / "cardless.toml").write_text("\n".join(kept), encoding="utf-8")
-    debate = practice(resolution=TOPIC, playbook=tmp_path, format="cardless", humans="aff")
+def test_a_format_that_reads_no_card_starts_with_no_library_and_no_warning():
+    debate = practice(resolution=TOPIC, format="impromptu", humans="aff")
     debate.run()
-    assert debate.waiting.slot == "AC" and warnings(debate) == [] and not debate.round.is_fiction
+    assert debate.waiting.slot == "ProOpening" and warnings(debate) == [] and not debate.round.is_fiction
 
 
 @pytest.mark.parametrize(

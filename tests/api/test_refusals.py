@@ -87,7 +87,7 @@ def test_no_reply_has_a_field_called_reasoning_or_thinking():
     from debater.judging.paradigms import Preferences
 
     schemas = {_choice(3), Steps().vote_schema(3), Preferences}
-    for package in ("arguments", "bench", "judging", "library", "models", "reading"):
+    for package in ("arguments", "bench", "judging", "library", "models", "players", "reading"):
         for found in pkgutil.walk_packages([f"{debater.__path__[0]}/{package}"], f"debater.{package}."):
             if not found.name.startswith("debater.models.local"):
                 kinds = vars(importlib.import_module(found.name)).values()

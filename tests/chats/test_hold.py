@@ -74,7 +74,7 @@ def test_a_member_may_hold_chats_of_its_own_at_once(chat):
         children = await together(*(chat(writer=meet, reviewer=saying("accept")) for _ in range(3)))
         return str(sum(map(len, children)))
 
-    assert run_sync(chat(writer=parent, reviewer=saying("accept")))[0].outcome == "6"
+    assert run_sync(chat(writer=parent, reviewer=saying("accept")))[0] == ("writer", "6")
 
 
 @pytest.mark.parametrize("error", [ReplyError, asyncio.CancelledError])

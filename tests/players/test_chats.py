@@ -9,7 +9,7 @@ import pytest
 
 from debater import Debate, Side, Team, read_round
 from debater.core.errors import Refused
-from debater.core.events import Called, CardCut, CardNoted, Posted, Rejected, Working
+from debater.core.events import Called, CardNoted, CardReadied, Posted, Rejected, Working
 from debater.core.text import sentences
 from debater.journal import Playbook, read_events
 from debater.journal.files import SHIPPED
@@ -139,7 +139,7 @@ def test_a_card_that_was_never_opened_cannot_be_cut(played):
     heard = Listening(hasty)
     debate = practice(heard)
     debate.step()
-    cut = [event.cut.card for event in read_events(debate.folder) if isinstance(event, CardCut)]
+    cut = [event.cut.card for event in read_events(debate.folder) if isinstance(event, CardReadied)]
     assert cut and all(sentences(card.text)[-1] in shown(heard, None, "researcher") for card in cut)
 
 
@@ -148,7 +148,9 @@ def test_a_card_that_the_reviewer_rejects_or_passes_over_is_not_read(played):
         if schema == "Review":
             reply["verdicts"] = [each | {"verdict": "reject"} for each in reply["verdicts"][:2]]
 
-    before = {e.cut.card.id for e in read_events(played) if isinstance(e, CardCut) and e.seat.slot == "1AC"}
+    before = {
+        e.cut.card.id for e in read_events(played) if isinstance(e, CardReadied) and e.seat.slot == "1AC"
+    }
     debate = Debate.resume(played, answerer=Listening(severe)).fork("2AC")
     assert before and debate.step().cards == []
     assert any(isinstance(event, Rejected) for event in read_events(debate.folder))
@@ -283,7 +285,7 @@ def test_while_a_person_prepares_the_opponent_researches_and_its_cards_wait_on_i
     heard = Listening()
     debate = Debate.resume(played, answerer=heard).fork("1NR", humans="1NR")
     debate.prepare()
-    cut = [event for event in read_events(debate.folder) if isinstance(event, CardCut)]
+    cut = [event for event in read_events(debate.folder) if isinstance(event, CardReadied)]
     assert cut and {(event.seat.side, event.seat.slot) for event in cut} == {(Side.AFF, "1AR")}
     assert "writer" not in {seat.role for seat, _ in heard.calls}
     made = len(heard.calls)

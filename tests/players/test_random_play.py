@@ -39,7 +39,7 @@ def check_rules(debate):
             assert read <= offered - rejected
             assert all(card.origin.side is not event.speech.side.opponent for card in event.speech.cards)
     assert [mark.message for mark in debate.audit().marks if mark.check in NEVER] == []
-    assert round.cards or rejected
+    assert round.cards or rejected or not round.format.evidence
     assert len(round.ballots) == 1
     assert read_round(debate.folder) == round
     return round
@@ -47,7 +47,8 @@ def check_rules(debate):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_random_answers_break_no_rule(format):
-    assert check_rules(practice(RandomAnswerer(FORMATS.index(format)), format=format)).cards
+    round = check_rules(practice(RandomAnswerer(FORMATS.index(format)), format=format))
+    assert bool(round.cards) is round.format.evidence
 
 
 def test_random_answers_from_a_small_model_break_no_rule():

@@ -137,7 +137,7 @@ def test_a_writer_that_runs_short_is_asked_for_more():
         for sheet in reply["sheets"] if schema == "Writing" else ():
             sheet["lines"] = [each for each in sheet["lines"] if each["priority"] == "must"]
         if schema == "Writing" and not reply["sheets"]:
-            more = [line(" ".join(f"More reasons follow {n}{m}." for m in range(20))) for n in range(12)]
+            more = [line(" ".join(f"More reasons follow {n}{m}." for m in range(20))) for n in range(18)]
             reply["edits"] = [{"line": 1, "action": "add after", "new": more}]
 
     speech = practice(Listening(brief), wpm=260).step()

@@ -67,7 +67,7 @@ class Grade(Frozen):
 
 
 @dataclass(frozen=True)
-class Questions:
+class Inquiry:
     """Puts questions about the speeches of one state, never naming who gave them."""
 
     state: SavedState

@@ -10,7 +10,7 @@ from typing import Any
 from debater.api import setup
 from debater.api.runner import Hooks
 from debater.bench.strength import scoring
-from debater.bench.strength.asking import Grade, Questions
+from debater.bench.strength.asking import Grade, Inquiry
 from debater.bench.strength.scoring import Bout, Entry, StateResult, StrengthReport
 from debater.bench.strength.speaking import PreparedSpeech, attempt_at, give_speech, seated
 from debater.bench.strength.states import (
@@ -170,7 +170,7 @@ class Contest:
             self._bouts[state.mark] = bouts
             self.tell(f"{state.name}: " + ", ".join(f"{each.result} against {each.rival}" for each in bouts))
 
-    async def _bout(self, questions: Questions, rival: str, panel: Sequence[str]) -> Bout:
+    async def _bout(self, questions: Inquiry, rival: str, panel: Sequence[str]) -> Bout:
         state, first = questions.state, self.names[0]
         # The state settles who leads, so that no judge always finds one contestant in one place.
         one, other = sorted((first, rival), reverse=int(state.mark, 16) % 2 == 1)
@@ -197,8 +197,8 @@ class Contest:
             self.tell(f"{state.name}: grading is done.")
 
     @asynccontextmanager
-    async def _questions(self, state: SavedState) -> AsyncIterator[Questions]:
-        """Questions whose replies a journal keeps, and gives back when the same one is put again."""
+    async def _questions(self, state: SavedState) -> AsyncIterator[Inquiry]:
+        """Inquiry whose replies a journal keeps, and gives back when the same one is put again."""
         folder = state.folder_in(self.out) / "judging"
         started = (folder / JOURNAL_FILE).exists()
         journal = Journal(folder) if started else Journal.create(folder, state.round.settings)
@@ -211,7 +211,7 @@ class Contest:
                 answerer=self.hooks.answerer,
                 gate=self.hooks.gate,
             ) as calls:
-                yield Questions(state, calls, self.playbook)
+                yield Inquiry(state, calls, self.playbook)
 
     def result(self, state: SavedState) -> StateResult:
         entries = {}

@@ -83,7 +83,10 @@ def make_draw(plan: Plan) -> Draw:
     pairs = [pair for pair in combinations(plan.entrants, 2) if not plan.baseline or plan.baseline in pair]
     if (count := 2 * len(pairs) * plan.repeats * max(len(plan.resolutions), 1)) > MAX_ROUNDS:
         raise InputError(f"That is {count:,} rounds, and the limit is {MAX_ROUNDS:,}. Split the tournament.")
-    topics = dict(setup.topic_and_library(each, plan.library or None) for each in plan.resolutions or [""])
+    topics = dict(
+        setup.topic_and_library(each, plan.library or None, cardless=not format.evidence)
+        for each in plan.resolutions or [""]
+    )
     libraries = {Evidence.of(library) for library in {each.path: each for each in topics.values()}.values()}
     if len(libraries) > 1:
         raise InputError("The practice resolution has its own cards. Give it a tournament of its own.")

@@ -125,7 +125,7 @@ async def _until(stop: threading.Event, debate: Debate) -> None:
 
 def _opened(job: RoundOrder, folder: Path, hooks: Hooks) -> Debate:
     plan, pairing = job.plan, job.pairing
-    library = None if plan.rejudge else library_here(job.library)
+    library = None if plan.rejudge or not job.library.cards else library_here(job.library)
     if not (folder / JOURNAL_FILE).exists():
         with tempfile.TemporaryDirectory() as scratch:
             Debate(

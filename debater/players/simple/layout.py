@@ -7,6 +7,7 @@ from debater.checks.tags import doubts
 from debater.core.cards import Card
 from debater.core.duplicates import distinct, is_among
 from debater.core.moves import PLAN, SURRENDERS, Move
+from debater.core.sides import Side
 from debater.core.text import speakable
 from debater.desk import Desk, duties
 from debater.desk.lines import Line, Priority, Sheets
@@ -124,10 +125,11 @@ async def _offers(desk: Desk, assignment: Assignment, taken: list[Card]) -> Offe
 
 
 def _last_resort(desk: Desk, assignment: Assignment) -> list[Line]:
-    """With nothing else to say on a sheet, the side repeats its last argument, or asks for proof."""
+    """With nothing else to say, the side gives its stand, repeats its last argument, or asks for proof."""
     name = assignment.name
-    if assignment.new or assignment.kick:
-        return []
+    if assignment.new:
+        text = f"We stand {'for' if desk.side is Side.AFF else 'against'} this: {strategy.resolution_as_plan(desk)}"
+        return [Line(Move(id="", act="argue", position=name, text=text))]
     if ours := desk.flow.alive(desk.side, name):
         text = speakable(ours[-1].text, 80)
         move = Move(

@@ -11,7 +11,7 @@ from debater.checks.tags import TAG_WORDS
 from debater.core.cards import Card
 from debater.core.notes import Cut
 from debater.core.text import speakable
-from debater.players.forms import Cutting, Requests
+from debater.players.forms import CardChoice, Requests
 from debater.players.librarian import Librarian
 from debater.players.studying import NOTE_WORDS
 from debater.players.team.strategy import Errand
@@ -23,7 +23,7 @@ _MOST_CUTS = 12
 
 
 class Research(BaseModel):
-    cuts: list[Cutting]
+    cuts: list[CardChoice]
     missing: str
     requests: Requests
 
