@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from debater.core.formats import Format
 from debater.core.moves import ATTACKS, SURRENDERS, WEIGHING, Move
@@ -146,18 +147,23 @@ class Flow:
 
         The plan needs no extending.
         """
-        finished = [
-            count
+        first = self.first_form(move)
+        latest = self.chance_of(self.latest_form(move).slot)
+        return not self.is_retracted(move) and (
+            first.is_plan or latest >= self._last_chance[self.side_of(move)]
+        )
+
+    @cached_property
+    def _last_chance(self) -> dict[Side, int]:
+        """Each side's last finished chance in which it had to keep its arguments up."""
+        return dict.fromkeys(Side, 0) | {
+            slots[0].side: count
             for count, slots in enumerate(self._chances)
-            if slots[0].side is self.side_of(move)
-            and all(slot.name in self._given for slot in slots)
+            if all(slot.name in self._given for slot in slots)
             and any(slot.answers for slot in slots)
             # A speech that only attacks, like Public Forum's first rebuttal, has nothing to defend yet.
             and self._was_attacked_before(count)
-        ]
-        first = self.first_form(move)
-        latest = self.chance_of(self.latest_form(move).slot)
-        return not self.is_retracted(move) and (first.is_plan or latest >= max(finished, default=0))
+        }
 
     def _was_attacked_before(self, chance: int) -> bool:
         side = self._chances[chance][0].side

@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +80,10 @@ class Playbook:
 
     def position_kinds(self) -> dict[str, PositionKind]:
         """Every kind of position, by name."""
+        return dict(self._position_kinds)
+
+    @cached_property
+    def _position_kinds(self) -> dict[str, PositionKind]:
         return {name: self._position_kind(name) for name in self.names(_POSITIONS)}
 
     def _position_kind(self, name: str) -> PositionKind:

@@ -10,7 +10,7 @@ from debater.core.notes import CardNote, Cut
 from debater.core.text import one_line, speakable
 from debater.desk import duties
 from debater.desk.checking import Checked, check
-from debater.desk.lines import Line, words_on
+from debater.desk.lines import Line, Sheets, words_on
 from debater.desk.record import state
 from debater.desk.shelf import Shelf
 from debater.players.drafts import Draft
@@ -38,6 +38,8 @@ class Librarian:
         self._draft = Draft()
         self._before: tuple[float, Draft, dict[int, Cut]] = 0.0, self._draft, {}
         """The draft's length, lines and cards after the writer's last turn."""
+        self._checked: tuple[Draft, dict[int, Cut], Checked] | None = None
+        self._written: Sheets = {}
         self._shown: set[Line] = set()
 
     async def opening(self) -> Message:
@@ -101,14 +103,20 @@ class Librarian:
 
     def check(self) -> Checked:
         """The draft as it stands, checked."""
-        sheets, faults = typeset(self._desk, self._draft, self.sound)
-        checked = check(self._desk, sheets, self._voice.model("writer").name)
-        return replace(checked, faults=[*faults, *checked.faults])
+        if self._checked is None or self._checked[:2] != (self._draft, self.shelf.cuts):
+            self._written, faults = typeset(self._desk, self._draft, self.sound)
+            checked = check(self._desk, self._written, self._voice.model("writer").name)
+            self._checked = (
+                self._draft,
+                dict(self.shelf.cuts),
+                replace(checked, faults=[*faults, *checked.faults]),
+            )
+        return self._checked[2]
 
     def read_back(self, checked: Checked, *, whole: bool = False) -> str:
         """The draft's timing and faults, with each line, as written, that the chat has not yet seen."""
         rows = []
-        for position, lines in typeset(self._desk, self._draft, self.sound)[0].items():
+        for position, lines in self._written.items():
             rows.append(f"Sheet: {position.name}, {words_on(lines)} words")
             rows += [_row(line) if whole or line not in self._shown else f"L{line.number}" for line in lines]
             self._shown.update(lines)
@@ -119,7 +127,11 @@ class Librarian:
 
 def _row(line: Line) -> str:
     move = line.move
-    facts = [move.act, move.attack or move.part, " ".join((*move.targets, *move.keeps))]
+    facts = [
+        move.act,
+        move.attack or move.part,
+        " ".join((*move.targets, *move.keeps, move.cx or "")).strip(),
+    ]
     facts += [line.priority.name.lower(), f"{move.words} words"]
     cites = "".join(f" [{card.spoken_cite}]" for card in move.cards)
     return (

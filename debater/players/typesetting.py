@@ -8,7 +8,7 @@ from debater.core.moves import PLAN, WEIGHING, Move
 from debater.core.notes import Cut
 from debater.core.positions import Position, kind_called
 from debater.core.stems import stems
-from debater.core.text import speakable
+from debater.core.text import sentences, speakable
 from debater.desk import Desk, duties
 from debater.desk.lines import Line, Priority, Sheets
 from debater.desk.routes import kick_line
@@ -122,7 +122,8 @@ def _replies(desk: Desk, position: Position, move: Move, entry: DraftLine, label
     if act == "kick" and position.side is desk.side and not desk.kind(position).holds_plan and not move.cards:
         if not theirs:
             return [kick_line(desk, position, move.text or "We kick it.").move]
-        return [kick_line(desk, position, "We kick it.").move, move.but(act="concede", **aim)]
+        first, *rest = said if len(said := sentences(move.text)) > 1 else ["We kick it.", move.text]
+        return [kick_line(desk, position, first).move, move.but(act="concede", text=" ".join(rest), **aim)]
     if act == "concede" and theirs and not move.cards:
         return [move.but(act="concede", **aim)]
     move = move.but(part=WEIGHING if label == WEIGHING else "")

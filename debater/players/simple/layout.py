@@ -128,7 +128,8 @@ def _last_resort(desk: Desk, assignment: Assignment) -> list[Line]:
     """With nothing else to say, the side gives its stand, repeats its last argument, or asks for proof."""
     name = assignment.name
     if assignment.new:
-        text = f"We stand {'for' if desk.side is Side.AFF else 'against'} this: {strategy.resolution_as_plan(desk)}"
+        stand = "for" if desk.side is Side.AFF else "against"
+        text = f"We stand {stand} this: {strategy.resolution_as_plan(desk)}"
         return [Line(Move(id="", act="argue", position=name, text=text))]
     if ours := desk.flow.alive(desk.side, name):
         text = speakable(ours[-1].text, 80)
