@@ -9,6 +9,7 @@ from enum import Enum
 from importlib import import_module
 from pathlib import Path
 
+import pytest
 from pydantic import BaseModel
 
 import debater
@@ -78,6 +79,28 @@ def test_a_version_1_journal_opens_whole():
     spoken = "\n\n".join([*(speech.text for speech in round.speeches), round.ballots[0].rfd])
     assert spoken == (folder / "spoken.txt").read_text(encoding="utf-8")
     assert round.is_fiction
+
+
+def test_a_version_1_round_that_stopped_in_the_middle_of_a_speech_resumes_to_its_ballot(tmp_path):
+    from debater.bench.scripted import ScriptedDebater
+
+    lines = (FIXTURES / "round-v1" / "journal.jsonl").read_text(encoding="utf-8").splitlines(keepends=True)
+    second = [count for count, line in enumerate(lines) if '"event":"speech"' in line][1]
+    (tmp_path / "journal.jsonl").write_text("".join(lines[:second]), encoding="utf-8")
+    given = debater.read_round(tmp_path).speeches
+    round = debater.Debate.resume(tmp_path, answerer=ScriptedDebater()).run()
+    assert round.speeches[: len(given)] == given != ()
+    assert round.ballots[0].winner and debater.read_round(tmp_path) == round
+
+
+def test_a_round_from_an_earlier_release_says_why_it_cannot_be_replayed(played):
+    journal = played / "journal.jsonl"
+    lines = (
+        journal.read_text(encoding="utf-8").replace('"version":2', '"version":1', 1).splitlines(keepends=True)
+    )
+    journal.write_text("".join(line for line in lines if '"role":"strategist"' not in line), encoding="utf-8")
+    with pytest.raises(debater.InputError, match="An earlier release played it"):
+        debater.replay(played)
 
 
 if __name__ == "__main__":

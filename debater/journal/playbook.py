@@ -1,8 +1,7 @@
 """The prompts, formats and positions that a round is played by."""
 
 import hashlib
-from functools import cache
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 

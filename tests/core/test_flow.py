@@ -101,3 +101,32 @@ def test_a_speech_that_breaks_a_rule_is_told_which(after_2ac, move, fields, caus
 def test_a_persons_overtime_or_repeated_card_breaks_no_rule(after_2ac):
     long = {"target": "2AC.1", "text": "word " * 3000, "cards": (card(1),)}
     assert broken_rules(after_2ac, speech(after_2ac, long)) == []
+
+
+@pytest.fixture
+def carrying():
+    """The 2NC extends two of the 1NC's arguments in one line, and the 1AR answers that line."""
+    round = then(empty_round(), {"position": "Trade"}, opens={"Trade": "advantage"})
+    round = then(round, *[{"position": "DA"}] * 3, opens={"DA": "disadvantage"})
+    round = then(round, {"act": "extend", "target": "1AC.1"})
+    round = then(round, {"act": "extend", "target": "1NC.1", "keeps": ["1NC.2"]})
+    return then(then(round), {"target": "2NC.1"})
+
+
+def test_an_answer_to_an_extension_answers_all_that_it_carries(carrying):
+    flow = carrying.flow
+    assert [ids(flow.answers_to(flow.moves[id])) for id in ("1NC.1", "1NC.2", "1NC.3")] == [
+        ["1AR.1"],
+        ["1AR.1"],
+        [],
+    ]
+
+
+def test_extending_an_extension_keeps_up_all_that_it_carries(carrying):
+    flow = then(carrying, {"act": "extend", "target": "2NC.1"}).flow
+    assert [flow.is_alive(flow.moves[id]) for id in ("1NC.1", "1NC.2", "1NC.3")] == [True, True, False]
+
+
+def test_extending_one_argument_by_its_first_line_lets_its_company_go(carrying):
+    flow = then(carrying, {"act": "extend", "target": "1NC.1"}).flow
+    assert [flow.is_alive(flow.moves[id]) for id in ("1NC.1", "1NC.2")] == [True, False]

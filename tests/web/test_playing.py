@@ -1,11 +1,13 @@
+import time
 from dataclasses import replace
 
 import pytest
 
 from debater.bench.scripted import ScriptedDebater
 from debater.bench.serve import measure_delays
-from debater.journal import read_round
+from debater.journal import read_events, read_round
 from debater.render.word import cards_document
+from debater.web.prep import line_of
 from tests.render.sample import sample
 from tests.rounds import card, empty_round
 from tests.web.served import before, page_with, posted, seeded, serving, started
@@ -94,6 +96,30 @@ def test_taking_over_makes_a_copy_and_leaves_the_original(client, site):
     copy = posted(client, f"{url}/fork", slot="2NR")["go"]
     page_with(client, copy, "Your turn to give the 2NR")
     assert (site.folder / "saved" / "journal.jsonl").read_bytes() == original
+
+
+def test_the_opponent_researches_while_a_person_writes_and_stops_when_they_speak(client, site):
+    url = started(client, humans=["1AC"])
+    page_with(client, url, "Your turn to give the 1AC")
+    folder = site.folder / url.rpartition("/")[2]
+    for _ in range(300):
+        if cut := [event for event in read_events(folder) if event.event == "cut"]:
+            break
+        time.sleep(0.1)
+    assert {event.seat.slot for event in cut} == {"1NC"}
+    assert cut[0].cut.tag not in client.get(url).text
+    posted(client, f"{url}/flow", slot="1AC", text="Plan: Dalmora should run night buses. They carry nurses.")
+
+
+def test_the_page_seats_a_chosen_player_and_shows_its_stage_and_the_librarians_posts(client, site, mock):
+    mock.delay = 0.5
+    url = started(client, stepwise=True, aff_player="solo")
+    page_with(client, url, "Preparing the 1AC: working alone")
+    page_with(client, url, "Paused at")
+    events = read_events(site.folder / url.rpartition("/")[2])
+    entries = filter(None, (line_of(event, empty_round().format) for event in events))
+    assert "OPEN" in str([entry.fields for entry in entries if entry.seat and entry.seat.role == "librarian"])
+    assert saved_round(site, url).settings.aff.player == "solo"
 
 
 def test_the_benchmark_counts_deliveries_to_every_viewer():

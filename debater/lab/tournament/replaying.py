@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from debater.api.debate import Debate
 from debater.core.errors import InputError, ReplyError
-from debater.core.events import Called, Questioned, Searched, Seat, SpeechGiven
+from debater.core.events import JOURNAL_VERSION, Called, Questioned, Searched, Seat, SpeechGiven, Started
 from debater.core.rounds import Round
 from debater.core.turns import is_finished
 from debater.journal import Journal, Playbook
@@ -46,6 +46,10 @@ def replay(folder: str | Path, library: Library | str | Path | None = None) -> R
     if differs := _first_difference(round, debate.round):
         changed = Playbook(settings.playbook).digest() != settings.prompts
         cause = "The prompts have changed since." if changed else "The prompts are the same."
+        if isinstance(start := saved.events[0], Started) and start.version < JOURNAL_VERSION:
+            cause = (
+                "An earlier release played it. It opens and resumes here, but this one asks other questions."
+            )
         raise InputError(
             f"{differs} in {folder} does not replay. {cause} "
             "Use the release, library and DEBATER_ENCODERS setting that it was played with."

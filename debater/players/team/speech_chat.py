@@ -47,7 +47,7 @@ class SpeechChat:
         self._chat = _AHEAD * ahead
         self._books = Librarian(voice, "strategist", self._chat)
         format, slot = voice.desk.round.format, voice.desk.slot
-        self._looks = 0 if ahead else strategist_turns(format, slot) - 1
+        self._looks = strategist_turns(format, slot) - 1
         self._research = research_calls(format, slot) if voice.desk.library else 0
 
     async def hold(self) -> Checked:
