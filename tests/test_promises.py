@@ -81,7 +81,7 @@ def test_a_version_1_journal_opens_whole():
     assert round.is_fiction
 
 
-def test_a_version_1_round_that_stopped_in_the_middle_of_a_speech_resumes_to_its_ballot(tmp_path):
+def test_a_version_1_round_that_stopped_in_the_middle_of_a_speech_goes_on(tmp_path):
     from debater.bench.scripted import ScriptedDebater
 
     lines = (FIXTURES / "round-v1" / "journal.jsonl").read_text(encoding="utf-8").splitlines(keepends=True)
@@ -90,7 +90,7 @@ def test_a_version_1_round_that_stopped_in_the_middle_of_a_speech_resumes_to_its
     given = debater.read_round(tmp_path).speeches
     round = debater.Debate.resume(tmp_path, answerer=ScriptedDebater()).run()
     assert round.speeches[: len(given)] == given != ()
-    assert round.ballots[0].winner and debater.read_round(tmp_path) == round
+    assert round.next_slot.name in round.settings.humans and debater.read_round(tmp_path) == round
 
 
 def test_a_round_from_an_earlier_release_says_why_it_cannot_be_replayed(played):

@@ -1,5 +1,7 @@
 """A card as a debater reads it: listed in a line, or whole, with its sentences numbered."""
 
+import re
+
 from debater.core.cards import Card, Span
 from debater.core.highlighting import skipped_qualifiers
 from debater.core.notes import CardNote, Cut
@@ -7,7 +9,10 @@ from debater.core.text import count_words, one_line, sentence_spans, speakable
 
 WHOLE_CHARACTERS = 7000
 """A longer card is shown in part. Five real cards in six are shorter."""
+_PASTED_CITE = re.compile(r"https?://|\b[A-Z][a-z]+,? [‘’']?\d{1,2}(?:/\d{1,2})?\s*[\[(]")
+"""Another card's cite, pasted into a body. What follows may be another author's, so it is never hidden."""
 _CITE_WORDS = 45
+_MOST_CITES = 3
 _TAG_WORDS = 26
 
 
@@ -50,7 +55,8 @@ def _shown(card: Card, sentences: list[Span], most: int) -> list[int]:
         if most < 0 and shown:
             break
         shown.append(at)
-    return sorted(shown)
+    cites = [at for at in range(max(shown, default=0)) if _PASTED_CITE.search(card.text, *sentences[at])]
+    return sorted({*shown, *cites[-_MOST_CITES:]})
 
 
 def _marked(card: Card, sentence: Span) -> str:

@@ -66,3 +66,10 @@ def test_a_very_long_card_is_shown_as_the_paragraphs_around_its_marked_words():
     assert "Dock 3 opened." not in page
     assert page.count("[…]") == 2
     assert len(page) < len(text) / 5
+
+
+def test_a_cite_that_was_pasted_into_a_long_card_is_not_hidden():
+    filler = "Cranes lift freight all day.\n" * 400
+    text = f"{filler}Marsh 19 (Ada Marsh, pilot).\n{filler}The channel is silting up."
+    page = whole(Card(tag="Silt", cite="Lind 20", text=text, highlight=[(len(text) - 26, len(text))]))
+    assert "Marsh 19 (Ada Marsh, pilot)." in page and page.count("[…]") == 2
