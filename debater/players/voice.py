@@ -76,18 +76,20 @@ class Voice:
         kinds = [kind for kind in self.desk.kinds.values() if kind.name in opened]
         return self.prompt("debaters/system", kinds=kinds).user
 
-    def reading(self, role: str, messages: Messages, cue: str) -> list[str]:
-        """A prompt's pieces: the record, the messages and the cue, less pages that it has no room for."""
-        pieces = self._record(int(_RECORD_SHARE * self.room(role)))
+    def reading(self, role: str, messages: Messages, cue: str, *, cards_first: bool = False) -> list[str]:
+        """A prompt's pieces: the record, the messages and the cue.
+
+        To fit, the oldest pages are left out and then the record is shortened; or the reverse, `cards_first`.
+        """
+        said = []
         for message in messages:
-            pieces += [f"From the {message.sender}:\n{block(message.text)}"] * bool(message.text)
-            pieces += [f"{_PAGES}{block(message.pages)}"] * bool(message.pages)
-        over = sum(map(len, pieces)) + len(cue) - self.room(role)
-        for place, piece in enumerate(pieces):
-            if over > 0 and piece.startswith(_PAGES):
-                over -= len(piece)
-                pieces[place] = f"{_PAGES}(left out for length)"
-        return [*pieces, cue]
+            said += [f"From the {message.sender}:\n{block(message.text)}"] * bool(message.text)
+            said += [f"{_PAGES}{block(message.pages)}"] * bool(message.pages)
+        room, share = self.room(role) - len(cue), int(_RECORD_SHARE * self.room(role))
+        if not cards_first:
+            said = _within(said, room - _length(self._record(share)))
+        heard = self._record(min(share, room - _length(said)))
+        return [*heard, *_within(said, room - _length(heard)), cue]
 
     def _record(self, room: int) -> list[str]:
         if room not in self._records:
@@ -102,7 +104,6 @@ class Voice:
         A later call will begin with the pieces before `resent`.
         """
         assert self.calls
-        heard = len(self._record(int(_RECORD_SHARE * self.room(role))))
         sent = pieces
         for then in ("Asking again without the cards' text.", "The side goes on without it."):
             shared = tuple(accumulate(len(piece) + len(_GAP) for piece in sent[:resent]))
@@ -112,7 +113,8 @@ class Voice:
             except Refused as refusal:
                 told = f"{self.model(role).name} refused this work (category: {refusal.category}). {then}"
                 self.desk.tell(role, told, chat, warning=True)
-                sent = [*self._record(0), *(each for each in pieces[heard:] if not each.startswith(_PAGES))]
+                # Only the record's pieces begin with their fence.
+                sent = [*self._record(0), *(each for each in pieces if not each.startswith(("`", _PAGES)))]
         return None
 
     def speaker(
@@ -125,6 +127,7 @@ class Voice:
         chat: str = "",
         prompt: str = "",
         once: bool = False,
+        cards_first: bool = False,
     ) -> Speaker[Form]:
         """A member of a chat, whose prompt's values come from `cue`.
 
@@ -132,12 +135,24 @@ class Voice:
         """
 
         def reads(messages: Messages) -> list[str]:
-            return self.reading(
-                role, messages, self.prompt(f"debaters/{prompt or role}", **cue(messages)).user
-            )
+            task = self.prompt(f"debaters/{prompt or role}", **cue(messages)).user
+            return self.reading(role, messages, task, cards_first=cards_first)
 
         think = partial(self.think, role, chat, form, resent=0 if once else -1)
         return Speaker(self.model(role).name, self.system, reads, think, form, posts)
+
+
+def _length(pieces: Sequence[str]) -> int:
+    return sum(map(len, pieces))
+
+
+def _within(pieces: Sequence[str], room: int) -> list[str]:
+    """The pieces, less as many of the oldest pages as they must lose to fit."""
+    kept = list(pieces)
+    for place, piece in enumerate(pieces):
+        if piece.startswith(_PAGES) and _length(kept) > room:
+            kept[place] = f"{_PAGES}(left out for length)"
+    return kept
 
 
 def turns_of(member: str, messages: Messages) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
@@ -62,43 +63,38 @@ class ResearchChat:
     async def hold(self) -> Findings:
         """The cards that were cut and passed review."""
         voice, desk, topic = self._voice, self._desk, self._errand.topic
+        reader = partial(voice.speaker, chat=topic, cards_first=True)
         members: dict[str, Member] = {
             "strategist": self._strategist,
             "librarian": self._librarian,
-            "researcher": voice.speaker("researcher", Research, self._researcher, self._cue, chat=topic),
-            "reviewer": voice.speaker("reviewer", Review, self._reviewer, chat=topic, once=True),
+            "researcher": reader("researcher", Research, self._researcher, self._cue),
+            "reviewer": reader("reviewer", Review, self._reviewer, once=True),
         }
         said = await converse(
             desk.playbook, "research", members, seat=desk.seat("", topic), record=desk.record
         )
-        reports = [Research(**each.data) for each in said if each.sender == "researcher" and each.data]
-        missing = [speakable(each.missing, 2 * NOTE_WORDS) for each in reports[-1:]]
-        verdicts = [
-            v
-            for each in said
-            if each.sender == "reviewer" and each.data
-            for v in Review(**each.data).verdicts
-        ]
-        passed = [number for number in self._books.shelf.cuts if not self._is_reviewed]
+        latest = {message.sender: message.data for message in said}
+        missing = (
+            [speakable(Research(**latest["researcher"]).missing, 2 * NOTE_WORDS)]
+            if "researcher" in latest
+            else []
+        )
+        verdicts = Review(**latest["reviewer"]).verdicts if "reviewer" in latest else []
+        passed = set() if self._is_reviewed else set(self._books.shelf.cuts)
         for verdict in {each.card: each for each in verdicts}.values():
-            if cut := self._books.shelf.cuts.get(verdict.card):
-                passed += [verdict.card] * self._settle(cut, verdict)
-                missing += [f"{cut.card.spoken_cite} was rejected: {verdict.reason}"] * (
-                    verdict.verdict == "reject"
-                )
-        cuts = [cut for number, cut in self._books.sound.items() if number in passed]
-        for cut in cuts[:_MOST_CUTS]:
+            if not (cut := self._books.shelf.cuts.get(verdict.card)):
+                continue
+            if verdict.verdict == "reject":
+                desk.reject(cut.card, reason := speakable(verdict.reason, NOTE_WORDS), topic)
+                missing.append(f"{cut.card.spoken_cite} was rejected: {reason}")
+            else:
+                tag = speakable(verdict.tag, 2 * TAG_WORDS) or cut.tag
+                self._books.shelf.cut(verdict.card, tag, verdict.read, cut.note)
+                passed.add(verdict.card)
+        cuts = [cut for number, cut in self._books.sound.items() if number in passed][:_MOST_CUTS]
+        for cut in cuts:
             desk.keep_cut("researcher", topic, cut)
-        return Findings(topic, cuts[:_MOST_CUTS], " ".join(missing).strip())
-
-    def _settle(self, cut: Cut, verdict: CardVerdict) -> bool:
-        """Do as the reviewer says with one card, and say whether it may be read."""
-        if verdict.verdict == "reject":
-            self._desk.reject(cut.card, speakable(verdict.reason, NOTE_WORDS), self._errand.topic)
-            return False
-        tag = speakable(verdict.tag, 2 * TAG_WORDS) or cut.tag
-        self._books.shelf.cut(verdict.card, tag, verdict.read, cut.note)
-        return True
+        return Findings(topic, cuts, " ".join(missing).strip())
 
     async def _strategist(self, _: Messages) -> Message:
         asked = Requests(searches=self._errand.searches, open=self._leads, filed_with=[])
@@ -128,8 +124,7 @@ class ResearchChat:
         return Message(text="\n".join(filter(None, said)), data=reply.model_dump())
 
     def _reviewer(self, reply: Review | None, _: Messages) -> Message:
-        if reply is None:
-            return Message()
+        reply = reply or Review(verdicts=[])
         rows = [
             f"Card {each.card}, {each.verdict}: {each.reason} {each.tag}".strip() for each in reply.verdicts
         ]
