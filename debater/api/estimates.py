@@ -119,7 +119,7 @@ def _work_for(slot: Slot, settings: Settings) -> Iterator[tuple[str, _Size]]:
     sizes, team = _sizes(), settings.team(slot.side)
     per = {part: share / sizes["round"][part] for part, share in sizes["shares"].items()}
     if slot.name not in (*settings.humans, *settings.cases):
-        share = slot.seconds / 60 * settings.wpm * per["words"] + slot.cards * per["cards"]
+        share = per["speeches"] + slot.seconds / 60 * settings.wpm * per["words"] + slot.cards * per["cards"]
         yield from _by_model(team, slot.speaker, share)
         if team.refine and slot.answers and slot is not settings.format.slots[0]:
             yield team.model, _Size(**sizes["speech"]["refining"])

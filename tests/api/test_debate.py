@@ -35,7 +35,7 @@ def test_a_round_stopped_again_and_again_is_the_round_that_was_never_stopped(pla
             debate.run()
         except ProviderError:
             stops += 1
-        debate = Debate.resume(debate.folder, answerer=Failing(23))
+        debate = Debate.resume(debate.folder, answerer=Failing(17))
     whole = read_round(played)
     assert stops >= 5
     assert (debate.round.speeches, debate.round.cross_examinations) == (

@@ -19,6 +19,7 @@ def estimated(**options):
 def test_the_sizes_are_those_of_the_format_that_they_name():
     rules, sizes = Playbook().format("hs-policy"), _sizes()
     assert sizes["round"] == {
+        "speeches": len(rules.slots),
         "words": sum(slot.seconds for slot in rules.slots) / 60 * rules.wpm,
         "cards": sum(slot.cards for slot in rules.slots),
         "questioning": sum(slot.cx.seconds for slot in rules.slots if slot.cx),

@@ -223,7 +223,7 @@ except InputError as error:
     print(error)
 """
     with process(filling, library.path, big) as child:
-        assert "the disk" in child.communicate()[0]
+        assert "The disk is full" in child.communicate()[0]
     assert list(library.export()) == before
     assert library.add(big).new_cards == 5000
 

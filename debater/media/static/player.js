@@ -68,12 +68,13 @@ globalThis.DebaterPlayer = (() => {
     }
 
     let said = 0;
-    function show() {
+    function show(event) {
       const now = audio.ended ? Infinity : audio.currentTime;
       const before = said;
       while (said < words.length && words[said].start <= now) words[said++].span.classList.add("said");
       while (said > 0 && words[said - 1].start > now) words[--said].span.classList.remove("said");
-      if (said === before && !audio.ended) return;
+      // A flow that was drawn again in the middle of a word gets its marks back at the next tick.
+      if (said === before && !audio.ended) return event && markFlow(now, words[said - 1]?.move);
       const word = audio.ended ? null : words[said - 1];
       words[before - 1]?.span.classList.remove("lit");
       word?.span.classList.add("lit");
