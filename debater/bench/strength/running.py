@@ -198,7 +198,7 @@ class Contest:
 
     @asynccontextmanager
     async def _questions(self, state: SavedState) -> AsyncIterator[Inquiry]:
-        """Inquiry whose replies a journal keeps, and gives back when the same one is put again."""
+        """Questions whose replies a journal keeps, and gives back when the same one is put again."""
         folder = state.folder_in(self.out) / "judging"
         started = (folder / JOURNAL_FILE).exists()
         journal = Journal(folder) if started else Journal.create(folder, state.round.settings)

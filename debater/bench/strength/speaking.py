@@ -87,7 +87,7 @@ async def give_speech(state: SavedState, settings: Settings, folder: Path, hooks
             return
         if journal.round.settings != settings:
             journal.append(Changed(settings=settings))
-        # Inquiry that the saved round never asked would make this another state.
+        # Questions that the saved round never asked would make this another state.
         if due := open_questioning(journal.round):
             journal.append(Questioned(cross_examination=due.cx))
         async with runner.working() as calls:
