@@ -134,6 +134,11 @@ def _verdicts(seen: Seen, rng: Random) -> Json:
     return {"verdicts": [accepted | {"card": number, "reason": say(rng, 15)} for number in seen.ready]}
 
 
+def _coaching(_: Seen, rng: Random) -> Json:
+    lists = ("their_points", "their_next", "unused", "tensions", "corrections")
+    return {"how_we_lose": say(rng, 100)} | {name: [] for name in lists}
+
+
 def _questions(seen: Seen, rng: Random) -> Json:
     aims = seen.studied or [""]
     asked = [{"about": rng.choice(aims), "question": say(rng, 18)[:-1] + "?"} for _ in range(_QUESTIONS)]
@@ -150,7 +155,7 @@ _SCRIPTS: dict[str, Callable[[Seen, Random], Json]] = {
     },
     "verdicts": _verdicts,
     "edits": lambda seen, rng: {"sheets": [], "edits": []} if seen.drafted else writing(seen, rng),
-    "how_we_lose": lambda _, rng: {"how_we_lose": say(rng, 120), "corrections": []},
+    "how_we_lose": _coaching,
     "mends": lambda *_: {"mends": []},
     "aim": _questions,
     "answers": lambda _, rng: {"answers": [say(rng, 28) for _ in range(_QUESTIONS)]},

@@ -21,10 +21,16 @@ def strategist_turns(format: Format, slot: Slot) -> int:
     return 3 if slot.opens and format.evidence else 1
 
 
+def hearings(slot: Slot) -> int:
+    """How often the coach hears a draft. A speech that opens positions spends its calls on research."""
+    return 1 if slot.opens else 2
+
+
 def research_calls(format: Format, slot: Slot) -> int:
     """The calls that a team's research chats share, for one speech."""
     own = sum(
-        strategist_turns(format, each) + WRITER_TURNS + 1 + (not each.new_arguments) for each in format.slots
+        strategist_turns(format, each) + WRITER_TURNS + hearings(each) + (not each.new_arguments)
+        for each in format.slots
     )
     pool = TEAM_CALLS - _questioning(format, TEAM_QUESTIONING) - own
     return max(pool, 0) * _need(format, slot) // max(sum(_need(format, each) for each in format.slots), 1)

@@ -188,6 +188,21 @@ def test_the_coachs_correction_reaches_the_writer_who_edits_one_line(played):
     assert speech.moves[1].text == "Narwhals."
 
 
+def test_a_weak_answer_sends_a_rebuttal_back_and_the_coach_hears_it_twice(played):
+    def exacting(seat, schema, reply):
+        if schema == "Coaching":
+            points = {"weak": "Puffins deny the premise.", "strong": "Gannets."}
+            reply["their_points"] = [
+                {"point": "Cost", "answers": how, "better": text} for how, text in points.items()
+            ]
+
+    heard = Listening(exacting)
+    redone(played, "2NR", heard)
+    roles = [seat.role for seat, _ in heard.calls]
+    assert roles == ["strategist", "writer", "coach", "writer", "coach", "writer", "reviewer"]
+    assert "Puffins" in heard.told(role="writer") and "Gannets" not in heard.told(role="writer")
+
+
 def test_a_new_warrant_in_the_2ar_is_mended_by_the_reviewer(played):
     def sly(seat, schema, reply):
         if schema == "Writing" and reply["sheets"]:

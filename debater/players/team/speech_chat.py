@@ -6,10 +6,11 @@ from debater.chats import Member, Message, Messages, converse
 from debater.core.text import speakable
 from debater.desk.checking import Checked
 from debater.models import together
-from debater.players.allowance import RESEARCH_CHAT, WRITER_TURNS, research_calls, strategist_turns
+from debater.players.allowance import RESEARCH_CHAT, WRITER_TURNS, hearings, research_calls, strategist_turns
 from debater.players.forms import Writing
 from debater.players.librarian import Librarian
 from debater.players.studying import keep_notes
+from debater.players.team.coaching import Coaching
 from debater.players.team.research_chat import ResearchChat
 from debater.players.team.strategy import Strategy
 from debater.players.voice import Voice, turns_of
@@ -17,16 +18,6 @@ from debater.players.voice import Voice, turns_of
 _MOST_CHAT_CALLS = 4
 _MOST_LEADS = 8
 _AHEAD = "in advance"
-
-
-class Correction(BaseModel):
-    line: int
-    note: str
-
-
-class Coaching(BaseModel):
-    how_we_lose: str
-    corrections: list[Correction]
 
 
 class Mend(BaseModel):
@@ -60,7 +51,9 @@ class SpeechChat:
             ),
             "researchers": self._researchers,
             "writer": voice.speaker("writer", Writing, self._writer, self._writer_cue),
-            "coach": voice.speaker("coach", Coaching, self._coach, once=True),
+            "coach": voice.speaker(
+                "coach", Coaching, self._coach, self._coach_cue, once=hearings(desk.slot) == 1
+            ),
             "reviewer": voice.speaker("reviewer", Mends, self._reviewer, prompt="last-speech", once=True),
         }
         await converse(desk.playbook, "team", members, seat=desk.seat("", chat), record=desk.record)
@@ -125,11 +118,14 @@ class SpeechChat:
             return Message(outcome="refused")
         return Message(text=str(writing), outcome="written", data=writing.model_dump())
 
+    def _coach_cue(self, messages: Messages) -> dict[str, object]:
+        return {"again": bool(turns_of("coach", messages))}
+
     def _coach(self, coaching: Coaching | None, _: Messages) -> Message:
         if coaching is None:
             return Message(outcome="accept")
-        rows = [f"L{each.line}: {each.note}" if each.line > 0 else each.note for each in coaching.corrections]
-        return Message(text="\n".join([coaching.how_we_lose, *rows]), outcome="revise" if rows else "accept")
+        text = "\n".join([coaching.how_we_lose, *coaching.changes])
+        return Message(text=text, outcome="revise" if coaching.changes else "accept")
 
     def _reviewer(self, reply: Mends | None, _: Messages) -> Message:
         mends = reply or Mends(mends=[])
@@ -152,16 +148,19 @@ class SpeechChat:
         checked = self._books.check()
         outcome = self._next(checked, messages)
         is_news = last.sender != "coach" or outcome == "review"
-        text = self._books.read_back(checked, whole=outcome == "review") if is_news else ""
+        text = self._books.read_back(checked, whole=outcome in {"drafted", "review"}) if is_news else ""
         return Message(text=f"{undone}\n{text}".strip(), outcome=outcome)
 
     def _next(self, checked: Checked, messages: Messages) -> str:
-        """The coach hears the first draft, faults go back to the writer, and a last speech is reviewed."""
+        """The coach hears the draft, faults go back to the writer, and a last speech is reviewed."""
         if turns_of("reviewer", messages):
             return "done"
-        if self._voice.can("coach") and checked.sheets and not turns_of("coach", messages):
+        heard = [message.outcome for message in messages if message.sender == "coach"]
+        can_revise = turns_of("writer", messages) < WRITER_TURNS
+        is_due = len(heard) < hearings(self._desk.slot) and "accept" not in heard
+        if is_due and can_revise and checked.sheets and self._voice.can("coach"):
             return "drafted"
-        if checked.faults and turns_of("writer", messages) < WRITER_TURNS:
+        if checked.faults and can_revise:
             return "faulty"
         is_last = not self._desk.slot.new_arguments
         return "review" if is_last and checked.sheets and self._voice.can("reviewer") else "done"
