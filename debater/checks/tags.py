@@ -17,6 +17,8 @@ _CONTRADICTS = 0.97
 """The entailment model doubts many true tags, so only near certainty counts against one."""
 _NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?(?!\d|\s*[.)—–-]+\s|[AN][CR]\b)")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
+_NATIONALITY = re.compile("French|Spanish|Polish|Irish|Swiss")
+"""These keep fewer than four letters of their country's name."""
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SPELLED = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())} | {
@@ -37,6 +39,8 @@ def doubts(tag: str, card: Card, resolution: str = "", *, stance: bool = True) -
         found.append(f"the words read do not have {', '.join(numbers)}")
     known = {word[:4] for word in plain_words(f"{card.text} {cite} {resolution} {_KNOWN}")}
     names = _NAME.findall(tag)
+    places = {word[:2] for word in re.findall(r"\b[A-Z][a-z]{3,}", card.text)}
+    known |= {name.casefold()[:4] for name in names if _NATIONALITY.fullmatch(name) and name[:2] in places}
     # A tag in Title Case has no names that can be told from its other words.
     if len(names) * 2 < count_words(tag) and (names := [n for n in names if n.casefold()[:4] not in known]):
         found.append(f"the card does not name {', '.join(names)}")

@@ -131,8 +131,6 @@ def _replies(desk: Desk, position: Position, move: Move, entry: DraftLine, label
     if main and not move.cards and (act == "extend" or not theirs or not desk.slot.new_arguments):
         kept = [each.id for each in ours if each is not main and flow.is_alive(each)]
         return [move.but(act="extend", target=main.id, also=answered, keeps=kept)]
-    if theirs and theirs[0].position != position.name:
-        aim = {"also": answered}
     is_attack = position.side is not desk.side and desk.slot.new_arguments
     attacks = {answer.name.casefold(): answer.name for answer in desk.kind(position).answers if is_attack}
     kept = [each.id for each in ours if flow.is_alive(each)]

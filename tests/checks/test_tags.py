@@ -15,3 +15,9 @@ from tests.rounds import card
 )
 def test_a_tag_shares_a_word_with_its_card_only_by_meaning(tag, read, shares):
     assert (doubts(tag, card(1, read=read), stance=False) == []) is shares
+
+
+@pytest.mark.parametrize(("country", "passes"), [("France", True), ("Japan", False)])
+def test_a_nationality_is_named_by_its_country(country, passes):
+    read = f"Reactors in {country} follow the load."
+    assert (doubts("Many French reactors follow load", card(1, read=read), stance=False) == []) is passes

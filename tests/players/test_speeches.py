@@ -116,6 +116,15 @@ def test_a_last_revision_that_would_lose_a_position_is_undone(player):
     assert speech.seconds > 0.85 * speech.seconds_allowed
 
 
+def test_a_line_that_answers_another_sheet_points_only_at_what_its_writer_named(played):
+    def crossing(seat, schema, reply):
+        if schema == "Writing" and reply["sheets"]:
+            reply["sheets"][0]["lines"].insert(0, line("Their definition fails here too.", ["1NC.1"]))
+
+    move = redone(played, "2AC", crossing).moves[0]
+    assert (move.position, move.targets) == ("Case", ("1NC.1",))
+
+
 def test_a_kick_is_spoken_in_the_writers_words_with_its_concession(played):
     flow = read_round(played).before("2NC").flow
     name = next(name for name, position in flow.positions.items() if position.kind == "disadvantage")
