@@ -23,6 +23,7 @@ def efforts(mock):
     return {request.body["output_config"]["effort"] for request in mock.requests}
 
 
+@pytest.mark.slow
 def test_a_round_keeps_its_effort_when_it_is_resumed_unless_another_is_given(mock):
     folder = Debate(model=MODEL, judges=MODEL, effort="low", at_once=3).folder
     Debate.resume(folder).step()
@@ -65,6 +66,7 @@ def test_a_setting_that_cannot_work_is_refused_and_not_kept(mock, options):
 
 
 @pytest.mark.parametrize(("at_once", "most"), [(None, 1), (3, 3)])
+@pytest.mark.slow
 def test_a_resumed_round_sends_a_local_server_as_many_calls_as_it_was_told(mock, played, at_once, most):
     debate = Debate.resume(played, model=mock.compat(), judges=[mock.compat()] * 2, at_once=at_once)
     forked = debate.fork("2AR", humans="2AR")

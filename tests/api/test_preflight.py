@@ -89,6 +89,7 @@ def test_a_round_does_not_resume_on_an_emptied_library(tmp_path):
     assert listening.calls == []
 
 
+@pytest.mark.slow
 def test_speeches_that_read_no_card_and_ballots_need_no_library(tmp_path):
     library = library_with(tmp_path, 140)
     debate = practice(resolution=TOPIC, library=library, format="lincoln-douglas")

@@ -18,6 +18,7 @@ def scripted(request):
     return scripted_answer(request.user, request.schema)
 
 
+@pytest.mark.slow
 def test_each_seat_may_have_its_own_provider_and_no_key_is_saved(monkeypatch):
     with MockProviders(scripted) as mock:
         mock.use(monkeypatch)

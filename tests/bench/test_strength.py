@@ -184,6 +184,7 @@ def test_a_copy_of_a_round_does_not_count_twice(played, run, tmp_path):
     assert len(run([played, shutil.copytree(played, tmp_path / "copy")], Panel()).states) == 1
 
 
+@pytest.mark.slow
 def test_pairs_put_each_player_on_each_side(tmp_path):
     plan, panel = short_plan(tmp_path), Panel()
     source = practice(format="short", playbook=plan["playbook"]).folder

@@ -22,6 +22,7 @@ def model():
         yield mock.compat()
 
 
+@pytest.mark.slow
 def test_a_round_prints_json_alone_in_the_public_shape(cli, model, tmp_path):
     result = cli("round", "--model", model, "--judge", model, "--out", tmp_path / "r", "--wpm", 160, "--json")
     round = json.loads(result.out)

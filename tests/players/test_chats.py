@@ -319,6 +319,7 @@ def test_no_prompt_outgrows_a_small_context(played):
     assert 60_000 < max(sizes) < 32_000 * 3.2
 
 
+@pytest.mark.slow
 def test_the_stand_in_plays_the_same_speeches_whatever_the_prompts_say(played, tmp_path):
     folder = shutil.copytree(SHIPPED / "agents" / "debaters", tmp_path / "book" / "agents" / "debaters")
     for path in Path(folder).rglob("*.md"):

@@ -46,7 +46,9 @@ def check_rules(debate):
     return round
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(
+    "format", [pytest.param(name, marks=[pytest.mark.slow] * (name != "hs-policy")) for name in FORMATS]
+)
 def test_random_answers_break_no_rule(format):
     round = check_rules(practice(RandomAnswerer(FORMATS.index(format)), format=format))
     assert bool(round.cards) is round.format.evidence

@@ -155,6 +155,7 @@ def test_a_writer_that_runs_short_is_asked_for_more():
 
 
 @pytest.mark.parametrize("player", ["team", "solo", "simple"])
+@pytest.mark.slow
 def test_required_positions_are_run_and_barred_ones_are_not(player):
     neg = Team(require=("theory",), bar=("K", "Counterplans"), player=player)
 

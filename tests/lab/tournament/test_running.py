@@ -70,6 +70,7 @@ def test_a_replay_notices_a_changed_speech(run, tmp_path):
 
 
 @pytest.mark.parametrize("error", [ProviderError("It is down."), ZeroDivisionError("It is down.")])
+@pytest.mark.slow
 def test_a_failed_round_is_no_loss_and_is_taken_up_again(run, error):
     first = Scripted(gpt=error)
     results = run(first)
