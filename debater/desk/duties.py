@@ -49,6 +49,8 @@ def open_sheets(desk: Desk) -> list[str]:
 
 def owed_sheets(desk: Desk) -> list[str]:
     """The sheets that this speech cannot leave alone."""
+    if partner_follows(desk):
+        return []
     flow = desk.flow
     first_defence = desk.slot.task == "cover" and all(m.act != "extend" for m in flow.moves_by(desk.side))
     owed = []
@@ -62,7 +64,7 @@ def owed_sheets(desk: Desk) -> list[str]:
             needed = (kind.off_case or kind.must_answer) and not flow.is_kicked(name)
         if needed:
             owed.append(name)
-    return [] if partner_follows(desk) else owed
+    return owed
 
 
 def is_vetoed(desk: Desk, name: str) -> bool:

@@ -99,10 +99,12 @@ class SpeechChat:
             topics.add(errand.topic)
             leads = [card for number in errand.cards[:_MOST_LEADS] if (card := shelf.card(number))]
             chats.append(ResearchChat(self._voice, errand, brief, leads, calls).hold())
+        findings = await together(*chats)
+        ruled_out = self._desk.ruled_out()
         rows = []
-        for found in await together(*chats):
+        for found in findings:
             rows.append(f"ON {found.topic}:")
-            for cut in (cut for cut in found.cuts if cut.card.id not in self._desk.ruled_out()):
+            for cut in (cut for cut in found.cuts if cut.card.id not in ruled_out):
                 rows.append(shelf.show(shelf.take(cut)))
             rows += [f"Not found, or weak: {found.missing}"] * bool(found.missing)
         return Message(text="\n".join(rows), outcome="ahead" if self._ahead else "found")
