@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 from debater.core.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from debater.library.intake import AddReport
     from debater.library.library import Library, Source
     from debater.library.practice import Packet, practice_packet
+    from debater.library.report import AddReport
     from debater.library.rows import card_json
 
 __all__ = ["AddReport", "Library", "Packet", "Source", "card_json", "practice_packet"]
 
 
 _NAMES_IN = {
-    ".intake": "AddReport",
+    ".report": "AddReport",
     ".library": "Library Source",
     ".practice": "Packet practice_packet",
     ".rows": "card_json",

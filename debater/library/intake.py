@@ -4,7 +4,6 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -13,10 +12,12 @@ from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.text import counted, one_line
 from debater.core.word import says_fiction
-from debater.library.cuts import DOCUMENT_GAP, CutWriter, Filed
+from debater.library.cuts import CutWriter, Filed
 from debater.library.database import SIDE_FILES
-from debater.library.rows import MAX_CARD_CHARACTERS, card_from_row, column_named, exported_cuts, is_exported
-from debater.library.tables import DOCUMENT_COLUMN, READERS, Row
+from debater.library.filing import filed_rows
+from debater.library.report import AddReport
+from debater.library.rows import MAX_CARD_CHARACTERS
+from debater.library.tables import READERS, Row
 
 MAX_ZIP_FILES = 50_000
 MAX_ZIP_BYTES = 20_000_000_000
@@ -29,40 +30,6 @@ Progress = Callable[[str, int], None]
 _KINDS = "Word (.docx), Parquet, JSON Lines, CSV or zip"
 _DAMAGE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError)
 _LARGEST_NUMBER = 2**31 - 1
-
-
-@dataclass
-class AddReport:
-    """What one addition found and changed."""
-
-    files: int = 0
-    """Files that held cards."""
-    found: int = 0
-    """Cards in them, counting repeats."""
-    new_cards: int = 0
-    """Bodies that the library did not have."""
-    new_cuts: int = 0
-    """Cuts that their sources did not have, those of new cards included."""
-    analytics: int = 0
-    """Rows without a body, which are left out."""
-    skipped: list[tuple[str, str]] = field(default_factory=list)
-    """Each file or row left out, and why."""
-
-    def __str__(self) -> str:
-        found = counted(self.found, "card") + (f" in {counted(self.files, 'file')}" if self.files else "")
-        parts = [
-            f"Found {found}: {self.new_cards:,} new",
-            f"{self.new_cuts - self.new_cards:,} merged as further cuts of a card",
-            f"{self.found - self.new_cuts:,} repeated or already there.",
-        ]
-        lines = [", ".join(parts)]
-        lines += [f"Left out {counted(self.analytics, 'row')} with no body (analytics)."] * bool(
-            self.analytics
-        )
-        return "\n".join(lines + self.skipped_lines())
-
-    def skipped_lines(self) -> list[str]:
-        return [one_line(f"Skipped {name}: {reason.rstrip('.')}.") for name, reason in self.skipped]
 
 
 class Intake:
@@ -79,7 +46,7 @@ class Intake:
 
     def library(self, path: Path, rows: Iterable[Row]) -> None:
         """Take in another library's exported rows."""
-        self._writer.add(self._checked(self._rows(rows, str(path), path.name), str(path)))
+        self._writer.add(self._checked(filed_rows(rows, str(path), path.name, self.report), str(path)))
         self.report.files += 1
 
     def path(self, path: Path) -> None:
@@ -129,7 +96,9 @@ class Intake:
             elif suffix in READERS:
                 with opened() as file:
                     self._writer.add(
-                        self._checked(self._rows(READERS[suffix](file, size), shown, name), shown)
+                        self._checked(
+                            filed_rows(READERS[suffix](file, size), shown, name, self.report), shown
+                        )
                     )
             else:
                 raise InputError(_advice(suffix))
@@ -178,39 +147,6 @@ class Intake:
                     self._file(
                         inside, parts[-1], member.file_size, partial(archive.open, member), zipped=True
                     )
-
-    def _rows(self, rows: Iterable[Row], shown: str, source: str) -> Iterator[Filed]:
-        place, document, bad = 0, None, []
-        column = None
-        for number, row in enumerate(rows, 1):
-            if row is None:
-                bad.append(number)
-            elif is_exported(row):
-                try:
-                    cuts = list(exported_cuts(row, source))
-                except (ValueError, TypeError):
-                    bad.append(number)
-                    continue
-                yield from (Filed(card, number if kept is None else kept) for card, kept in cuts)
-            elif any(row.values()):
-                if column is None:
-                    column = next((name for name in row if column_named(name) == DOCUMENT_COLUMN), "")
-                place += 1 if row.get(column) == document else DOCUMENT_GAP
-                document = row.get(column)
-                try:
-                    card = card_from_row(row, source)
-                except ValueError:
-                    bad.append(number)
-                    continue
-                if card:
-                    yield Filed(card, place)
-                else:
-                    self.report.analytics += 1
-        if bad:
-            listed = ", ".join(map(str, bad[:10])) + (" and more" if len(bad) > 10 else "")
-            self._skip(
-                f"{counted(len(bad), 'row')} of {shown}", f"damaged, or from a newer Debater (at {listed})"
-            )
 
     def _checked(self, cuts: Iterable[Filed], shown: str) -> Iterator[Filed]:
         for cut in cuts:

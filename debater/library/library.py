@@ -2,43 +2,31 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import groupby, islice
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-from duckdb import DuckDBPyConnection
-
 from debater.core.cards import Card
-from debater.core.duplicates import distinct
 from debater.core.errors import InputError
 from debater.core.sides import Side, side_named
 from debater.journal.files import home
 from debater.journal.paths import user_path
-from debater.library import rerank
-from debater.library.catalog import Catalog, Filters
+from debater.library.catalog import Filters
 from debater.library.cites import check_years
-from debater.library.cuts import CUTS, VERSION, CutWriter, Filed, create_tables, one_value
-from debater.library.database import Database
-from debater.library.ducksearch import ForeignCatalog, check_installed, ducksearch_scores
-from debater.library.index import literal
-from debater.library.intake import AddReport, Intake, Progress
+from debater.library.cuts import CUTS, VERSION, CutWriter, Filed, one_value
+from debater.library.ducksearch import check_installed
+from debater.library.intake import Intake, Progress
+from debater.library.opening import LibraryFile
 from debater.library.practice import packet_digest, packet_files, practice_packet
+from debater.library.report import AddReport
 from debater.library.rows import event_named, export_row
-from debater.library.terms import query_terms
+from debater.library.searching import search
 
 ENGINES = ("bm25", "ducksearch")
 MAX_TOP = 10_000
-MAX_QUERY_CHARACTERS = 10_000
 
 _PAGE = 500
-_DUCKSEARCH_CANDIDATES = 200
-
-
-class _Open(NamedTuple):
-    db: DuckDBPyConnection
-    catalog: Catalog | ForeignCatalog
 
 
 class Source(NamedTuple):
@@ -61,9 +49,7 @@ class Library:
             check_installed()
         self.engine = engine
         self.path = (user_path(path) if path else home() / "library.duckdb").absolute()
-        self._database = Database.at(self.path)
-        self._catalog: Catalog | ForeignCatalog | None = None
-        self._opening = 0
+        self._file = LibraryFile(self.path)
 
     @classmethod
     def practice(cls) -> "Library":
@@ -83,13 +69,13 @@ class Library:
 
     def __len__(self) -> int:
         """The number of distinct bodies."""
-        with self._reading() as open_:
+        with self._file.reading() as open_:
             return open_.catalog.cards if open_ else 0
 
     @property
     def is_practice(self) -> bool:
         """Whether its cards are the practice packet's fiction."""
-        with self._reading() as open_:
+        with self._file.reading() as open_:
             return bool(open_ and open_.catalog.is_fiction)
 
     @property
@@ -97,7 +83,7 @@ class Library:
         """The year that its newest evidence is from, or None if no card has a year."""
         if self.is_practice:
             return practice_packet().year
-        with self._reading() as open_:
+        with self._file.reading() as open_:
             return open_.catalog.latest_year(open_.db) if open_ else None
 
     def search(
@@ -125,23 +111,16 @@ class Library:
         filters = Filters(
             side_named(side or ""), since, until, event_named(event or "") or None, source or None
         )
-        query = query[:MAX_QUERY_CHARACTERS].encode("utf-8", "replace").decode()
-        matches = self._matches(query, max(top, rerank.DEPTH) if embeddings and top else top, filters)
-        if embeddings and len(matches) > 2:
-            from debater.models import load_encoder
-
-            if encoder := load_encoder():
-                return rerank.reranked(query, matches, encoder, Path(f"{self.path}.vectors"))[:top]
-        return [card for card, _ in matches[:top]]
+        return search(self._file, query, top, filters, self.engine, embeddings)
 
     def cuts(self, card_id: str) -> list[Card]:
         """Every cut of a body, the most favoured first."""
-        with self._reading() as open_:
+        with self._file.reading() as open_:
             return open_.catalog.cuts(open_.db, card_id) if open_ else []
 
     def beside(self, card: Card) -> list[Card]:
         """This cut and the run of cards around it under the same hat, in their source's order."""
-        with self._reading() as open_:
+        with self._file.reading() as open_:
             return open_.catalog.beside(open_.db, card) if open_ else []
 
     def cards(self) -> Iterator[Card]:
@@ -154,7 +133,7 @@ class Library:
 
     def sources(self) -> list[Source]:
         """Where the cards came from, by name."""
-        with self._reading() as open_:
+        with self._file.reading() as open_:
             return [Source(*row) for row in open_.catalog.sources(open_.db)] if open_ else []
 
     def add(self, *paths: str | PathLike[str], progress: Progress | None = None) -> AddReport:
@@ -191,46 +170,15 @@ class Library:
         ]
         if not matches:
             raise InputError(f'{self.path} has no source "{source}". "debater evidence sources" lists them.')
-        with self._writing(fiction=False) as db:
+        with self._file.writing(fiction=False) as db:
             return CutWriter(db).remove(matches[0])
 
     def close(self) -> None:
         """Let go of the file now, not after two idle seconds. The library stays usable."""
-        self._database.close()
-
-    def _matches(self, query: str, wanted: int, filters: Filters) -> list[tuple[Card, float]]:
-        """The best distinct cards by BM25, with their scores."""
-        theirs = self._ask_ducksearch(query, wanted) if self.engine == "ducksearch" else None
-        with self._reading() as open_:
-            if not open_:
-                return []
-            db, catalog = open_
-            if theirs is None:
-                scores = catalog.scores(db, query)
-            else:
-                scores = np.zeros(catalog.size, np.float32)
-                keys = ", ".join(map(literal, theirs)) or "NULL"
-                numbered = f"SELECT bm25id, {catalog.key}::VARCHAR AS key FROM {CUTS} WHERE key IN ({keys})"
-                for number, key in db.execute(numbered).fetchall():
-                    scores[number] = theirs[key]
-            met: dict[str, float] = {}
-
-            def cards() -> Iterator[Card]:
-                for card, score in catalog.ranked(db, scores, filters, wanted + wanted // 4 + 2):
-                    met.setdefault(card.id, score)
-                    yield card
-
-            return [(card, met[card.id]) for card in islice(distinct(cards()), wanted)]
-
-    def _ask_ducksearch(self, query: str, wanted: int) -> dict[str, float]:
-        with self._reading() as open_:
-            if not open_ or not query_terms(query):
-                return {}
-        with self._database.lent():
-            return ducksearch_scores(self.path, query, _DUCKSEARCH_CANDIDATES + 4 * wanted, open_.catalog.key)
+        self._file.database.close()
 
     def _bodies(self) -> Iterator[list[Filed]]:
-        with self._reading() as open_:
+        with self._file.reading() as open_:
             if not open_:
                 return
         catalog = open_.catalog
@@ -238,7 +186,7 @@ class Library:
 
         def cuts() -> Iterator[Filed]:
             for start in range(0, len(order), _PAGE):
-                with self._database.reading() as db:
+                with self._file.database.reading() as db:
                     page = catalog.fetch(db, order[start : start + _PAGE].tolist())
                 yield from page
 
@@ -246,66 +194,11 @@ class Library:
             yield list(same)
 
     @contextmanager
-    def _reading(self) -> Iterator[_Open | None]:
-        if not self._database.exists():
-            yield None
-            return
-        with self._database.reading() as db:
-            if self._catalog is None or self._opening != self._database.openings:
-                revision = self._revision(db)
-                if self._catalog is None or self._catalog.revision != revision:
-                    self._catalog = (
-                        Catalog(db) if self._is_ours(db) else ForeignCatalog(db, self.path.name, revision)
-                    )
-                self._opening = self._database.openings
-            yield _Open(db, self._catalog)
-
-    @contextmanager
-    def _writing(self, fiction: bool) -> Iterator[DuckDBPyConnection]:
-        with self._database.writing(create_tables) as db:
-            if not self._is_ours(db):
-                raise InputError(
-                    f"ducksearch built {self.path}, so Debater only reads it. To copy its cards to a library "
-                    f'that can change, run "debater evidence add {self.path.name} --library NEW.duckdb".'
-                )
-            if not fiction and one_value(db, f"SELECT bool_or(fiction) FROM {CUTS}"):
-                raise InputError("The practice packet is fiction and cannot change. Use another library.")
-            yield db
-
-    @contextmanager
     def _adding(self, progress: Progress | None = None, *, fiction: bool = False) -> Iterator[Intake]:
-        with self._writing(fiction) as db:
+        with self._file.writing(fiction) as db:
             count = f"SELECT count(DISTINCT body) FROM {CUTS}"
             before, writer = one_value(db, count), CutWriter(db)
             intake = Intake(writer, self.path, progress, fiction)
             yield intake
             writer.finish()
             intake.report.new_cuts, intake.report.new_cards = writer.added, one_value(db, count) - before
-
-    def _revision(self, db: DuckDBPyConnection) -> str:
-        """Something that changes when the cards do."""
-        ours = self._is_ours(db)
-        return str(
-            one_value(
-                db, "SELECT revision FROM about" if ours else f"SELECT (count(*), max(bm25id)) FROM {CUTS}"
-            )
-        )
-
-    def _is_ours(self, db: DuckDBPyConnection) -> bool:
-        """False for a file that ducksearch built. Raises an error for any other that we cannot read."""
-        tables = {
-            name
-            for (name,) in db.execute(
-                "SELECT schema_name || '.' || table_name FROM duckdb_tables()"
-            ).fetchall()
-        }
-        if "main.about" in tables and "debater_version" in db.sql("FROM about").columns:
-            if (version := one_value(db, "SELECT debater_version FROM about")) > VERSION:
-                raise InputError(
-                    f"A newer Debater wrote {self.path} (library version {version}; "
-                    f"this one reads {VERSION}). Upgrade Debater."
-                )
-            return True
-        if {CUTS, "bm25_documents.scores", "bm25_documents.docs"} <= tables:
-            return False
-        raise InputError(f"{self.path} is a DuckDB file, but not a library. Give --library another name.")

@@ -83,7 +83,7 @@ def test_no_file_is_left_for_a_thread_to_close_while_python_ends(library):
     library.add_cards(filler(1), "a")
     code = f"""
 import atexit
-atexit.register(lambda: print(library._database._reader))
+atexit.register(lambda: print(library._file.database._reader))
 from debater.library import Library
 library = Library({str(library.path)!r})
 len(library)

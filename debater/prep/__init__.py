@@ -1,0 +1,1 @@
+"""Work before a round: researching a topic, scouting a case and writing blocks."""
