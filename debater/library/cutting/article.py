@@ -18,6 +18,8 @@ class Article(Frozen):
     paragraphs: tuple[str, ...]
     gaps: frozenset[int] = frozenset()
     """The paragraphs just before which some text was left out. A card never runs across a gap."""
+    surroundings: tuple[str, ...] = ()
+    """Lines around the paragraphs that may say who wrote them and when, such as a byline or a dateline."""
     authors: tuple[str, ...] = ()
     qualifications: str = ""
     date: str = ""
