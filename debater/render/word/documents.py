@@ -1,6 +1,7 @@
 """A speech, a round, its ballots or a block of cards as a Word file."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from debater.core.ballots import Ballot
 from debater.core.cards import Card
@@ -10,6 +11,10 @@ from debater.core.speeches import CrossExamination, Speech
 from debater.core.text import one_line
 from debater.render import labels
 from debater.render.word.writer import WordWriter
+
+_LEVELS = 3
+_UNFILED = ("Other cards",)
+"""The pocket for a card with no headings, which would otherwise seem to belong to the block above it."""
 
 
 def round_document(round: Round, slot: str | None = None) -> bytes:
@@ -52,6 +57,33 @@ def cards_document(title: str, entries: Iterable[Card | str]) -> bytes:
     return writer.finish()
 
 
+def file_document(cards: Iterable[Card], notes: Iterable[str] = ()) -> bytes:
+    """A team's file: the cards in order, under their `origin.headings` as pocket, hat and block.
+
+    `notes` come first, and are not to be spoken.
+    """
+    cards = list(cards)
+    is_fiction = any(card.origin.fiction for card in cards)
+    writer = _writer(is_fiction)
+    for note in (labels.FICTION if is_fiction else "", *notes):
+        writer.note(note)
+    above: tuple[str, ...] = ()
+    for card in cards:
+        headings = tuple(filter(None, map(one_line, card.origin.headings)))[-_LEVELS:] or _UNFILED * bool(
+            above
+        )
+        if headings != above:
+            # The last heading is written again even if it is the same, to close any that stood under it.
+            shared = takewhile(lambda pair: pair[0] == pair[1], zip(headings[:-1], above, strict=False))
+            same = len(list(shared))
+            for level, heading in enumerate(headings[same:], same + 1):
+                writer.heading(level, heading)
+        above = headings
+        writer.heading(4, card.tag)
+        writer.card(card)
+    return writer.finish()
+
+
 def _writer(is_fiction: bool) -> WordWriter:
     return WordWriter(labels.FICTION if is_fiction else "")
 
@@ -74,7 +106,11 @@ def _speech(writer: WordWriter, speech: Speech) -> None:
         if move.position != position:
             writer.heading(2, one_line(position := move.position))
         if not move.cards:
-            writer.analytic(" ".join(filter(None, (move.signpost, move.text))))
+            said = " ".join(filter(None, (move.signpost, move.text)))
+            if move.is_proposal:
+                writer.heading(4, said)
+            else:
+                writer.analytic(said)
             continue
         # The signpost stands apart, so that the card can be filed under its tag alone.
         writer.analytic(move.signpost)
