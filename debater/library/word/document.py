@@ -87,7 +87,7 @@ def _entries(parts: Sequence[LooseLine | Cutting], name: str, properties: dict[s
     tag = ""
     for part, following in zip(parts, [*parts[1:], None], strict=False):
         if isinstance(part, Cutting):
-            yield _card(tag, part, origin, properties)
+            yield card_of(tag, part, origin, properties)
         elif 0 < part.level < TAG_LEVEL:
             tag = one_line(part.text)
             above = {level: text for level, text in above.items() if level < part.level} | {part.level: tag}
@@ -102,7 +102,8 @@ def _entries(parts: Sequence[LooseLine | Cutting], name: str, properties: dict[s
             yield Analytic(part.text, origin.headings, bool(part.level), part.is_note)
 
 
-def _card(tag: str, cutting: Cutting, origin: Origin, properties: dict[str, str]) -> Card:
+def card_of(tag: str, cutting: Cutting, origin: Origin, properties: dict[str, str]) -> Card:
+    """The card that a tag and the paragraphs of a cite and a body make."""
     body = cutting.body if cutting.exact else [_trimmed(line) for line in cutting.body]
     cite = " ".join(line.text if cutting.exact else one_line(line.words) for line in cutting.cite)
     origin = origin.but(fiction=word.says_fiction(cite), our_highlight=word.OUR_HIGHLIGHT_MARK in cite)

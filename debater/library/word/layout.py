@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from debater.core import word
 from debater.library.word import clues
@@ -61,6 +62,33 @@ def lay_out(paragraphs: Iterable[Paragraph]) -> Iterator[LooseLine | Cutting]:
         elif paragraph.words:
             yield LooseLine(paragraph.words, is_note=style == word.NOTE_STYLE)
     yield from [_finished(ours)] if ours else _guessed(stretch)
+
+
+class Seam(NamedTuple):
+    """Where another card begins among a body's lines: the first line of its tag, its cite and its body."""
+
+    tag: int
+    cite: int
+    body: int
+
+
+def seams(lines: list[Paragraph]) -> list[Seam]:
+    """The cards that begin inside what was taken for one body. Its lines have marks, but no styles or sizes."""
+    found: list[Seam] = []
+    starts = sorted(_cite_starts(lines, [0] * len(lines), in_card=True))
+    for start, end in pairwise([*starts, len(lines)]):
+        body = start + _cite_length(lines[start:end])
+        floor = found[-1].body + 1 if found else 0
+        # A list of references has cites too, but nobody has marked words to read under them.
+        if start < floor or not any(map(clues.is_cut, lines[body:end])):
+            continue
+        tag = start
+        if tag > floor and _is_typed_tag(lines[tag - 1], lines[floor : tag - 1] or lines[:1], True):
+            tag -= 1
+        while tag > floor and clues.looks_like_tag(lines[tag - 1]):
+            tag -= 1
+        found.append(Seam(tag, start, body))
+    return found
 
 
 def _finished(ours: Cutting) -> LooseLine | Cutting:
@@ -134,10 +162,10 @@ def _levels(lines: list[Paragraph]) -> list[int]:
     return levels
 
 
-def _cite_starts(lines: list[Paragraph], levels: list[int]) -> set[int]:
+def _cite_starts(lines: list[Paragraph], levels: list[int], in_card: bool = False) -> set[int]:
     """Where cites begin. The less that the line above looks like a tag, the more proof a cite needs."""
     starts = set()
-    in_card = is_bare = is_plain = False
+    is_bare = is_plain = False
     at = 0
     while at < len(lines):
         line = lines[at]
