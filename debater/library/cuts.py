@@ -81,6 +81,12 @@ def fetch(db: DuckDBPyConnection, numbers: Sequence[int]) -> list[Filed]:
     return [found[number] for number in numbers if number in found]
 
 
+def numbers_where(db: DuckDBPyConnection, condition: str) -> list[int]:
+    """The numbers of the cuts that meet a condition, in their sources' order."""
+    rows = db.execute(f"SELECT bm25id FROM {CUTS} WHERE {condition} ORDER BY place, bm25id").fetchall()
+    return [number for (number,) in rows]
+
+
 def one_value(db: DuckDBPyConnection, query: str) -> Any:
     """The answer to a query for a single value."""
     return db.execute(query).fetchall()[0][0]
@@ -96,6 +102,8 @@ class CutWriter:
         self._index = IndexWriter(db, one_value(db, f"SELECT count(*) FROM {CUTS}"))
         self._batch: dict[int, Filed] = {}
         self._characters = 0
+        self._gone: list[np.ndarray] = []
+        self._dropped: set[int] = set()
         self._free: dict[str, int] = dict(
             db.execute(f"SELECT source, max(place) + {DOCUMENT_GAP} FROM {CUTS} GROUP BY 1").fetchall()
         )
@@ -117,17 +125,21 @@ class CutWriter:
         """Write whatever is waiting."""
         self._flush()
         self._index.finish()
-        if self.added:
+        if self._gone:
+            self._index.remove(np.concatenate(self._gone))
+        if self.added or self._gone:
             self._revise()
 
     def remove(self, source: str) -> int:
         """Delete a source's cuts, and say how many there were."""
+        self._flush()
+        self._free.pop(source, None)
         where = f"FROM {CUTS} WHERE source = {literal(source)}"
-        numbers = np.asarray(self._db.execute(f"SELECT bm25id {where}").fetchnumpy()["bm25id"])
-        if len(numbers):
+        rows = self._db.execute(f"SELECT bm25id, fingerprint {where}").fetchnumpy()
+        if len(numbers := np.asarray(rows["bm25id"])):
             self._db.execute(f"DELETE {where}")
-            self._index.remove(numbers)
-            self._revise()
+            self._gone.append(numbers)
+            self._dropped.update(rows["fingerprint"].tolist())
         return len(numbers)
 
     def _revise(self) -> None:
@@ -158,7 +170,7 @@ class CutWriter:
         self._db.from_arrow(pa.table(columns)).insert_into(CUTS)
         self._index.add([card_fields(card) for card in cards], self._next)
         self._next += len(cards)
-        self.added += len(cards)
+        self.added += len(batch.keys() - self._dropped)
 
 
 def _among(many: np.ndarray, few: list[int]) -> list[int]:

@@ -63,9 +63,11 @@ class Intake:
                 if not _is_litter(name):
                     self._disk_file(Path(folder, name))
 
-    def cards(self, cards: Iterable[Card], source: str) -> None:
+    def cards(self, cards: Iterable[Card], source: str, replace: bool = False) -> None:
         """Take in ready-made cards, in order, under this source."""
         source = one_line(source)
+        if replace:
+            self._writer.remove(source)
         named = (
             card if card.origin.source == source else card.but(origin=card.origin.but(source=source))
             for card in cards

@@ -4,19 +4,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.sides import Side, side_named
+from debater.core.text import one_line
 from debater.journal.files import home
 from debater.journal.paths import user_path
-from debater.library.catalog import Filters
+from debater.library.catalog import Catalog, Filters
 from debater.library.cites import check_years
-from debater.library.cuts import CUTS, VERSION, CutWriter, Filed, one_value
+from debater.library.cuts import CUTS, VERSION, CutWriter, Filed, numbers_where, one_value
 from debater.library.ducksearch import check_installed
+from debater.library.index import literal
 from debater.library.intake import Intake, Progress
+from debater.library.naming import source_named
 from debater.library.opening import LibraryFile
 from debater.library.practice import packet_digest, packet_files, practice_packet
 from debater.library.report import AddReport
@@ -161,21 +163,49 @@ class Library:
             intake.cards(cards, source)
         return intake.report
 
+    def replace_source(self, cards: Iterable[Card], source: str) -> AddReport:
+        """Make a source hold just these cuts, in this order. If it fails, nothing changes."""
+        if not one_line(source):
+            raise InputError("The cards need a source. Give a name to find and remove them by.")
+        cards = list(cards)
+        with self._adding() as intake:
+            intake.cards(cards, source, replace=True)
+        return intake.report
+
+    def filed(self, source: str) -> list[Card]:
+        """Every cut of one source, in its order."""
+        name = self._source(source)
+        with self._file.reading() as open_:
+            assert open_
+            db, catalog = open_
+            numbers = (
+                numbers_where(db, f"source = {literal(name)}")
+                if isinstance(catalog, Catalog)
+                else catalog.order().tolist()
+            )
+            return [
+                cut.card
+                for at in range(0, len(numbers), _PAGE)
+                for cut in catalog.fetch(db, numbers[at : at + _PAGE])
+            ]
+
     def remove(self, source: str) -> int:
         """Remove a source's cuts, and say how many. A card stays if another source has it too."""
-        names = [each.name for each in self.sources()]
-        wanted = (source, Path(source).name)
-        matches = [name for name in wanted if name in names] or [
-            name for name in names if name.casefold() == wanted[1].casefold()
-        ]
-        if not matches:
-            raise InputError(f'{self.path} has no source "{source}". "debater evidence sources" lists them.')
+        name = self._source(source)
         with self._file.writing(fiction=False) as db:
-            return CutWriter(db).remove(matches[0])
+            writer = CutWriter(db)
+            removed = writer.remove(name)
+            writer.finish()
+        return removed
 
     def close(self) -> None:
         """Let go of the file now, not after two idle seconds. The library stays usable."""
         self._file.database.close()
+
+    def _source(self, name: str) -> str:
+        if (found := source_named(name, [each.name for each in self.sources()], {})) is None:
+            raise InputError(f'{self.path} has no source "{name}". "debater evidence sources" lists them.')
+        return found
 
     def _bodies(self) -> Iterator[list[Filed]]:
         with self._file.reading() as open_:
@@ -201,4 +231,7 @@ class Library:
             intake = Intake(writer, self.path, progress, fiction)
             yield intake
             writer.finish()
-            intake.report.new_cuts, intake.report.new_cards = writer.added, one_value(db, count) - before
+            intake.report.new_cuts, intake.report.new_cards = (
+                writer.added,
+                max(0, one_value(db, count) - before),
+            )
