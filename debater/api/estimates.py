@@ -101,6 +101,24 @@ def estimate_judging(judges: Sequence[str], words: int, cap: float | None, effor
     return _priced([], _ballots(judges, words), cap, effort, at_once=1)
 
 
+def estimate_work(
+    model: str,
+    calls: int,
+    chain: int,
+    read: int,
+    written: int,
+    cap: float | None,
+    effort: str,
+    extra: float = 0,
+) -> CostEstimate:
+    """Calls to one model, `chain` of them in turn, that read and write so many characters in all.
+
+    `extra` is dollars besides, such as the price of web searches.
+    """
+    work = [(model, _Size(calls, chain, fresh=read, output=written))] if calls else []
+    return _priced(work, [], cap, effort, CALLS_AT_ONCE, extra)
+
+
 def is_priced(name: str) -> bool:
     """Whether a model's price is known."""
     return not _usage(parse_model(name), Tokens(1, 1)).unpriced
@@ -157,6 +175,7 @@ def _priced(
     cap: float | None,
     effort: str,
     at_once: int,
+    extra: float = 0,
 ) -> CostEstimate:
     spoken, judged = ([(parse_model(name), size) for name, size in each] for each in (speaking, ballots))
     work = [*spoken, *judged]
@@ -170,7 +189,7 @@ def _priced(
         panel = max((_seconds(model, size, thinking, at_once) for model, size in judged), default=0)
         minutes.append(round((speeches + panel) / 60, 1))
     unpriced = list(dict.fromkeys(model.name for model, _ in work if not is_priced(model.name)))
-    counts = (round(charged[0], 4), round(charged[1], 4))
+    counts = (round(charged[0] + extra, 4), round(charged[1] + extra, 4))
     assumed = (
         f"No price is known for {', '.join(unpriced)}. At an assumed one, the cap counts {_money(counts)}."
     )

@@ -35,7 +35,7 @@ def doubts(tag: str, card: Card, resolution: str = "", *, stance: bool = True) -
     if count_words(tag) > TAG_WORDS:
         found.append(f"it has {count_words(tag)} words")
     cite = f"{card.cite} {card.spoken_cite}"
-    if numbers := sorted(_numbers(tag, spelled=False) - _numbers(f"{card.read} {cite}", spelled=True)):
+    if numbers := unread_numbers(tag, card):
         found.append(f"the words read do not have {', '.join(numbers)}")
     known = {word[:4] for word in plain_words(f"{card.text} {cite} {resolution} {_KNOWN}")}
     names = _NAME.findall(tag)
@@ -49,6 +49,12 @@ def doubts(tag: str, card: Card, resolution: str = "", *, stance: bool = True) -
     if stance and not found and contradicts(_nearest(card, tag), tag):
         found.append("the words read seem to say the opposite")
     return found
+
+
+def unread_numbers(tag: str, card: Card) -> list[str]:
+    """The tag's numbers that neither the words read nor the cite has."""
+    heard = f"{card.read} {card.cite} {card.spoken_cite}"
+    return sorted(_numbers(tag, spelled=False) - _numbers(heard, spelled=True))
 
 
 def _shares_a_word(tag: str, read: str) -> bool:
