@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 
 from debater.core.cards import Card
 from debater.core.sides import Side
+from debater.library.authors import NamedCite, author_names
 from debater.library.cuts import CUTS, DOCUMENT_GAP, Filed, body_key, fetch, one_value
+from debater.library.doubts import is_note
 from debater.library.index import IndexReader, literal
 from debater.library.postings import Floats, Integers, best
 from debater.library.terms import query_terms
@@ -44,8 +46,17 @@ class Filters:
             and (self.since is None or (card.year is not None and card.year >= self.since))
             and (self.until is None or (card.year is not None and card.year <= self.until))
             and self.event in (None, origin.event.casefold())
-            and (self.source is None or self.source.casefold() == origin.source.casefold())
+            and (self.source is None or any(_sources_meant(self.source, [origin.source])))
         )
+
+
+def _sources_meant(wanted: str, names: Sequence[str]) -> list[bool]:
+    """Which sources a filter means: the one with that whole name, or else all with that file name."""
+    wanted = wanted.casefold().replace("\\", "/")
+    folded = [name.casefold().replace("\\", "/") for name in names]
+    if wanted in folded:
+        return [name == wanted for name in folded]
+    return [name.endswith(f"/{wanted}") for name in folded]
 
 
 def latest(years: Sequence[int] | Integers) -> int | None:
@@ -87,6 +98,7 @@ class Catalog:
         boosts[table["own"].to_numpy()] *= _OWN_BOOST
         boosts[table["highlighted"].to_numpy()] *= _HIGHLIGHT_BOOST
         self.boosts: Floats = self._spread(boosts)
+        self._authors: tuple[dict[str, list[int]], Integers] | None = None
 
     def latest_year(self, db: DuckDBPyConnection) -> int | None:
         return self._latest_year
@@ -117,7 +129,8 @@ class Catalog:
             return other.origin.headings[: max(1, len(hat))] == hat and other.origin.side == origin.side
 
         at = cards.index(this.card)
-        return [*reversed([*takewhile(belongs, reversed(cards[:at]))]), *takewhile(belongs, cards[at:])]
+        run = [*reversed([*takewhile(belongs, reversed(cards[:at]))]), *takewhile(belongs, cards[at:])]
+        return [other for other in run if not is_note(other)]
 
     def sources(self, db: DuckDBPyConnection) -> list[tuple[str, int]]:
         return db.execute(f"SELECT source, count(DISTINCT body) FROM {CUTS} GROUP BY 1 ORDER BY 1").fetchall()
@@ -132,6 +145,24 @@ class Catalog:
 
     def scores(self, db: DuckDBPyConnection, query: str) -> Floats:
         return self._index.scores(db, query_terms(query))
+
+    def cited(self, db: DuckDBPyConnection, cite: NamedCite) -> Integers:
+        """The numbers of the cuts from that year by the fullest of the cite's names that has any."""
+        if self._authors is None:
+            names, authors = self._coded(
+                db.sql(f"SELECT coalesce(author, '') FROM {CUTS} ORDER BY bm25id").to_arrow_table()[0]
+            )
+            codes: dict[str, list[int]] = {}
+            for code, author in enumerate(names):
+                for name in author_names(author):
+                    codes.setdefault(name, []).append(code)
+            self._authors = codes, authors[self.numbers]
+        codes, authors = self._authors
+        for name in filter(codes.__contains__, cite.names):
+            numbers = self.numbers[np.isin(authors, codes[name], kind="sort")]
+            if len(numbers := numbers[cite.is_from(self._years[numbers])]):
+                return numbers
+        return self.numbers[:0]
 
     def ranked(
         self, db: DuckDBPyConnection, scores: Floats, filters: Filters, batch: int
@@ -188,14 +219,13 @@ class Catalog:
             tests.append(self._years >= max(filters.since, 1))
         if filters.until is not None:
             tests.append((self._years <= filters.until) & (self._years > 0))
-        for wanted, names, codes in (
-            (filters.event, self._event_names, self._events),
-            (filters.source, self._source_names, self._sources),
-        ):
-            if wanted is not None:
-                tests.append(
-                    np.array([name.casefold() == wanted.casefold() for name in names] + [False])[codes]
-                )
+        if filters.event is not None:
+            events = [name.casefold() == filters.event.casefold() for name in self._event_names]
+            tests.append(np.array([*events, False])[self._events])
+        if filters.source is not None:
+            tests.append(
+                np.array([*_sources_meant(filters.source, self._source_names), False])[self._sources]
+            )
         return np.logical_and.reduce(tests) if tests else None
 
     def _spread(self, values: NDArray[Any]) -> NDArray[Any]:

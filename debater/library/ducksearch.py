@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from debater.core.cards import Card
 from debater.core.errors import InputError
+from debater.library.authors import NamedCite, author_names
 from debater.library.catalog import Filters, latest
 from debater.library.cuts import CUTS, DOCUMENT_GAP, Filed, one_value
 from debater.library.index import literal
@@ -20,6 +21,7 @@ from debater.library.rows import BODY_COLUMNS, COLUMNS, card_from_row
 
 _MOST_CANDIDATES = 20_000
 _YEAR_SAMPLE = 500
+_CITE_CANDIDATES = 200
 
 
 def check_installed() -> None:
@@ -93,6 +95,16 @@ class ForeignCatalog:
         ).to_arrow_table()
         numbers, weights = (column.combine_chunks().flatten().to_numpy() for column in rows.columns)
         return np.bincount(numbers, weights, self.size).astype(np.float32)
+
+    def cited(self, db: DuckDBPyConnection, cite: NamedCite) -> Integers:
+        """Those of the best matches for the cite's words that are by its author, since no column names one."""
+        cards = self._fetch(db, best(self.scores(db, cite.words), _CITE_CANDIDATES).tolist())
+        fits = cite.is_from(np.array([card.year or 0 for card in cards.values()], np.int64))
+        dated = [
+            (n, author_names(card.author)) for (n, card), fit in zip(cards.items(), fits, strict=True) if fit
+        ]
+        by_name = ([number for number, names in dated if name in names] for name in cite.names)
+        return np.array(next(filter(None, by_name), []), np.int64)
 
     def ranked(
         self, db: DuckDBPyConnection, scores: Floats, filters: Filters, batch: int
