@@ -3,6 +3,7 @@
 import json
 import re
 import warnings
+from bisect import bisect
 from collections.abc import Iterator
 from html import unescape
 from typing import Any
@@ -11,16 +12,14 @@ from lxml import etree, html
 
 from debater.core.text import one_line, plain_words
 from debater.library.cutting.article import Article
+from debater.library.cutting.surroundings import LONGEST_LINE, surroundings
+from debater.library.cutting.visible import Block, visible_blocks
 
-_BLOCKS = frozenset(
-    """article blockquote body br dd div dl dt h1 h2 h3 h4 h5 h6 header hr li main ol p pre section table
-    td th tr ul""".split()  # noqa: SIM905
-)
-_NOT_PROSE = frozenset(
-    """aside button figure footer head iframe nav noscript script select style svg template""".split()  # noqa: SIM905
-)
-_HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _PROBE = 60
+_NEVER_KEPT = "//aside | //footer | //nav"
+"""A long one of these would otherwise be taken for a short article."""
+_SURROUNDING_BLOCKS = 25
+"""How far from the article's text a byline or an author's note is looked for."""
 
 
 def read_page(text: str) -> Article:
@@ -34,42 +33,48 @@ def read_page(text: str) -> Article:
         root = html.document_fromstring(text.encode(errors="replace"), html.HTMLParser(encoding="utf-8"))
     except etree.ParserError:
         return Article(paragraphs=())
-    extracted = trafilatura.extract(text, include_comments=False, favor_recall=True) or ""
+    blocks = visible_blocks(root)
+    extracted = (
+        trafilatura.extract(text, include_comments=False, favor_recall=True, prune_xpath=_NEVER_KEPT) or ""
+    )
     lines = {_letters(line) for line in extracted.split("\n")}
     whole = _letters(extracted)
-    paragraphs: list[str] = []
-    gaps = set()
-    for block in filter(None, map(one_line, "".join(_text(root)).split("\0"))):
-        letters = _letters(block)
+
+    def is_extracted(letters: str) -> bool:
         probes = (letters[:_PROBE], letters[-_PROBE:]) if len(letters) >= _PROBE / 2 else ()
-        if letters in lines or any(probe in whole for probe in probes):
-            paragraphs.append(block)
-        elif letters not in ("", "advertisement"):
-            gaps.add(len(paragraphs))
-    return _described(root).but(paragraphs=paragraphs, gaps=gaps)
+        return letters in lines or any(probe in whole for probe in probes)
+
+    kept: list[int] = []
+    gaps = set()
+    for place, block in enumerate(blocks):
+        if block.is_aside:
+            continue
+        if any(map(is_extracted, {_letters(block.text), _letters(block.printed)})):
+            if block.is_note:
+                gaps.add(len(kept))
+            kept.append(place)
+        elif _letters(block.text) not in ("", "advertisement"):
+            gaps.add(len(kept))
+    paragraphs = [blocks[place].text for place in kept]
+    described = _described(root)
+    around = surroundings([described.title, *_nearest(blocks, kept)], paragraphs)
+    return described.but(paragraphs=paragraphs, gaps=gaps, surroundings=around)
 
 
 def _letters(text: str) -> str:
     return "".join(plain_words(text))
 
 
-def _text(element: html.HtmlElement) -> Iterator[str]:
-    """The visible text, with a null character between blocks."""
-    is_hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style") or "")
-    if isinstance(element.tag, str) and element.tag not in _NOT_PROSE and not is_hidden:
-        edge = "\0" if element.tag in _BLOCKS else ""
-        if element.tag == "br" and not _is_double(element):
-            edge = " "
-        yield edge + (element.text or "")
-        for child in element:
-            yield from _text(child)
-        yield edge
-    yield element.tail or ""
-
-
-def _is_double(line_break: html.HtmlElement) -> bool:
-    following = line_break.getnext()
-    return following is not None and following.tag == "br" and not (line_break.tail or "").strip()
+def _nearest(blocks: list[Block], kept: list[int]) -> list[str]:
+    """What was left out, less menus, from the nearest to either end of the article's text."""
+    if not kept:
+        return []
+    prose = [place for place in kept if len(blocks[place].text) > LONGEST_LINE / 2] or kept
+    left_out = sorted(set(range(len(blocks))) - set(kept))
+    others = [place for place in left_out if not blocks[place].is_menu]
+    ends = [bisect(others, place) - 0.5 for place in (prose[0], prose[-1], kept[-1])]
+    distances = [(min(abs(rank - end) for end in ends), place) for rank, place in enumerate(others)]
+    return [blocks[place].text for distance, place in sorted(distances) if distance < _SURROUNDING_BLOCKS]
 
 
 def _described(root: html.HtmlElement) -> Article:

@@ -12,13 +12,13 @@ import pypdfium2
 from debater.core.errors import InputError
 from debater.core.text import one_line
 from debater.library.cutting.article import FILE_DATED, Article
+from debater.library.cutting.surroundings import surroundings
+from debater.library.cutting.typesetting import BREAK, mended, raised
 
 MAX_PAGES = 2000
 
 # PDFium puts one of these for a hyphen that ends a line.
 _LINE_END_HYPHEN = "[\x02\ufffe]"
-_BROKEN_WORD = re.compile(r"(?<![^\W\d])([^\W\d]*)\xad\s*([^\W\d]*)")
-_SUFFIX = re.compile(r"[ts]ions?|ments?|ing|ity|ities|ly|able|ible|[ae]nces?|ous|ive|ed|al|ness|tures?")
 _SENTENCE_ENDS = re.compile(r"[.!?:][\"'”’)\]\d]*$")
 _PLACEHOLDER = re.compile(
     r"(?i)\(?(?:anonymous|unknown|untitled|unspecified|user|admin|administrator|owner|author)\)?"
@@ -45,8 +45,11 @@ def read_pdf(data: bytes, name: str) -> Article:
         raise InputError(f"{name} is damaged or has a password. Save it again with no password.") from None
     author, title = ("" if _PLACEHOLDER.fullmatch(about[key]) else about[key] for key in ("Author", "Title"))
     made = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", about["CreationDate"])
+    body, furniture = _body_and_furniture(pages)
+    paragraphs = mended(list(_paragraphs(body)))
     return Article(
-        paragraphs=tuple(_mended(list(_paragraphs(_without_furniture(pages))))),
+        paragraphs=tuple(paragraphs),
+        surroundings=surroundings([title, *furniture], paragraphs),
         authors=tuple(filter(None, re.split(r"; ?| and ", author))),
         title=title,
         date=FILE_DATED + "-".join(made.groups()) if made else "",
@@ -57,11 +60,34 @@ def _lines(page: pypdfium2.PdfTextPage) -> Iterator[_PrintedLine]:
     last = page.count_chars() - 1
     for found in re.finditer(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?", page.get_text_range()):
         left, bottom, _, top = page.get_charbox(min(found.start(), last), loose=True)
-        if text := one_line(re.sub(_LINE_END_HYPHEN, "\xad", found.group())):
+        printed = _with_raised_figures(found.group(), found.start(), page)
+        if text := one_line(re.sub(_LINE_END_HYPHEN, BREAK, printed)):
             yield _PrintedLine(text, left, bottom, top - bottom)
 
 
-def _without_furniture(pages: list[list[_PrintedLine]]) -> list[_PrintedLine]:
+def _with_raised_figures(line: str, start: int, page: pypdfium2.PdfTextPage) -> str:
+    """The line with its note marks and powers told from the figures that they follow."""
+    last = page.count_chars() - 1
+
+    def is_raised(index: int, base: int) -> bool:
+        (_, bottom, _, top), (_, floor, _, ceiling) = (
+            page.get_charbox(min(start + each, last), loose=True) for each in (index, base)
+        )
+        return top - bottom < 0.85 * (ceiling - floor) and bottom - floor > 0.2 * (ceiling - floor)
+
+    def set_apart(found: re.Match[str]) -> str:
+        base = found.start()
+        first = next((at for at in range(base + 1, found.end()) if is_raised(at, base)), None)
+        if first is None or not is_raised(found.end() - 1, base):
+            return found.group()
+        return line[base:first] + raised(line[first : found.end()], line[:first])
+
+    return re.sub(r"(?<!\S)\S+\d(?!\w)", set_apart, line)
+
+
+def _body_and_furniture(pages: list[list[_PrintedLine]]) -> tuple[list[_PrintedLine], list[str]]:
+    """The lines of the text, and one of each running head or foot."""
+
     def edges(page: list[_PrintedLine]) -> list[_PrintedLine]:
         by_height = sorted(page, key=lambda line: line.bottom)
         return by_height[:2] + by_height[-2:]
@@ -71,11 +97,14 @@ def _without_furniture(pages: list[list[_PrintedLine]]) -> list[_PrintedLine]:
 
     repeats = Counter(each for page in pages for each in set(map(shape, edges(page))))
     kept = []
+    running: dict[str, str] = {}
     for page in pages:
         often = max(2, len(pages) // 4)
         furniture = [line for line in edges(page) if repeats[shape(line)] >= often or shape(line)[0] == "0"]
         kept += [line for line in page if line not in furniture]
-    return kept
+        for line in furniture:
+            running.setdefault(shape(line)[0], line.text)
+    return kept, list(running.values())
 
 
 def _paragraphs(lines: list[_PrintedLine]) -> Iterator[str]:
@@ -95,14 +124,3 @@ def _paragraphs(lines: list[_PrintedLine]) -> Iterator[str]:
             paragraph = []
         paragraph.append(line.text)
     yield " ".join(paragraph)
-
-
-def _mended(paragraphs: list[str]) -> Iterator[str]:
-    """The paragraphs with words joined across line ends. Where in doubt, the hyphen stays."""
-    words = set(re.findall(r"[^\W\d]+", " ".join(paragraphs).lower()))
-
-    def whole(found: re.Match[str]) -> str:
-        is_one_word = (found[1] + found[2]).lower() in words or _SUFFIX.fullmatch(found[2])
-        return ("" if is_one_word else "-").join(found.groups())
-
-    return (_BROKEN_WORD.sub(whole, paragraph) for paragraph in paragraphs)

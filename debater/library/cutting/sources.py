@@ -5,29 +5,29 @@ from pathlib import Path
 
 from debater.core.decoding import decode
 from debater.core.errors import InputError
-from debater.core.text import one_line
 from debater.journal.paths import user_path
 from debater.library.cutting.article import Article
+from debater.library.cutting.plain import read_plain
 
 MAX_BYTES = 100_000_000
 MAX_TEXT_BYTES = 10_000_000
 MAX_TAGS = 200_000
 
-_HEADER = re.compile(r"(title|author|by|date|published|publication|source|url)\s*:\s*(.+)", re.IGNORECASE)
-_BYLINE = re.compile(r"(By) ((?:[A-Z][\w.'’-]*,? |and ){1,8}[A-Z][\w'’-]+)")
-_FIELDS = {"by": "author", "published": "date", "source": "publication"}
 _PAGE = re.compile(
     rb"\s*(?:<\?xml[^>]*>\s*)?(?:<!--|<(?:!doctype html|html|head|body|article)\b)", re.IGNORECASE
 )
 
 
-def read_article(source: str | Path) -> Article:
-    """A PDF, saved web page, text or Word file, or the one at an http or https address."""
+def read_article(source: str | Path, *, public_only: bool = False) -> Article:
+    """A PDF, saved web page, text or Word file, or the one at an http or https address.
+
+    Give `public_only` for a source that a model named: no file is then read, and no private network.
+    """
     url = kind = ""
-    if isinstance(source, str) and re.match(r"[a-zA-Z][\w+.-]+://", source):
+    if public_only or (isinstance(source, str) and re.match(r"[a-zA-Z][\w+.-]+://", source)):
         from debater.library.cutting.fetching import fetch
 
-        data, kind, url = fetch(source, MAX_BYTES)
+        data, kind, url = fetch(str(source), MAX_BYTES, public_only=public_only)
         name = url
     else:
         data, name = _read(user_path(source)), Path(source).name
@@ -64,11 +64,9 @@ def _parsed(data: bytes, name: str, kind: str) -> Article:
 
         return read_pdf(data, name)
     if data.startswith(b"PK\x03\x04"):
-        from debater.library.word.archive import opened
-        from debater.library.word.paragraphs import read_paragraphs
+        from debater.library.cutting.word import read_word
 
-        with opened(data, name) as archive:
-            return _plain("\n\n".join(paragraph.text for paragraph in read_paragraphs(archive)))
+        return read_word(data, name)
     if name.lower().endswith(".pdf") and not kind:
         raise InputError(f"{name} is damaged or is not a PDF. Download it again.")
     _check_size(data, name, MAX_TEXT_BYTES)
@@ -78,7 +76,7 @@ def _parsed(data: bytes, name: str, kind: str) -> Article:
         if data.count(b"<") > MAX_TAGS:
             raise InputError(f"{name} is over the limit of {MAX_TAGS:,} tags. Save the part that you need.")
         return read_page(_decoded(data, name, kind))
-    return _plain(_decoded(data, name, kind))
+    return read_plain(_decoded(data, name, kind))
 
 
 def _decoded(data: bytes, name: str, kind: str) -> str:
@@ -91,39 +89,3 @@ def _decoded(data: bytes, name: str, kind: str) -> str:
             except (UnicodeError, LookupError):
                 continue
     return decode(data, name)
-
-
-def _plain(text: str) -> Article:
-    """Text whose first lines may be such as "Author: Ada Okafor" or "By Ada Okafor"."""
-    lines = text.strip().split("\n")
-    fields: dict[str, str] = {}
-    start = 0
-    for number, line in enumerate(map(str.strip, lines[:12])):
-        if len(line) > 300:
-            break
-        if found := _HEADER.fullmatch(line) or _BYLINE.fullmatch(line):
-            fields.setdefault(_FIELDS.get(found[1].lower(), found[1].lower()), found[2])
-            start = number + 1
-        elif line and number == 0 and not line.endswith("."):
-            fields["heading"] = line
-        elif line:
-            break
-    heading = fields.pop("heading", "")
-    author = fields.pop("author", "")
-    return Article(
-        paragraphs=tuple(_paragraphs("\n".join(lines[start:]))),
-        authors=tuple(filter(None, re.split(r"; | and ", author))),
-        title=fields.get("title") or (heading.lstrip("# ") if start or heading.startswith("# ") else ""),
-        date=fields.get("date", ""),
-        publication=fields.get("publication", ""),
-        url=fields.get("url", ""),
-    )
-
-
-def _paragraphs(text: str) -> list[str]:
-    found: list[str] = []
-    for block in re.split(r"\n\s*\n", text):
-        lines = block.split("\n")
-        is_wrapped = max(map(len, lines)) <= 120 and not all(line.rstrip().endswith(".") for line in lines)
-        found += [block] if is_wrapped else lines
-    return list(filter(None, map(one_line, found)))

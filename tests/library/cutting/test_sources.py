@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from debater.core.errors import InputError
-from debater.library.cutting import fetching, read_article, sources
+from debater.library.cutting import read_article, sources
 from tests.loopback import serving
 from tests.word_files import docx, para
 
@@ -140,7 +140,6 @@ def site():
             "/a": (200, {"Content-Type": "text/html; charset=windows-1252"}, page().encode("cp1252")),
             "/old": (301, {"Location": "/a"}, b""),
             "/loop": (302, {"Location": "/loop"}, b""),
-            "/inward": (302, {"Location": f"http://localhost:{request.server.server_port}/a"}, b""),
         }.get(request.path, (404, {}, b""))
 
     with serving(answer) as address:
@@ -162,13 +161,6 @@ def test_a_download_stops_at_the_limit(site, monkeypatch):
     monkeypatch.setattr(sources, "MAX_BYTES", 100)
     with pytest.raises(InputError, match="over the limit"):
         read_article(f"{site}/a")
-
-
-def test_a_public_site_cannot_redirect_to_a_private_one(site, monkeypatch):
-    is_private = fetching._is_private
-    monkeypatch.setattr(fetching, "_is_private", lambda host: host != "127.0.0.1" and is_private(host))
-    with pytest.raises(InputError, match="private address"):
-        read_article(f"{site}/inward")
 
 
 def test_only_web_addresses_are_fetched(tmp_path):
