@@ -4,6 +4,7 @@
         mock.use(monkeypatch)        # or pass mock.environment to a subprocess
         mock.faults = ["throttle"]   # the next requests fail like this; or set fault_rate or fault_for
         ...                          # call "openai:gpt-6.2-sol", or mock.compat()
+        mock.addresses = ["https://example.org/a"]   # what a web search finds; or a function of the request
         mock.requests                # everything that it was sent
 
 It streams when asked to, and rejects what the providers' documentation says that they reject.
@@ -19,6 +20,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
 from debater.bench.random_answers import random_answer
+from tests.mock_searches import add_searches, search_problems
 from tests.mock_streams import streamed
 
 KEYS = {"openai": "mock-openai-key", "anthropic": "mock-anthropic-key", "google": "mock-google-key"}
@@ -60,6 +62,7 @@ class MockProviders:
 
     def __init__(self, answer=None, *, faults=(), fault_rate=0.0, seed=0, delay=0.0):
         self.answer = answer or self._random
+        self.addresses = []
         self.faults = list(faults)
         self.fault_rate = fault_rate
         self.fault_for = lambda request: None
@@ -153,6 +156,8 @@ class MockProviders:
                 return 200, reply_body(request, "Happy to help! What shall we debate?"), {}
             case "refusal":
                 return 200, reply_body(request, ""), {}
+        if request.body.get("tools"):
+            return searched(self.addresses(request) if callable(self.addresses) else self.addresses)(request)
         answer = self.answer(request)
         text = answer if isinstance(answer, str) else json.dumps(answer)
         spoiled = {"cut_off": text[: len(text) // 2], "fence": f"Here it is:\n```json\n{text}\n```"}
@@ -250,6 +255,7 @@ def _rejection(request):
     if "no-such" in request.model:
         return _error(request, 404, "model_not_found", f"The model {request.model} does not exist.")
     problems = list(_schema_problems(provider, request.schema)) if request.schema else []
+    problems += search_problems(request)
     if request.schema.get("type", "object") != "object":
         problems.append("The schema's root must be an object.")
     if json.dumps(body).count('"cache_control": {') > 4:
@@ -363,6 +369,18 @@ def edited(edit, text='{"tag": "Buses work"}'):
 
     def serve(request):
         edit(body := reply_body(request, text))
+        return 200, body, {}
+
+    return serve
+
+
+def searched(*searches, cited=(), edit=lambda body: None):
+    """A fault: a reply with these web searches, each a list of addresses or the name of an error."""
+
+    def serve(request):
+        body = reply_body(request, 'One page says "words that nobody fetched". See https://unfound.test/a.')
+        add_searches(request.provider, body, searches, cited)
+        edit(body)
         return 200, body, {}
 
     return serve

@@ -34,21 +34,29 @@ def _responses(_, body):
 
 def _messages(_, body):
     ending = {name: body.get(name) for name in ("stop_reason", "stop_details")}
-    usage = body.get("usage") or {}
+    usage = dict(body.get("usage") or {})
+    tools = {"server_tool_use": usage.pop("server_tool_use")} if "server_tool_use" in usage else {}
     start = body | dict.fromkeys(ending) | {"content": [], "usage": usage | {"output_tokens": 1}}
     yield {"type": "message_start", "message": start}
     yield {"type": "ping"}
     for index, block in enumerate(body["content"]):
         kind = block["type"]
-        yield {"type": "content_block_start", "index": index, "content_block": block | {kind: ""}}
-        for half in _halves(block[kind]):
-            yield {
-                "type": "content_block_delta",
-                "index": index,
-                "delta": {"type": f"{kind}_delta", kind: half},
-            }
+        deltas = [{"type": "citations_delta", "citation": each} for each in block.get("citations", ())]
+        if kind in block:
+            deltas += [{"type": f"{kind}_delta", kind: half} for half in _halves(block[kind])]
+            block = {"type": kind, kind: ""}
+        elif kind == "server_tool_use":
+            deltas = [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
+            block = block | {"input": {}}
+        yield {"type": "content_block_start", "index": index, "content_block": block}
+        for delta in deltas:
+            yield {"type": "content_block_delta", "index": index, "delta": delta}
         yield {"type": "content_block_stop", "index": index}
-    yield {"type": "message_delta", "delta": ending, "usage": {"output_tokens": usage.get("output_tokens")}}
+    yield {
+        "type": "message_delta",
+        "delta": ending,
+        "usage": {"output_tokens": usage.get("output_tokens")} | tools,
+    }
     yield {"type": "message_stop"}
 
 

@@ -40,6 +40,8 @@ MOST_REFUSALS = 3
 MOST_REFUSALS_BY_POLICY = 2
 # A reply that runs to the limit on its size is the slowest and dearest kind.
 MOST_CUT_OFFS = 3
+# A search that failed is tried again after a wait, since its usual cause is a rate limit.
+MOST_FAILED_SEARCHES = 3
 CALLS_AT_ONCE = 8
 FIRST_WAIT = 0.5
 _MOST_KEPT = 20_000
@@ -137,19 +139,21 @@ class Calls:
         schema: type[Reply],
         seat: Seat,
         check: Callable[[Reply], str | None] | None = None,
+        *,
+        most_searches: int = 0,
     ) -> Reply:
         """The model's reply. It is asked again when `check` returns a complaint, or the reply is unusable.
 
         Raises ReplyError when asking again does not help (Refused when the provider declines),
         ProviderError when the provider cannot be used, and CapReached in place of a request that the
-        cap does not allow.
+        cap does not allow. `most_searches` is for `web_search.find_addresses`.
         """
         model = parse_model(model) if isinstance(model, str) else model
         key = _key(model, prompt, schema, seat)
         async with self:
             try:
                 text, reply = self._recall(key, schema, check) or await self._insist(
-                    key, model, prompt, schema, seat, check
+                    key, model, prompt, schema, seat, check, most_searches
                 )
             except CapReached:
                 # The error will cancel the other calls, so let those already paid for be recorded.
@@ -180,12 +184,15 @@ class Calls:
         schema: type[Reply],
         seat: Seat,
         check: Callable[[Reply], str | None] | None,
+        most_searches: int,
     ) -> tuple[str, Reply]:
         asked, complaints, refusals, cut_offs = prompt, 0, 0, 0
         effort = self._efforts.of(model, seat.role)
         for attempt in range(MOST_REPLIES):
             seed = random.Random(f"{self._seed} {key} {attempt}").getrandbits(31)
-            response, usage = await self._send(Request(model, asked, schema, seed, effort), seat)
+            response, usage = await self._send(
+                Request(model, asked, schema, seed, effort, most_searches), seat
+            )
             reply, problem = _read(response, schema)
             if reply is not None and check:
                 problem = check(reply) or ""
@@ -212,6 +219,13 @@ class Calls:
                     news = _refusal(model, seat, refusal)
                     raise Refused(f"{news} Use another model for this material.", refusal.category)
                 self._notify(f"{_refusal(model, seat, refusal)} Asking again.")
+                continue
+            if most_searches:
+                if attempt + 1 >= MOST_FAILED_SEARCHES:
+                    break
+                self._notify(f"{model.name} found nothing. {problem} Asking again.")
+                await asyncio.sleep(FIRST_WAIT * 4 ** (attempt + 1))
+                asked = _again(model, prompt, schema, problem, readable=True)
                 continue
             complaints += reply is not None or model.provider == "local"
             cut_offs += response.is_cut_off

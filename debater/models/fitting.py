@@ -40,13 +40,17 @@ class Fitter:
         if plainness := self._plainness[_kind(request)]:
             user += f"\n\n{in_words(request.schema)}"
         sent = (schema, bare_schema(schema), None)[plainness]
+        if request.most_searches:
+            # Citations come only with prose, and Gemini has no setting for this limit.
+            sent = None
+            user += f"\n\nUse web search. The most searches that you may make is {request.most_searches}."
         effort = "" if "effort" in without else request.effort
         cache = CachePlan((user,))
         if "caching" not in without:
             lane = json.dumps([model.name, sent, effort])
             cache = self._openings.plan(Prompt(system, user, request.prompt.shared), lane)
         name = re.sub(r"[^A-Za-z0-9_-]", "_", request.schema.__name__)[:64]
-        return Outgoing(model, system, cache, sent, name, effort, without)
+        return Outgoing(model, system, cache, sent, name, effort, without, request.most_searches)
 
     def adapt(self, request: Request, sent: Outgoing, failure: Failure) -> bool:
         """Leave out what the server has rejected from now on. False if there is nothing to leave out."""

@@ -63,6 +63,11 @@ class Model:
         return found[2] if found else ""
 
     @property
+    def service(self) -> str:
+        """Its provider, or openrouter for a compat model that is served there."""
+        return "openrouter" if urlsplit(self.url).hostname == "openrouter.ai" else self.provider
+
+    @property
     def file(self) -> Path | None:
         """The file of a local model that is named by a path."""
         if self.provider != "local":

@@ -16,6 +16,13 @@ class Tokens:
     into_cache: int = 0
     characters: int = 0
     """Those of a text to be spoken, by which some voices are priced."""
+    searches: int = 0
+    """The web searches that the provider made for it."""
+
+
+def search_price(model: Model) -> float:
+    """The dollars that one web search costs, apart from the tokens of its results; 0 if it has no search."""
+    return float(catalogue()["search"].get(model.service, 0))
 
 
 def usage_of(model: Model, tokens: Tokens) -> Usage:
@@ -25,7 +32,7 @@ def usage_of(model: Model, tokens: Tokens) -> Usage:
         input_tokens=tokens.read,
         output_tokens=tokens.written,
         cached_tokens=tokens.from_cache,
-        cost=cost or 0.0,
+        cost=(cost or 0.0) + tokens.searches * search_price(model),
         unpriced=int(cost is None),
     )
 
@@ -49,8 +56,8 @@ def _cost(model: Model, tokens: Tokens) -> float | None:
 
 
 def charge(call: Usage) -> float:
-    """The dollars that one call counts for: its cost, or an assumed one if its price is unknown."""
+    """The dollars that one call counts for: its cost, with an assumed one for tokens of unknown price."""
     if not call.unpriced:
         return call.cost
     rates = catalogue()["unpriced"]
-    return float(call.input_tokens * rates["input"] + call.output_tokens * rates["output"]) / 1e6
+    return call.cost + float(call.input_tokens * rates["input"] + call.output_tokens * rates["output"]) / 1e6

@@ -78,7 +78,8 @@ class Providers:
             except Failure as error:
                 failure = error
             if not self._fitter.adapt(request, outgoing, failure):
-                return _refused(explain(request.model, failure, _FEWER_CALLS), "", Tokens(0, 0))
+                advice = "" if request.most_searches else _FEWER_CALLS
+                return _refused(explain(request.model, failure, advice), "", Tokens(0, 0))
 
     async def _reply_to(self, outgoing: Outgoing) -> Incoming:
         model = outgoing.model
@@ -122,6 +123,10 @@ class Providers:
             self._fitter.tell_once(
                 model.name, "counts", "gave no usable count of tokens, so it is estimated."
             )
+        if sent.most_searches:
+            is_whole = not (reply.is_paused or reply.is_cut_off or reply.is_recited)
+            found = reply.findings.response(tokens, is_whole=is_whole)
+            return _refused(reply.refusal, found.text, found.tokens) if reply.refusal else found
         if reply.refusal:
             return _refused(reply.refusal, text, tokens)
         if model.provider == "compat" and (read := cut_to(prompt, reply.counts)):

@@ -20,6 +20,8 @@ class Request:
     schema: type[BaseModel]
     seed: int
     effort: str = ""
+    most_searches: int = 0
+    """Above 0, the provider searches the web, and what it finds takes the place of the model's words."""
 
 
 @dataclass(frozen=True)

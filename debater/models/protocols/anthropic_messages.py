@@ -3,6 +3,7 @@
 from typing import Any
 
 from debater.models.caching import CachePlan
+from debater.models.findings import Findings
 from debater.models.loose import at, list_at, text_at
 from debater.models.names import key_of
 from debater.models.protocols.exchange import Dialect, Incoming, Outgoing
@@ -28,6 +29,9 @@ class AnthropicMessages(Dialect):
         }
         if output := {name: value for name, value in output.items() if value}:
             options["output_config"] = output
+        if most := outgoing.most_searches:
+            # Later versions filter the results in code, and not every model takes them.
+            options["tools"] = [{"type": "web_search_20250305", "name": "web_search", "max_uses": most}]
         client = AsyncAnthropic(api_key=key_of("anthropic"), http_client=self._pool, max_retries=0)
         await client.messages.create(
             model=outgoing.model.id,
@@ -43,6 +47,9 @@ class AnthropicMessages(Dialect):
         for block in (*list_at(message, "content"), at(event, "content_block"), at(event, "delta")):
             reply.write(text_at(block, "text"))
             reply.write(text_at(block, "thinking"), is_thought=True)
+            _note_findings(block, reply.findings)
+        if billed := at(message, "usage", "server_tool_use", "web_search_requests"):
+            reply.findings.billed = billed
         reply.count(
             uncached=at(message, "usage", "input_tokens"),
             from_cache=at(message, "usage", "cache_read_input_tokens"),
@@ -51,11 +58,22 @@ class AnthropicMessages(Dialect):
         ending = at(event, "delta") or message
         if stop := text_at(ending, "stop_reason"):
             reply.count(written=at(message, "usage", "output_tokens"))
-            reply.is_finished = True
+            reply.is_finished, reply.is_paused = True, stop == "pause_turn"
             reply.is_cut_off = stop in ("max_tokens", "model_context_window_exceeded")
         if stop == "refusal":
             category, words = (text_at(ending, "stop_details", part) for part in ("category", "explanation"))
             reply.refusal = Refusal(category or "unspecified", words, is_policy=bool(category))
+
+
+def _note_findings(block: Any, findings: Findings) -> None:
+    if at(block, "type") == "web_search_tool_result":
+        if error := text_at(block, "content", "error_code"):
+            findings.errors.append(error)
+        else:
+            findings.searches.add(text_at(block, "tool_use_id"))
+        findings.addresses += [text_at(result, "url") for result in list_at(block, "content")]
+    citations = filter(None, (*list_at(block, "citations"), at(block, "citation")))
+    findings.addresses += [text_at(citation, "url") for citation in citations]
 
 
 def _breakpoints(cache: CachePlan) -> list[int]:

@@ -14,6 +14,8 @@ from debater.models.requests import Refusal, Setback
 from debater.models.thoughts import answer_among
 
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+_RESULTS = 5
+"""Of each search through OpenRouter. Its price in workflows/models.toml is for this many."""
 
 
 class ChatCompletions(Dialect):
@@ -30,11 +32,17 @@ class ChatCompletions(Dialect):
             options["response_format"] = {"type": "json_schema", "json_schema": form}
         if streams and "usage" not in outgoing.without:
             options["stream_options"] = {"include_usage": True}
-        if model.provider == "openrouter" or httpx2.URL(model.url).host == "openrouter.ai":
+        if model.service == "openrouter":
             # Otherwise it may choose a provider that ignores the schema.
             options["extra_body"] = {"provider": {"require_parameters": True}}
             if outgoing.effort:
                 options["extra_body"]["reasoning"] = {"effort": outgoing.effort}
+            if most := outgoing.most_searches:
+                # One engine has one price, whichever model asks.
+                limits = {"max_uses": most, "max_results": _RESULTS, "max_total_results": most * _RESULTS}
+                options["tools"] = [
+                    {"type": "openrouter:web_search", "parameters": {"engine": "exa", **limits}}
+                ]
         self._pool.event_hooks = {"request": [partial(_own_key_only, model.provider)]}
         client = AsyncOpenAI(api_key="none", base_url=model.url, http_client=self._pool, max_retries=0)
         await client.chat.completions.create(model=model.id, stream=streams, **options)
@@ -51,6 +59,11 @@ class ChatCompletions(Dialect):
         if words := text_at(message, "refusal"):
             reply.write(words, is_thought=True)
             reply.refusal = Refusal(words=(reply.refusal or Refusal()).words + words)
+        reply.findings.addresses += [
+            text_at(each, "url_citation", "url") for each in list_at(message, "annotations")
+        ]
+        for name in ("server_tool_use", "server_tool_use_details"):
+            reply.findings.billed = at(usage, name, "web_search_requests") or reply.findings.billed
         reply.count(
             read=at(usage, "prompt_tokens"),
             written=at(usage, "completion_tokens"),

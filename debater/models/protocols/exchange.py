@@ -6,6 +6,7 @@ from typing import Any
 
 from debater.models.caching import CachePlan
 from debater.models.connections import Overflow, Pool
+from debater.models.findings import Findings
 from debater.models.names import Model
 from debater.models.requests import Extra, Refusal
 from debater.models.schemas import Schema
@@ -24,6 +25,7 @@ class Outgoing:
     schema_name: str
     effort: str
     without: frozenset[Extra]
+    most_searches: int = 0
 
     @property
     def user(self) -> str:
@@ -47,6 +49,8 @@ class Incoming:
     is_finished: bool = False
     is_cut_off: bool = False
     is_recited: bool = False
+    is_paused: bool = False
+    findings: Findings = field(default_factory=Findings)
     refusal: Refusal | None = None
     counts: dict[str, Any] = field(default_factory=dict)
     """The usage as reported: `read` or `uncached`, `written`, `thought`, `from_cache` and `into_cache`."""

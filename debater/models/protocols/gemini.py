@@ -24,7 +24,8 @@ class Gemini(Dialect):
         config = {
             "system_instruction": outgoing.system,
             "max_output_tokens": outgoing.most_tokens,
-            "response_mime_type": "application/json",
+            "response_mime_type": "" if outgoing.most_searches else "application/json",
+            "tools": outgoing.most_searches and [{"google_search": {}}],
             "response_json_schema": outgoing.schema,
             # Without its summaries of its thoughts, Gemini is silent for as long as it thinks.
             "thinking_config": outgoing.effort
@@ -48,6 +49,11 @@ class Gemini(Dialect):
         reply.is_reply |= bool(candidate or usage or blocked)
         for part in list_at(candidate, "content", "parts"):
             reply.write(text_at(part, "text"), is_thought=bool(at(part, "thought")))
+        grounding = at(candidate, "groundingMetadata")
+        reply.findings.addresses += [
+            text_at(each, "web", "uri") for each in list_at(grounding, "groundingChunks")
+        ]
+        reply.findings.searches.update(filter(None, map(text_at, list_at(grounding, "webSearchQueries"))))
         reply.count(
             read=at(usage, "promptTokenCount"),
             written=at(usage, "candidatesTokenCount"),

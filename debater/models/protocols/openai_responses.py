@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from debater.models.caching import CachePlan
+from debater.models.findings import Findings
 from debater.models.loose import at, list_at, text_at
 from debater.models.names import key_of
 from debater.models.protocols.exchange import Dialect, Incoming, Outgoing
@@ -28,6 +29,10 @@ class OpenAIResponses(Dialect):
         if outgoing.schema:
             form = {"name": outgoing.schema_name, "schema": outgoing.schema, "strict": True}
             options["text"] = {"format": {"type": "json_schema", **form}}
+        if outgoing.most_searches:
+            options["tools"] = [{"type": "web_search"}]
+            options["max_tool_calls"] = outgoing.most_searches
+            options["include"] = ["web_search_call.action.sources"]
         if "caching" not in outgoing.without and _charges_for_caching(outgoing.model.id):
             options |= _explicit(outgoing.system, cache)
         client = AsyncOpenAI(api_key=key_of("openai"), http_client=self._pool, max_retries=0)
@@ -55,6 +60,8 @@ class OpenAIResponses(Dialect):
             from_cache=at(response, "usage", "input_tokens_details", "cached_tokens"),
             into_cache=at(response, "usage", "input_tokens_details", "cache_write_tokens"),
         )
+        for item in list_at(response, "output"):
+            _note_findings(item, reply.findings)
         messages = [item for item in list_at(response, "output") if at(item, "type") == "message"]
         finals = [message for message in messages if at(message, "phase") != "commentary"]
         for part in list_at(finals[-1:], 0, "content"):
@@ -63,6 +70,18 @@ class OpenAIResponses(Dialect):
                 reply.refusal = Refusal(words=text_at(part, "refusal"))
         if at(response, "incomplete_details", "reason") == "content_filter":
             reply.refusal = Refusal("content_filter")
+
+
+def _note_findings(item: Any, findings: Findings) -> None:
+    if at(item, "type") == "web_search_call":
+        if at(item, "status") == "failed":
+            findings.errors.append("no reason given")
+        # Opening a page or looking within one is a call too, but is not billed as a search.
+        elif at(item, "status") == "completed" and at(item, "action", "type") in ("search", None):
+            findings.searches.add(text_at(item, "id"))
+    citations = [each for part in list_at(item, "content") for each in list_at(part, "annotations")]
+    results = (*list_at(item, "action", "sources"), *list_at(item, "results"), *citations)
+    findings.addresses += [text_at(result, "url") for result in results]
 
 
 def _charges_for_caching(name: str) -> bool:
