@@ -5,18 +5,37 @@ from typing import TYPE_CHECKING
 from debater.core.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from debater.library.browsing import Listing
     from debater.library.library import Library, Source
     from debater.library.practice import Packet, practice_packet
+    from debater.library.repairing import RepairReport
     from debater.library.report import AddReport
     from debater.library.rows import card_json
+    from debater.library.showing import WholeCard
+    from debater.library.syncing import SyncReport
 
-__all__ = ["AddReport", "Library", "Packet", "Source", "card_json", "practice_packet"]
+__all__ = [
+    "AddReport",
+    "Library",
+    "Listing",
+    "Packet",
+    "RepairReport",
+    "Source",
+    "SyncReport",
+    "WholeCard",
+    "card_json",
+    "practice_packet",
+]
 
 
 _NAMES_IN = {
     ".report": "AddReport",
     ".library": "Library Source",
     ".practice": "Packet practice_packet",
+    ".browsing": "Listing",
+    ".repairing": "RepairReport",
+    ".showing": "WholeCard",
+    ".syncing": "SyncReport",
     ".rows": "card_json",
 }
 

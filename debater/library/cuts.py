@@ -1,8 +1,7 @@
 """The table of cuts: one row for each time a source files a card."""
 
 import hashlib
-import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -11,8 +10,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from debater.core.cards import Card, Origin
-from debater.library.index import IndexWriter, create_index, literal
-from debater.library.postings import card_fields
+from debater.library.index import create_index
 
 VERSION = 1
 """Of the tables, the terms and the weights. A change to any of them needs a new one."""
@@ -21,8 +19,9 @@ CUTS = "bm25_tables.documents"
 DOCUMENT_GAP = 100
 """Places this far apart in a source belong to different documents."""
 
-_BATCH_CUTS = 2048
-_BATCH_CHARACTERS = 20_000_000
+PAGE = 500
+"""How many cuts to fetch at once."""
+
 _SPANS = ("underline", "emphasis", "highlight")
 _ORIGIN = (
     "source",
@@ -92,92 +91,19 @@ def one_value(db: DuckDBPyConnection, query: str) -> Any:
     return db.execute(query).fetchall()[0][0]
 
 
-class CutWriter:
-    """Adds and removes cuts and their index entries, inside the caller's transaction."""
-
-    def __init__(self, db: DuckDBPyConnection) -> None:
-        self.added = 0
-        self._db = db
-        self._next: int = one_value(db, "SELECT next_number FROM about")
-        self._index = IndexWriter(db, one_value(db, f"SELECT count(*) FROM {CUTS}"))
-        self._batch: dict[int, Filed] = {}
-        self._characters = 0
-        self._gone: list[np.ndarray] = []
-        self._dropped: set[int] = set()
-        self._free: dict[str, int] = dict(
-            db.execute(f"SELECT source, max(place) + {DOCUMENT_GAP} FROM {CUTS} GROUP BY 1").fetchall()
-        )
-
-    def add(self, cuts: Iterable[Filed]) -> None:
-        """File the cuts that their sources do not hold already, after those that they do."""
-        starts: dict[str, int] = {}
-        for card, place in cuts:
-            source = card.origin.source
-            free = self._free.get(source, 0)
-            place += starts.setdefault(source, free)
-            self._free[source] = max(free, place + DOCUMENT_GAP)
-            self._batch.setdefault(_fingerprint(card), Filed(card, place))
-            self._characters += len(card.text)
-            if len(self._batch) >= _BATCH_CUTS or self._characters >= _BATCH_CHARACTERS:
-                self._flush()
-
-    def finish(self) -> None:
-        """Write whatever is waiting."""
-        self._flush()
-        self._index.finish()
-        if self._gone:
-            self._index.remove(np.concatenate(self._gone))
-        if self.added or self._gone:
-            self._revise()
-
-    def remove(self, source: str) -> int:
-        """Delete a source's cuts, and say how many there were."""
-        self._flush()
-        self._free.pop(source, None)
-        where = f"FROM {CUTS} WHERE source = {literal(source)}"
-        rows = self._db.execute(f"SELECT bm25id, fingerprint {where}").fetchnumpy()
-        if len(numbers := np.asarray(rows["bm25id"])):
-            self._db.execute(f"DELETE {where}")
-            self._gone.append(numbers)
-            self._dropped.update(rows["fingerprint"].tolist())
-        return len(numbers)
-
-    def _revise(self) -> None:
-        self._db.execute(f"UPDATE about SET revision = '{uuid.uuid4().hex}', next_number = {self._next}")
-
-    def _flush(self) -> None:
-        batch, self._batch, self._characters = self._batch, {}, 0
-        sources = ", ".join(map(literal, {cut.card.origin.source for cut in batch.values()}))
-        if not batch:
-            return
-        held = self._db.execute(f"SELECT fingerprint FROM {CUTS} WHERE source IN ({sources})").fetchnumpy()
-        for fingerprint in batch.keys() & _among(np.asarray(held["fingerprint"]), list(batch)):
-            del batch[fingerprint]
-        if not batch:
-            return
-        cards = [cut.card for cut in batch.values()]
-        columns: dict[str, Any] = {
-            "bm25id": np.arange(self._next, self._next + len(cards)),
-            "fingerprint": list(batch),
-            "body": [body_key(card.id) for card in cards],
-            "place": [cut.place for cut in batch.values()],
-        }
-        columns |= {name: [getattr(card, name) for card in cards] for name in _CARD}
-        columns |= {
-            name: [list(chain.from_iterable(getattr(card, name))) for card in cards] for name in _SPANS
-        }
-        columns |= {name: [getattr(card.origin, name) for card in cards] for name in _ORIGIN}
-        self._db.from_arrow(pa.table(columns)).insert_into(CUTS)
-        self._index.add([card_fields(card) for card in cards], self._next)
-        self._next += len(cards)
-        self.added += len(batch.keys() - self._dropped)
-
-
-def _among(many: np.ndarray, few: list[int]) -> list[int]:
-    # The low bits rule out nearly all of a large source without sorting it.
-    low_bits = np.zeros(1 << 20, bool)
-    low_bits[np.array(few) & 0xFFFFF] = True
-    return list(many[low_bits[many & 0xFFFFF]].tolist())
+def insert(db: DuckDBPyConnection, cuts: Mapping[int, Filed], first: int) -> None:
+    """Write cuts under their fingerprints, numbered from `first`."""
+    cards = [cut.card for cut in cuts.values()]
+    columns: dict[str, Any] = {
+        "bm25id": np.arange(first, first + len(cards)),
+        "fingerprint": list(cuts),
+        "body": [body_key(card.id) for card in cards],
+        "place": [cut.place for cut in cuts.values()],
+    }
+    columns |= {name: [getattr(card, name) for card in cards] for name in _CARD}
+    columns |= {name: [list(chain.from_iterable(getattr(card, name))) for card in cards] for name in _SPANS}
+    columns |= {name: [getattr(card.origin, name) for card in cards] for name in _ORIGIN}
+    db.from_arrow(pa.table(columns)).insert_into(CUTS)
 
 
 def _card(row: tuple[Any, ...]) -> Card:
@@ -192,7 +118,8 @@ def _card(row: tuple[Any, ...]) -> Card:
     )
 
 
-def _fingerprint(card: Card) -> int:
+def fingerprint(card: Card) -> int:
+    """What tells a cut from the others of its body, and from the same cut in another source."""
     origin = card.origin
     filing = [origin.source, origin.side or "", origin.event, str(origin.season), *origin.headings]
     marks = np.fromiter(

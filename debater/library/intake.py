@@ -1,28 +1,31 @@
 """The cards in the files, folders and zips that a user names."""
 
-import os
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+from pathlib import Path
 
 from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.text import counted, one_line
 from debater.core.word import says_fiction
-from debater.library.cuts import CutWriter, Filed
+from debater.library.cuts import Filed, body_key
 from debater.library.database import SIDE_FILES
 from debater.library.filing import filed_rows
+from debater.library.finding import Found, files_at, files_in
 from debater.library.report import AddReport
 from debater.library.rows import MAX_CARD_CHARACTERS
 from debater.library.tables import READERS, Row
+from debater.library.whereabouts import Claim, Whereabouts
+from debater.library.writing import CutWriter, Refiled
 
-MAX_ZIP_FILES = 50_000
-MAX_ZIP_BYTES = 20_000_000_000
-MAX_ZIP_RATIO = 200
 MAX_WORD_BYTES = 200_000_000
+WORD_SUFFIXES = (".docx", ".docm")
+UNSAVED_SUFFIXES = (".doc", ".odt", ".rtf", ".pages", ".gdoc")
+"""Of documents that may hold cards, in a form that cannot be read."""
 
 Progress = Callable[[str, int], None]
 """Called now and then with the file being read and the number of cards found so far."""
@@ -30,130 +33,173 @@ Progress = Callable[[str, int], None]
 _KINDS = "Word (.docx), Parquet, JSON Lines, CSV or zip"
 _DAMAGE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError)
 _LARGEST_NUMBER = 2**31 - 1
+_SAMPLE = 5000
+"""So many of a table's first cards are enough to know it by."""
+
+
+@dataclass
+class IntakeReport(AddReport):
+    """What one addition found and changed, and what it did about files that the library knew."""
+
+    remarks: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return "\n".join([super().__str__(), *self.remarks])
 
 
 class Intake:
     """Reads cards into a writer, and keeps the report."""
 
+    is_following = False
+    """Whether a source loses the cards that its file has lost."""
+
     def __init__(self, writer: CutWriter, library: Path, progress: Progress | None, fiction: bool) -> None:
-        self.report = AddReport()
-        self._writer, self._library, self._progress, self._fiction = (
-            writer,
-            library.resolve(),
-            progress,
-            fiction,
-        )
+        self.report = IntakeReport()
+        self.files = Whereabouts(writer)
+        self.writer = writer
+        self._library, self._progress, self._fiction = library.resolve(), progress, fiction
+        self._located = {known.source for known in self.files.known.values()}
+        self._bodies = cache(lambda source: {row.body for row in writer.held(source)})
 
     def library(self, path: Path, rows: Iterable[Row]) -> None:
         """Take in another library's exported rows."""
-        self._writer.add(self._checked(filed_rows(rows, str(path), path.name, self.report), str(path)))
+        cuts = filed_rows(rows, str(path), path.name, self.report)
+        self.writer.add(self._checked(self._apart(cuts, path.name), str(path)))
         self.report.files += 1
 
-    def path(self, path: Path) -> None:
-        """Take in a file, a zip or everything under a folder."""
-        if not path.is_dir():
-            self._disk_file(path)
-            return
-        for folder, folders, names in os.walk(path, onerror=lambda error: self._skip(error.filename, error)):
-            folders[:] = sorted(name for name in folders if not _is_litter(name))
-            for name in folders:
-                if Path(folder, name).is_symlink():
-                    self._skip(Path(folder, name), "it is a link to a folder; name that folder itself")
-            for name in sorted(names):
-                if not _is_litter(name):
-                    self._disk_file(Path(folder, name))
+    def listed(self, paths: Iterable[Path]) -> list[Found]:
+        """The files at some paths, each once, without the library's own."""
+        own = {f"{self._library}{ending}" for ending in ("", *SIDE_FILES)}
+        files = {found.disk: found for path in paths for found in files_at(path, self.skip)}
+        return [found for found in files.values() if str(Path(found.shown).resolve()) not in own]
 
-    def cards(self, cards: Iterable[Card], source: str, replace: bool = False) -> None:
+    def take(self, files: Sequence[Found]) -> None:
+        """Take in some files and zips."""
+        self.files.expect(files)
+        for found in files:
+            self.file(found)
+
+    def cards(self, cards: Iterable[Card], source: str) -> None:
         """Take in ready-made cards, in order, under this source."""
-        source = one_line(source)
-        if replace:
-            self._writer.remove(source)
-        named = (
-            card if card.origin.source == source else card.but(origin=card.origin.but(source=source))
-            for card in cards
-        )
-        self._writer.add(self._checked((Filed(card, place) for place, card in enumerate(named)), source))
+        self.writer.add(self._checked(_under(cards, source), source))
 
-    def _disk_file(self, path: Path) -> None:
-        if str(path.resolve()).removeprefix(str(self._library)) in ("", *SIDE_FILES):
-            return
-        if path.is_file():
-            self._file(str(path), path.name, path.stat().st_size, lambda: path.open("rb"))
-        else:
-            self._skip(path, "it is not an ordinary file")
-
-    def _file(
-        self, shown: str, name: str, size: int, opened: Callable[[], IO[bytes]], zipped: bool = False
-    ) -> None:
-        suffix, name = PurePosixPath(name).suffix.lower(), one_line(name)
-        found, analytics, skipped = self.report.found, self.report.analytics, len(self.report.skipped)
+    def file(self, found: Found) -> None:
+        """Take in one file or zip, or report why not."""
+        before, analytics = self.report.found, self.report.analytics
         if self._progress:
-            self._progress(shown, found)
+            self._progress(found.shown, before)
         try:
-            if suffix == ".zip" and not zipped:
-                self._zip(shown, size, opened)
+            if found.suffix == ".zip" and not found.member:
+                self._zip(found)
                 return
-            if suffix in (".docx", ".docm"):
-                self._word(name, size, opened)
-            elif suffix in READERS:
-                with opened() as file:
-                    self._writer.add(
-                        self._checked(
-                            filed_rows(READERS[suffix](file, size), shown, name, self.report), shown
-                        )
-                    )
-            else:
-                raise InputError(_advice(suffix))
-        except _PartlyRead:
+            if found.suffix not in (*WORD_SUFFIXES, *READERS):
+                raise InputError(_advice(found.suffix))
+            self.read(found)
+        except PartlyRead:
             raise
         except (InputError, *_DAMAGE) as error:
             # Part of a file would pass for all of it, so damage after its first card stops everything.
-            if self.report.found > found:
-                raise _PartlyRead(
-                    f"Cannot read all of {shown}: {_reason(error)}. Nothing was added."
-                ) from None
+            if self.report.found > before:
+                raise PartlyRead(found.shown, _reason(error)) from None
             self.report.analytics = analytics
-            self._skip(shown, error)
-        if self.report.found > found:
-            self.report.files += 1
-        elif len(self.report.skipped) == skipped:
-            self._skip(shown, "no cards were found in it")
+            self.skip(found.shown, error)
 
-    def _word(self, name: str, size: int, opened: Callable[[], IO[bytes]]) -> None:
+    def read(self, found: Found) -> None:
+        """File the cards of a Word file or a table under its source."""
+        before, skipped = self.report.found, len(self.report.skipped)
+        cuts = self._reader(found)
+        sample = cache(lambda: [cut.card for cut in islice(cuts(found.name, AddReport()), _SAMPLE)])
+        claim = self.files.claim(found, sample, self.is_following)
+
+        def keeps() -> bool:
+            return not self.is_following or len(self.report.skipped) > skipped
+
+        checked = self._checked(cuts(claim.source, self.report), found.shown)
+        refiled = self.writer.refile(claim.source, checked, keeps)
+        self.files.record(
+            found, claim.source if claim.source in self.writer.sources else "", not refiled.kept
+        )
+        self.changed(found, claim, refiled)
+        if self.report.found > before:
+            self.report.files += 1
+        elif len(self.report.skipped) == skipped and not self.is_following:
+            self.skip(found.shown, "no cards were found in it")
+
+    def changed(self, found: Found, claim: Claim, refiled: Refiled) -> None:
+        """Report what reading a file did to its source."""
+        remarks = self.report.remarks
+        if claim.source not in (found.name, claim.was) and refiled.new:
+            remarks.append(f'Another source is called {found.name}, so this one is "{claim.source}".')
+        if refiled.recut:
+            remarks.append(f"{claim.source}: took the file's new cut of {counted(refiled.recut, 'card')}.")
+        if refiled.corrected:
+            remarks.append(
+                f"{claim.source}: your corrections to {counted(refiled.corrected, 'card')} still hold."
+            )
+        if refiled.kept:
+            remarks.append(
+                f"{claim.source}: kept {counted(refiled.kept, 'card')} that the file no longer has. "
+                'To follow deletions too, use "debater evidence sync".'
+            )
+
+    def check_found(self) -> None:
+        """Raise an error if there were no cards at all."""
+        if not self.report.found:
+            advice = "No cards were found. Add Word files, or rows in Parquet, JSON Lines or CSV."
+            raise InputError("\n".join([advice, *self.report.skipped_lines()]))
+
+    def finish(self) -> None:
+        """Write whatever is waiting, and complete the report."""
+        self.files.finish()
+        self.writer.finish()
+        self.report.new_cuts, self.report.new_cards = self.writer.added, self.writer.new_bodies()
+
+    def _reader(self, found: Found) -> Callable[[str, AddReport], Iterable[Filed]]:
+        """What gives a file's cuts under any source's name."""
+
+        def rows(source: str, report: AddReport) -> Iterator[Filed]:
+            with found.opened() as file:
+                cuts = filed_rows(READERS[found.suffix](file, found.size), found.shown, source, report)
+                yield from self._apart(cuts, source)
+
+        if found.suffix in READERS:
+            return rows
         from debater.library.word import read_cards
 
-        if size > MAX_WORD_BYTES:
+        if found.size > MAX_WORD_BYTES:
             raise InputError(f"it is over the limit of {MAX_WORD_BYTES // 10**6} MB; split it")
-        with opened() as file:
-            self.cards(read_cards(file.read(), name), name)
+        with found.opened() as file:
+            cards = read_cards(file.read(), found.name)
+        return lambda source, _: _under(cards, source)
 
-    def _zip(self, shown: str, size: int, opened: Callable[[], IO[bytes]]) -> None:
-        with opened() as file, zipfile.ZipFile(file) as archive:
-            members = [member for member in archive.infolist() if not member.is_dir()]
-            unpacked = sum(member.file_size for member in members)
-            if len(members) > MAX_ZIP_FILES or unpacked > min(MAX_ZIP_BYTES, 10**7 + MAX_ZIP_RATIO * size):
-                raise InputError(
-                    f"it unpacks to {counted(len(members), 'file')} of {unpacked / 1e6:,.0f} MB, "
-                    "over the limit for a zip; unpack it and add the folder"
-                )
-            if not members:
-                raise InputError("it is empty")
-            for member in sorted(members, key=lambda member: member.filename):
-                parts = member.filename.replace("\\", "/").split("/")
-                inside = f"{shown}/{member.filename}"
-                if any(map(_is_litter, parts)):
-                    continue
-                if member.flag_bits & 1:
-                    self._skip(inside, "it needs a password; unpack it and add the folder")
-                else:
-                    self._file(
-                        inside, parts[-1], member.file_size, partial(archive.open, member), zipped=True
-                    )
+    def _apart(self, cuts: Iterable[Filed], carrier: str) -> Iterator[Filed]:
+        """An export's cuts. One that names a file of ours, which lacks it, is from another of that name."""
+        for card, place in cuts:
+            source = card.origin.source
+            if (
+                source != carrier
+                and source in self._located
+                and body_key(card.id) not in self._bodies(source)
+            ):
+                yield Filed(card.but(origin=card.origin.but(source=f"{carrier}/{source}")), place)
+            else:
+                yield Filed(card, place)
+
+    def _zip(self, found: Found) -> None:
+        with found.opened() as file, zipfile.ZipFile(file) as archive:
+            files = files_in(archive, found)
+            members = {each.member for each in files}
+            self.files.missing.update(
+                known
+                for known in self.files.known.values()
+                if found.disk and known.disk == found.disk and known.member not in members
+            )
+            self.take(files)
 
     def _checked(self, cuts: Iterable[Filed], shown: str) -> Iterator[Filed]:
         for cut in cuts:
             if fault := self._fault(cut.card):
-                self._skip(f'"{one_line(cut.card.tag[:60])}" in {shown}', fault)
+                self.skip(f'"{one_line(cut.card.tag[:60])}" in {shown}', fault)
                 continue
             self.report.found += 1
             if self._progress and not self.report.found % 1000:
@@ -191,12 +237,17 @@ class Intake:
             return "its text has a broken character"
         return ""
 
-    def _skip(self, name: object, cause: str | Exception) -> None:
+    def skip(self, name: object, cause: str | Exception) -> None:
+        """Report something as left out."""
         self.report.skipped.append((str(name), _reason(cause)))
 
 
-class _PartlyRead(InputError):
+class PartlyRead(InputError):
     """A file failed after some of its cards were taken."""
+
+    def __init__(self, shown: str, reason: str) -> None:
+        super().__init__(f"Cannot read all of {shown}: {reason}. Nothing was added.")
+        self.shown, self.reason = shown, reason
 
 
 def _reason(cause: str | Exception) -> str:
@@ -206,7 +257,7 @@ def _reason(cause: str | Exception) -> str:
 
 
 def _advice(suffix: str) -> str:
-    if suffix in (".doc", ".odt", ".rtf", ".pages", ".gdoc"):
+    if suffix in UNSAVED_SUFFIXES:
         return "save it as .docx first"
     if suffix in (".pdf", ".html", ".htm", ".txt", ".md"):
         return 'to cut a card from an article, use "debater evidence cut"'
@@ -217,10 +268,7 @@ def _advice(suffix: str) -> str:
     return "it is a zip inside a zip; unpack the outer one" if suffix == ".zip" else f"it is not {_KINDS}"
 
 
-def _is_litter(name: str) -> bool:
-    """Whether Word or the operating system left it there."""
-    return (name.startswith((".", "~$")) and name not in (".", "..")) or name in (
-        "__MACOSX",
-        "Thumbs.db",
-        "desktop.ini",
-    )
+def _under(cards: Iterable[Card], source: str) -> Iterator[Filed]:
+    for place, card in enumerate(cards):
+        is_named = card.origin.source == source
+        yield Filed(card if is_named else card.but(origin=card.origin.but(source=source)), place)

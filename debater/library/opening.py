@@ -27,6 +27,7 @@ class LibraryFile:
         self.database = Database.at(path)
         self._catalog: Catalog | ForeignCatalog | None = None
         self._opening = 0
+        self._sources: tuple[Catalog | ForeignCatalog, list[tuple[str, int]]] | None = None
 
     @contextmanager
     def reading(self) -> Iterator[Open | None]:
@@ -46,14 +47,24 @@ class LibraryFile:
     @contextmanager
     def writing(self, fiction: bool) -> Iterator[DuckDBPyConnection]:
         with self.database.writing(create_tables) as db:
-            if not self._is_ours(db):
-                raise InputError(
-                    f"ducksearch built {self.path}, so Debater only reads it. To copy its cards to a library "
-                    f'that can change, run "debater evidence add {self.path.name} --library NEW.duckdb".'
-                )
-            if not fiction and one_value(db, f"SELECT bool_or(fiction) FROM {CUTS}"):
-                raise InputError("The practice packet is fiction and cannot change. Use another library.")
+            self.check_can_change(db, fiction)
             yield db
+
+    def check_can_change(self, db: DuckDBPyConnection, fiction: bool = False) -> None:
+        """Raise an error for a ducksearch file or the practice packet."""
+        if not self._is_ours(db):
+            raise InputError(
+                f"ducksearch built {self.path}, so Debater only reads it. To copy its cards to a library "
+                f'that can change, run "debater evidence add {self.path.name} --library NEW.duckdb".'
+            )
+        if not fiction and one_value(db, f"SELECT bool_or(fiction) FROM {CUTS}"):
+            raise InputError("The practice packet is fiction and cannot change. Use another library.")
+
+    def sources(self, open_: Open) -> list[tuple[str, int]]:
+        """Each source's name and number of cards, counted once for a revision."""
+        if self._sources is None or self._sources[0] is not open_.catalog:
+            self._sources = open_.catalog, open_.catalog.sources(open_.db)
+        return self._sources[1]
 
     def _revision(self, db: DuckDBPyConnection) -> str:
         """Something that changes when the cards do."""

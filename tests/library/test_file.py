@@ -111,7 +111,7 @@ def test_a_cut_off_library_gets_a_message(library):
 
 @pytest.mark.parametrize("failure", [RuntimeError, KeyboardInterrupt])
 def test_a_failed_import_leaves_the_library_as_it_was(library, monkeypatch, failure):
-    monkeypatch.setattr(cuts, "_BATCH_CUTS", 4)
+    monkeypatch.setattr("debater.library.writing._BATCH_CUTS", 4)
     monkeypatch.setattr("debater.library.index.SEGMENT_POSTINGS", 100)
 
     def failing(count):
