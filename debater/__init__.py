@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from debater.api.estimating import estimate_ballot, estimate_round
     from debater.api.first_run import Setup
     from debater.api.judge import ajudge, judge
+    from debater.api.research import Research
     from debater.core.ballots import Ballot
     from debater.core.cards import Card
     from debater.core.errors import CapReached, DebaterError, InputError, ProviderError, Refused, ReplyError
@@ -44,6 +45,7 @@ __all__ = [
     "ProviderError",
     "Refused",
     "ReplyError",
+    "Research",
     "Round",
     "Setup",
     "Side",
@@ -72,6 +74,7 @@ _NAMES_IN = {
     ".api.estimating": "estimate_ballot estimate_round",
     ".api.first_run": "Setup",
     ".api.judge": "ajudge judge",
+    ".api.research": "Research",
     ".core.ballots": "Ballot",
     ".core.cards": "Card",
     ".core.errors": "CapReached DebaterError InputError ProviderError Refused ReplyError",

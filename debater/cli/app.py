@@ -21,6 +21,8 @@ _LISTED_FIRST = (
     "round",
     "example",
     "case",
+    "research",
+    "scout",
     "resume",
     "judge",
     "serve",

@@ -20,6 +20,7 @@ from debater.core.text import count_words, one_line, sentence_spans
 from debater.journal import Playbook
 from debater.library.cutting.article import Article
 from debater.library.cutting.cards import LONGEST_PIECE, SEAT, card_from, has_tag, name_of
+from debater.library.cutting.citing import CiteWords, cited, front_matter, lacks_cite
 from debater.models import (
     Calls,
     Model,
@@ -40,6 +41,10 @@ class CardCut(BaseModel):
     highlight: list[int]
     underline: list[int]
     tag: Sentence
+
+
+class CitedCardCut(CardCut):
+    cite: CiteWords | None = None
 
 
 class SentencesToRead(BaseModel):
@@ -84,8 +89,13 @@ class ByChoice:
             [(number, text[slice(*piece.span)][:LONGEST_PIECE]) for number, piece in group]
             for _, group in groupby(enumerate(pieces, 1), lambda pair: pair[1].paragraph)
         ]
-        prompt = render_prompt(playbook, "cutter", task="cut", claim=claim, words=words, paragraphs=shown)
-        reply = await calls.ask(model, prompt, CardCut, SEAT, _is_whole)
+        lines = front_matter(article) if lacks_cite(article) else []
+        prompt = render_prompt(
+            playbook, "cutter", task="cut", claim=claim, words=words, paragraphs=shown, front_matter=lines
+        )
+        reply = await calls.ask(model, prompt, CitedCardCut if lines else CardCut, SEAT, _is_whole)
+        if isinstance(reply, CitedCardCut) and reply.cite:
+            article = cited(article, reply.cite)
         if reply.verdict != "supports":
             raise InputError(
                 f"{model.name} found nothing in {name_of(article)} for that claim: "

@@ -1,0 +1,120 @@
+"""A topic's files: the positions that its cards support, and what they still lack."""
+
+from typing import Any
+
+from debater.core.cards import Card
+from debater.core.events import Usage
+from debater.core.frozen import Frozen
+from debater.core.positions import Position
+from debater.core.sides import Side
+
+
+class Prospect(Position):
+    """A position that the sources might support."""
+
+    story: str = ""
+    """Its argument, from first step to last."""
+    text: str = ""
+    """What it proposes word for word, if it holds a plan or is a counterplan."""
+
+
+class Step(Frozen):
+    """One part of a position's shell, and the cards filed for it, best first."""
+
+    name: str
+    cards: tuple[Card, ...]
+
+
+class Mapped(Frozen):
+    """How far a position has come."""
+
+    position: Prospect
+    title: str
+    """Of its kind."""
+    steps: tuple[Step, ...]
+    answers: tuple[Step, ...]
+    """The other side's cards against it."""
+    missing: tuple[str, ...]
+    """The parts that it cannot be read without, and that have no card of their own."""
+    doubts: tuple[str, ...] = ()
+    """What a model thinks that its chain, or the answers to it, still lack."""
+
+
+class SourceRead(Frozen):
+    """A source, the cite that it was given, and how many cards it gave."""
+
+    name: str
+    author: str
+    year: int | None
+    cite: str
+    cards: int
+
+
+class TopicMap(Frozen):
+    """What each side can run on a resolution, and where the gaps are."""
+
+    resolution: str
+    source: str
+    """The name under which the library holds the cards."""
+    cards: tuple[Card, ...]
+    """Every filing, in order. A card that serves in two places is here twice."""
+    positions: tuple[Mapped, ...]
+    new_cards: int = 0
+    read: tuple[SourceRead, ...] = ()
+    """The sources that this run read."""
+    read_before: int = 0
+    skipped: tuple[tuple[str, str], ...] = ()
+    """Each source that was left out, and why."""
+    dropped: int = 0
+    """Cards that were cut, and failed the review."""
+    warnings: tuple[str, ...] = ()
+    usage: Usage = Usage()
+
+    def count(self, side: Side | None = None) -> int:
+        """The distinct cards, or those filed for one side."""
+        return len({card.id for card in self.cards if side in (None, card.origin.side)})
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def lines(self, side: Side | None = None) -> list[str]:
+        """The map in words: of both sides, or of one side's positions and its answers to the other's."""
+        lines = []
+        for owner in Side:
+            lines += ["", owner.full_name.upper()] if lines else [owner.full_name.upper()]
+            owned = [each for each in self.positions if each.position.side is owner]
+            for each in owned:
+                lines += ["", *_described(each, with_shell=side in (None, owner))]
+            lines += [] if owned else ["These sources support no position for this side."]
+        return lines
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain data. `cards` has each card whole, and a step names its cards by id."""
+        steps = {"__all__": {"cards"}}
+        shown = self.model_dump(
+            mode="json", exclude={"positions": {"__all__": {"steps": steps, "answers": steps}}}
+        )
+        shown["cards"] = [
+            fields | {"read": card.read} for fields, card in zip(shown["cards"], self.cards, strict=True)
+        ]
+        for fields, each in zip(shown["positions"], self.positions, strict=True):
+            for listed, step in zip(
+                fields["steps"] + fields["answers"], each.steps + each.answers, strict=True
+            ):
+                listed["cards"] = [card.id for card in step.cards]
+        return {"version": 1, **shown}
+
+
+def _described(mapped: Mapped, with_shell: bool) -> list[str]:
+    position = mapped.position
+    state = f"lacks a card for: {', '.join(mapped.missing)}" if mapped.missing else "has a card for each step"
+    lines = [f"{position.name} ({mapped.title.lower()}) {state}", f"  {position.story}"]
+    lines += [f"  Text: {position.text}"] * bool(position.text)
+    for step in mapped.steps if with_shell else ():
+        best, more = step.cards[0], len(step.cards) - 1
+        lines.append(
+            f"  {step.name.capitalize()}: {best.tag} ({best.spoken_cite}{f', and {more} more' * bool(more)})"
+        )
+    answers = ", ".join(f"{step.name} ({len(step.cards)})" for step in mapped.answers)
+    lines.append(f"  The {position.side.opponent}'s answers: {answers or 'no cards'}")
+    return [*lines, *(f"  To research, in the model's view: {doubt}" for doubt in mapped.doubts)]

@@ -1,0 +1,1 @@
+"""From a resolution and some sources to a topic's files for both sides."""

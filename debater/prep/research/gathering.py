@@ -1,0 +1,150 @@
+"""The articles in the folders, files and lists of addresses that a user names."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from debater.core.errors import InputError
+from debater.core.text import count_words
+from debater.journal.paths import user_path
+from debater.library.cutting import Article, read_article
+from debater.library.word import read_cards
+
+MAX_SOURCES = 300
+MAX_SOURCE_WORDS = 100_000
+
+_SUFFIXES = (".pdf", ".html", ".htm", ".xhtml", ".txt", ".md", ".docx", ".csv", ".tsv", ".url")
+_ADDRESS = re.compile(r"https?://[^\s<>\"“”]+", re.IGNORECASE)
+_WORDS_TO_AN_ADDRESS = 25
+"""A text with no more words than this for each address is a list of them, perhaps with titles."""
+
+
+def digest(article: Article) -> str:
+    """The same for the same text, whatever its file is called."""
+    return hashlib.sha256("\n".join(article.paragraphs).encode("utf-8", "replace")).hexdigest()[:24]
+
+
+@dataclass
+class Gathering:
+    """Reads sources one by one. A bad one is named in `skipped`, and the rest go on.
+
+    `fetched` has the pages of earlier runs by address, and `keep` is given each new one.
+    """
+
+    fetched: Callable[[str], Article | None]
+    keep: Callable[[str, Article], object]
+    notify: Callable[[str], object]
+    skipped: dict[str, str] = field(default_factory=dict)
+    _seen: set[str] = field(default_factory=set)
+
+    def named(self, sources: Iterable[str | os.PathLike[str]]) -> list[Article]:
+        """The articles in what the user named, each text once."""
+        files: list[tuple[Path, bool]] = []
+        addresses: dict[str, bool] = {}
+        for source in map(os.fspath, sources):
+            if _ADDRESS.match(source):
+                addresses[source] = False
+            elif (path := user_path(source)).is_dir():
+                files += [(each, True) for each in self._under(path)]
+            elif path.is_file():
+                files.append((path, False))
+            else:
+                raise InputError(f"There is no file or folder {source}. Name one, or an https:// address.")
+        _check_count(len(files) + len(addresses))
+        articles = []
+        for path, is_found in files:
+            if not (article := self._tried(str(path), lambda path=path: _from_file(path))):  # type: ignore[misc]
+                continue
+            # A list that merely lies in a folder may be anybody's, so it cannot lead to a private address.
+            listed = dict.fromkeys(_listed(article), is_found)
+            addresses = listed | addresses if is_found else addresses | listed
+            articles += [] if listed else [article]
+        _check_count(len(articles) + len(addresses))
+        pages = [self._page(address, public_only) for address, public_only in addresses.items()]
+        return self._new([*articles, *pages])
+
+    def found(self, addresses: Iterable[str]) -> list[Article]:
+        """The articles at addresses that a model named, which are never fetched from a private network."""
+        return self._new([self._page(address, public_only=True) for address in dict.fromkeys(addresses)])
+
+    def _new(self, articles: Iterable[Article | None]) -> list[Article]:
+        new = []
+        for article in filter(None, articles):
+            if count_words(" ".join(article.paragraphs)) > MAX_SOURCE_WORDS:
+                reason = (
+                    f"It is over the limit of {MAX_SOURCE_WORDS:,} words. Save the chapters that you need."
+                )
+                self.skip(article.name, reason)
+            elif (text := digest(article)) not in self._seen:
+                self._seen.add(text)
+                new.append(article)
+        return new
+
+    def _page(self, address: str, public_only: bool) -> Article | None:
+        if article := self.fetched(address):
+            return article
+        shown = re.sub(r"//[^/]*@", "//", address, count=1)
+        self.notify(f"Fetching {shown}")
+        if article := self._tried(shown, lambda: read_article(address, public_only=public_only)):
+            self.keep(address, article)
+        return article
+
+    def _tried(self, name: str, read: Callable[[], Article]) -> Article | None:
+        try:
+            return read()
+        except InputError as error:
+            self.skip(name, str(error))
+            return None
+
+    def skip(self, name: str, reason: str) -> None:
+        self.skipped[name] = reason
+        self.notify(f"Skipped {name}: {reason}")
+
+    def _under(self, top: Path) -> Iterator[Path]:
+        for folder, folders, names in os.walk(top, onerror=lambda e: self.skip(e.filename, f"{e.strerror}.")):
+            # A browser saves a page's pictures and scripts in a folder of the page's name.
+            assets = {f"{Path(name).stem}_files" for name in names}
+            folders[:] = sorted(name for name in folders if name not in assets and not _is_litter(name))
+            for path in (Path(folder, name) for name in sorted(names) if not _is_litter(name)):
+                if path.suffix.lower() in _SUFFIXES:
+                    yield path
+                else:
+                    self.skip(str(path), "It is not a PDF, web page, text or Word file. Save it as one.")
+
+
+def _from_file(path: Path) -> Article:
+    article = read_article(path)
+    cards = read_cards(path) if path.suffix.lower() == ".docx" else []
+    if any(card.author and card.read != " ".join(card.text.split()) for card in cards):
+        raise InputError('It holds cards that are cut already. Add it with "debater evidence add".')
+    return article
+
+
+def _listed(article: Article) -> list[str]:
+    """The addresses in a text that is little else."""
+    text = " ".join(article.paragraphs)
+    addresses = [
+        _trimmed(address) for address in _ADDRESS.findall(re.sub(r"[,;](?=https?:|\s|$)", " ", text))
+    ]
+    return addresses if count_words(text) <= _WORDS_TO_AN_ADDRESS * len(addresses) else []
+
+
+def _trimmed(address: str) -> str:
+    """Without the punctuation of the sentence or the Markdown link around it."""
+    address = address.partition("](")[0].rstrip(".,;:]'’")
+    return address[:-1] if address.endswith(")") and address.count(")") > address.count("(") else address
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def _check_count(sources: int) -> None:
+    if sources > MAX_SOURCES:
+        raise InputError(
+            f"That is {sources:,} sources, over the limit of {MAX_SOURCES} for one run. "
+            "Give a part of them; a later run adds to the same files."
+        )
