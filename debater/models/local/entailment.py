@@ -10,6 +10,9 @@ from debater.models.local.readers import WEIGHTS, Inference
 from debater.models.local.similarity import MOST_TOKENS, Reader
 from debater.models.local.tensors import Floats, Tensors
 
+_BATCH = 8
+"""Pairs that share one pass over the weights. More are no faster."""
+
 
 class CrossEncoder:
     def __init__(self, repository: str) -> None:
@@ -20,32 +23,38 @@ class CrossEncoder:
         self._weights = {name.removeprefix("roberta."): tensors[name] for name in tensors}
 
     def score(self, pairs: Iterable[tuple[str, str]]) -> list[Inference]:
-        return [self._infer(self._ids(premise, hypothesis)) for premise, hypothesis in pairs]
+        texts = [self._ids(premise, hypothesis) for premise, hypothesis in pairs]
+        return [each for at in range(0, len(texts), _BATCH) for each in self._infer(texts[at : at + _BATCH])]
 
     def _ids(self, premise: str, hypothesis: str) -> list[int]:
         start, *first, end = self._reader.ids(premise)
         second = self._reader.ids(hypothesis)[1:-1][: MOST_TOKENS // 2]
         return [start, *first[: MOST_TOKENS - len(second) - 4], end, end, *second, end]
 
-    def _infer(self, ids: list[int]) -> Inference:
-        first_position = self._config["pad_token_id"] + 1
+    def _infer(self, texts: list[list[int]]) -> list[Inference]:
+        """The texts' tokens lie end to end, with no padding, and attend only within their own text."""
+        ends = np.cumsum([len(ids) for ids in texts]).tolist()
+        runs = [slice(end - len(ids), end) for ids, end in zip(texts, ends, strict=True)]
+        positions = np.concatenate([np.arange(len(ids)) for ids in texts]) + self._config["pad_token_id"] + 1
         states = self._norm(
-            self._weights["embeddings.word_embeddings.weight"][ids]
-            + self._weights["embeddings.position_embeddings.weight"][first_position:][: len(ids)]
+            self._weights["embeddings.word_embeddings.weight"][np.concatenate(texts)]
+            + self._weights["embeddings.position_embeddings.weight"][positions]
             + self._weights["embeddings.token_type_embeddings.weight"][0],
             "embeddings",
         )
-        layers = self._config["num_hidden_layers"]
-        for layer in range(layers):
-            # Only the first token's last state is classified.
-            states = self._layer(
-                f"encoder.layer.{layer}", states[:1] if layer == layers - 1 else states, states
-            )
-        pooled = np.tanh(self._dense(states, "classifier.dense"))
-        odds = _softmax(self._dense(pooled, "classifier.out_proj"))[0]
-        return Inference(*(float(odds[self._config["label2id"][label]]) for label in Inference._fields))
+        last = self._config["num_hidden_layers"] - 1
+        for layer in range(last):
+            states = self._layer(f"encoder.layer.{layer}", states, runs, states, runs)
+        # Only each text's first token is classified.
+        firsts, singly = states[[run.start for run in runs]], [slice(at, at + 1) for at in range(len(runs))]
+        states = self._layer(f"encoder.layer.{last}", firsts, singly, states, runs)
+        odds = _softmax(self._dense(np.tanh(self._dense(states, "classifier.dense")), "classifier.out_proj"))
+        labels = [self._config["label2id"][label] for label in Inference._fields]
+        return [Inference(*row) for row in odds[:, labels].tolist()]
 
-    def _layer(self, name: str, wanted: Floats, states: Floats) -> Floats:
+    def _layer(
+        self, name: str, wanted: Floats, asking: list[slice], states: Floats, runs: list[slice]
+    ) -> Floats:
         heads = self._config["num_attention_heads"]
         query, key, value = (
             self._dense(source, f"{name}.attention.self.{part}")
@@ -53,8 +62,10 @@ class CrossEncoder:
             .swapaxes(0, 1)
             for part, source in (("query", wanted), ("key", states), ("value", states))
         )
-        attention = _softmax(query @ key.swapaxes(1, 2) * query.shape[-1] ** -0.5)
-        mixed = (attention @ value).swapaxes(0, 1).reshape(wanted.shape)
+        mixed = np.empty_like(wanted)
+        for rows, run in zip(asking, runs, strict=True):
+            attention = _softmax(query[:, rows] @ key[:, run].swapaxes(1, 2) * query.shape[-1] ** -0.5)
+            mixed[rows] = (attention @ value[:, run]).swapaxes(0, 1).reshape(-1, wanted.shape[1])
         output = f"{name}.attention.output"
         wanted = self._norm(wanted + self._dense(mixed, f"{output}.dense"), output)
         wide = self._dense(wanted, f"{name}.intermediate.dense")
