@@ -1,4 +1,4 @@
-"""`debater evidence search`: finding cards."""
+"""`debater evidence search`: finding cards, and `answers`: finding those against a claim."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,21 +9,28 @@ from debater.cli.options import JsonOption, LibraryOption, print_json, tell
 from debater.core.defaults import ADD_EVIDENCE
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from debater.core.cards import Card
 
 _SHOWN_WORDS = 70
 
+TopOption = Annotated[int, typer.Option(metavar="N", min=1, help="How many cards.")]
+SideOption = Annotated[str | None, typer.Option(metavar="aff|neg", help="Leave out the other side's cuts.")]
+SinceOption = Annotated[int | None, typer.Option(metavar="YEAR", help="Cards from this year on.")]
+UntilOption = Annotated[int | None, typer.Option(metavar="YEAR", help="Cards up to this year.")]
+EventOption = Annotated[str | None, typer.Option(metavar="cx|ld|pf", help="Cards read in this event.")]
+SourceOption = Annotated[str | None, typer.Option(metavar="NAME", help="Cards from this source.")]
+
 
 def search(
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="Words or a claim.")],
-    top: Annotated[int, typer.Option(metavar="N", min=1, help="How many cards.")] = 10,
-    side: Annotated[
-        str | None, typer.Option(metavar="aff|neg", help="Leave out the other side's cuts.")
-    ] = None,
-    since: Annotated[int | None, typer.Option(metavar="YEAR", help="Cards from this year on.")] = None,
-    until: Annotated[int | None, typer.Option(metavar="YEAR", help="Cards up to this year.")] = None,
-    event: Annotated[str | None, typer.Option(metavar="cx|ld|pf", help="Cards read in this event.")] = None,
-    source: Annotated[str | None, typer.Option(metavar="NAME", help="Cards from this source.")] = None,
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="Words, a claim, or an author and year.")],
+    top: TopOption = 10,
+    side: SideOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    event: EventOption = None,
+    source: SourceOption = None,
     embeddings: Annotated[bool, typer.Option(help="Reorder the best matches by meaning.")] = True,
     engine: Annotated[str, typer.Option(metavar="NAME", help="bm25, or ducksearch with its extra.")] = "bm25",
     library: LibraryOption = None,
@@ -32,22 +39,67 @@ def search(
 ) -> None:
     """Find the best cards for a query."""
     from debater.core.text import counted
-    from debater.library import card_json
 
     cards = opened(library, practice, engine)
     found = cards.search(
         query, top, side=side, since=since, until=until, event=event, source=source, embeddings=embeddings
     )
-    if as_json:
-        print_json([card_json(card) for card in found])
-    elif found:
-        say("\n\n".join(_listing(rank, card) for rank, card in enumerate(found, 1)))
+    _show([(card, "") for card in found], as_json)
     if not found:
         advice = "Try fewer filters." if side or since or until or event or source else ADD_EVIDENCE
         tell(f'No cards match "{query[:80]}" in {cards.path} ({counted(len(cards), "card")}). {advice}')
 
 
-def _listing(rank: int, card: "Card") -> str:
+def answers(
+    claim: Annotated[str, typer.Argument(metavar="CLAIM", help="The other side's claim, or a card's id.")],
+    supports: Annotated[bool, typer.Option("--supports", help="Find cards for the claim instead.")] = False,
+    top: TopOption = 5,
+    side: SideOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    event: EventOption = None,
+    source: SourceOption = None,
+    library: LibraryOption = None,
+    practice: PracticeOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Find cards against a claim or a card, and say why each is thought to be."""
+    import re
+
+    from debater.core.errors import InputError
+    from debater.library.answers import find_answers
+    from debater.library.library import _filters
+
+    cards = opened(library, practice)
+    target: str | Card = claim
+    if re.fullmatch(r"[0-9a-f]{16}", card_id := claim.strip().lower()):
+        if not (cuts := cards.cuts(card_id)):
+            raise InputError(f'{cards.path} has no card {card_id}. "debater evidence search" shows ids.')
+        target = cuts[0]
+    filters = _filters(top, side, since, until, event, source)
+    found = find_answers(cards._file, target, top, filters, supports=supports)
+    _show(found, as_json)
+    if not found:
+        tell(
+            f'No card in {cards.path} seems to {"support" if supports else "answer"} "{claim[:80]}". '
+            '"debater evidence search" lists every card on the subject.'
+        )
+
+
+def _show(found: "Sequence[tuple[Card, str]]", as_json: bool) -> None:
+    """Print cards, each with the reason that it was chosen for, if it has one."""
+    from debater.library import card_json
+    from debater.library.doubts import doubt
+
+    if as_json:
+        print_json(
+            [card_json(card) | {"doubt": doubt(card)} | ({"why": why} if why else {}) for card, why in found]
+        )
+    elif found:
+        say("\n\n".join(_listing(rank, card, why, doubt(card)) for rank, (card, why) in enumerate(found, 1)))
+
+
+def _listing(rank: int, card: "Card", why: str, doubt: str) -> str:
     import shutil
     import textwrap
 
@@ -57,8 +109,11 @@ def _listing(rank: int, card: "Card") -> str:
     facts = [card.spoken_cite, "FICTION" * origin.fiction, origin.side or "", origin.source, card.id]
     read = " ".join(words[:_SHOWN_WORDS]) + " …" * (len(words) > _SHOWN_WORDS)
     width = max(40, min(shutil.get_terminal_size().columns, 110))
-    lines = (card.tag or "(no tag)", " · ".join(filter(None, facts)), read)
+    lines = [card.tag or "(no tag)", " · ".join(filter(None, facts)), read]
+    lines += [f"{label}: {text}" for label, text in (("Why", why), ("Check", doubt)) if text]
     return "\n".join(
-        textwrap.fill(one_line(line), width, initial_indent=indent, subsequent_indent="    ")
-        for line, indent in zip(lines, (f"{rank:>2}. ", "    ", "    "), strict=True)
+        textwrap.fill(
+            one_line(line), width, initial_indent="    " if at else f"{rank:>2}. ", subsequent_indent="    "
+        )
+        for at, line in enumerate(lines)
     )

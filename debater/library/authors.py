@@ -68,7 +68,7 @@ def cites_named(query: str) -> list[NamedCite]:
 
 
 def author_names(author: str) -> set[str]:
-    """What a card's author may be called: in full, by one of two surnames, or by an organisation's initials."""
+    """What an author may be called: in full, by one of two surnames, or by initials if an organisation."""
     words, people = _words(author), author.split(" and ")
     names = {"".join(words)}
     if len(people) == 2 and " " not in people[0]:
@@ -79,7 +79,7 @@ def author_names(author: str) -> set[str]:
 
 
 def _endings(text: str) -> Iterator[str]:
-    """The runs of last words that may be a name: all of them, or from any capital. So "oil price" is not Price."""
+    """The last words that may be a name: all, or from any capital on. So "oil price" is not Price."""
     written = text.split()
     for start, word in enumerate(written):
         if (start == 0 or not word.islower()) and (words := _words(" ".join(written[start:]))):

@@ -97,7 +97,7 @@ class ForeignCatalog:
         return np.bincount(numbers, weights, self.size).astype(np.float32)
 
     def cited(self, db: DuckDBPyConnection, cite: NamedCite) -> Integers:
-        """Those of the best matches for the cite's words that are by its author, since no column names one."""
+        """The cite's cards among the best matches for its words, since no column names the author."""
         cards = self._fetch(db, best(self.scores(db, cite.words), _CITE_CANDIDATES).tolist())
         fits = cite.is_from(np.array([card.year or 0 for card in cards.values()], np.int64))
         dated = [

@@ -23,13 +23,17 @@ _WORDS = 120
 def reranked(query: str, found: Sequence[tuple[Card, float]], encoder: "Encoder", cache: Path) -> list[Card]:
     """The same cards, with the first `DEPTH` ordered by BM25 and similarity together."""
     head = found[:DEPTH]
-    vectors = _vectors([query[:2000], *(gist(card) for card, _ in head)], encoder, cache)
-    both = _standardised(np.array([score for _, score in head])) + _WEIGHT * _standardised(
-        vectors[1:] @ vectors[0]
-    )
+    alike = likeness(query, [card for card, _ in head], encoder, cache)
+    both = _standardised(np.array([score for _, score in head])) + _WEIGHT * _standardised(alike)
     return [head[place][0] for place in np.argsort(-both, kind="stable")] + [
         card for card, _ in found[DEPTH:]
     ]
+
+
+def likeness(query: str, cards: Sequence[Card], encoder: "Encoder", cache: Path) -> Floats:
+    """How near each card is to the query in meaning, up to 1."""
+    vectors = _vectors([query[:2000], *map(gist, cards)], encoder, cache)
+    return np.asarray(vectors[1:] @ vectors[0])
 
 
 def gist(card: Card) -> str:
