@@ -1,4 +1,4 @@
-"""`debater evidence`: add, search, export and remove cards."""
+"""`debater evidence`: adding, following, exporting and removing cards."""
 
 import json
 import sys
@@ -8,20 +8,37 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from debater.cli.evidence_options import PracticeOption, opened, say
-from debater.cli.evidence_search import search
+from debater.cli.evidence_cards import browse, edit, show
+from debater.cli.evidence_options import PracticeOption, opened, reading, say
+from debater.cli.evidence_search import answers, search
 from debater.cli.evidence_sources import cut, pull
 from debater.cli.options import JsonOption, LibraryOption, print_json
 
 if TYPE_CHECKING:
-    pass
+    from debater.library import AddReport, Library, RepairReport, SyncReport
+
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
 
 
 def register(app: typer.Typer) -> None:
     evidence = typer.Typer(no_args_is_help=True)
-    for command in (add, search, export, sources, remove, pull, cut):
+    for command in (
+        add,
+        sync,
+        search,
+        answers,
+        browse,
+        show,
+        edit,
+        export,
+        sources,
+        remove,
+        repair,
+        pull,
+        cut,
+    ):
         evidence.command()(command)
-    app.add_typer(evidence, name="evidence", help="Build and search your library of cards.")
+    app.add_typer(evidence, name="evidence", help="Build, search and keep your library of cards.")
 
 
 def add(
@@ -33,18 +50,40 @@ def add(
     as_json: JsonOption = False,
 ) -> None:
     """Add cards to a library."""
-    from rich.console import Console
-    from rich.text import Text
-
-    from debater.core.text import counted, one_line
     from debater.library import Library
 
     cards = Library(library)
-    with Console(stderr=True).status("Opening the library") as status:
-        report = cards.add(
-            *paths,
-            progress=lambda name, found: status.update(Text(one_line(f"{found:,} cards; reading {name}"))),
-        )
+    with reading() as progress:
+        report = cards.add(*paths, progress=progress)
+    _report(report, cards, as_json)
+
+
+def sync(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Your squad's files.")],
+    dry_run: DryRunOption = False,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Follow a folder's new, edited, renamed and deleted files."""
+    from debater.library import Library
+
+    cards = Library(library)
+    with reading() as progress:
+        report = cards.sync(folder, dry_run=dry_run, progress=progress)
+    _report(report, cards, as_json)
+
+
+def repair(dry_run: DryRunOption = False, library: LibraryOption = None, as_json: JsonOption = False) -> None:
+    """Split each body that has another author's card glued into it."""
+    cards = opened(library)
+    with reading() as progress:
+        report = cards.repair(dry_run=dry_run, progress=progress)
+    _report(report, cards, as_json)
+
+
+def _report(report: "AddReport | SyncReport | RepairReport", cards: "Library", as_json: bool) -> None:
+    from debater.core.text import counted
+
     if as_json:
         print_json(asdict(report) | {"library": str(cards.path), "cards": len(cards)})
     else:

@@ -1,5 +1,7 @@
 """What the `debater evidence` commands share."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,6 +30,18 @@ def opened(path: Path | None, practice: bool = False, engine: str = "bm25") -> "
     if library.is_practice:
         tell(practice_packet().notice)
     return library
+
+
+@contextmanager
+def reading() -> Iterator[Callable[[str, int], None]]:
+    """Show on standard error which file is being read, and how many cards there have been."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from debater.core.text import one_line
+
+    with Console(stderr=True).status("Opening the library") as status:
+        yield lambda name, found: status.update(Text(one_line(f"{found:,} cards; reading {name}")))
 
 
 def say(text: str) -> None:

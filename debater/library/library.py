@@ -13,6 +13,7 @@ from debater.core.sides import Side, side_named
 from debater.core.text import counted, one_line
 from debater.journal.files import home
 from debater.journal.paths import user_path
+from debater.library.answers import Answer, find_answers
 from debater.library.browsing import PER_PAGE, Listing, cards_page, in_turn, sources_page
 from debater.library.catalog import Catalog, Filters
 from debater.library.cites import check_years
@@ -88,6 +89,12 @@ class Library:
             return bool(open_ and open_.catalog.is_fiction)
 
     @property
+    def can_change(self) -> bool:
+        """False for the practice packet, and for a file that ducksearch built."""
+        with self._file.reading() as open_:
+            return not open_ or (isinstance(open_.catalog, Catalog) and not open_.catalog.is_fiction)
+
+    @property
     def latest_year(self) -> int | None:
         """The year that its newest evidence is from, or None if no card has a year."""
         if self.is_practice:
@@ -114,6 +121,25 @@ class Library:
         """
         filters = _filters(top, side, since, until, event, source)
         return search(self._file, query, top, filters, self.engine, embeddings)
+
+    def answers(
+        self,
+        target: str | Card,
+        top: int = 10,
+        *,
+        supports: bool = False,
+        side: Side | str | None = None,
+        since: int | None = None,
+        until: int | None = None,
+        event: str | None = None,
+        source: str | None = None,
+    ) -> list[Answer]:
+        """The cards most likely to be against a claim or a card, or with `supports` for it, each with why.
+
+        There may be fewer than `top`. The filters are those of `search`.
+        """
+        filters = _filters(top, side, since, until, event, source)
+        return find_answers(self._file, target, top, filters, supports=supports)
 
     def show(self, card_id: str) -> WholeCard:
         """One card with its other cuts and its corrections. The start of an id will do."""
@@ -145,20 +171,22 @@ class Library:
         headings: str | Sequence[str] | None = None,
         highlight: str | Sequence[str | Span] | None = None,
         source: str | None = None,
+        everywhere: bool | None = None,
     ) -> WholeCard:
         """Correct every cut of a card, or those in one source. Its body never changes.
 
         A cite gives the author and year, unless they are given too. `side="none"` makes it unknown.
         `highlight` quotes the words to read, as in `["Fares fell", "by a third … last year"]`, or gives
         their offsets. Without `source`, headings change only in the source of the cut that `show` gives.
+        `everywhere=True` starts from the cut in `source`, and corrects the others too.
         """
         self._check_can_change()
         card_id, name = self.show(card_id).card.id, None if source is None else self._source(source)
-        cuts = [cut for cut in self.cuts(card_id) if name in (None, cut.origin.source)]
-        if not cuts:
+        cuts = sorted(self.cuts(card_id), key=lambda cut: cut.origin.source != name)
+        if name not in (None, cuts[0].origin.source):
             raise InputError(f'"{name}" has no cut of {card_id}. "debater evidence show" lists its sources.')
         edit = Edit(tag, cite, author, year, side, headings, highlight)
-        correction = edit.correction(cuts, is_everywhere=name is None)
+        correction = edit.correction(cuts, name is None if everywhere is None else everywhere)
         if correction.changes:
             with self._writing() as writer:
                 writer.correct(card_id, [*writer.corrections.of(card_id), correction])

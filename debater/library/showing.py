@@ -46,6 +46,20 @@ class WholeCard:
         first = next((at for at, cut in enumerate(cuts) if cut.origin.source == source), 0)
         return WholeCard(cuts.pop(first), tuple(cuts), self.edits)
 
+    def change_from(self, before: "WholeCard") -> str:
+        """What an edit did, in a sentence or two."""
+        if len(self.edits) == len(before.edits):
+            return "Nothing changed: the card is so already."
+        old, new = [before.card, *before.other_cuts], [self.card, *self.other_cuts]
+        changed = [cut for cut in old if cut not in new]
+        said = f"Changed the {', '.join(self.edits[-1])}"
+        said += f" in {len(changed):,} of its {len(old):,} cuts." if len(old) > 1 else "."
+        if len({cut.origin.side for cut in changed} - {None}) > 1 and self.edits[-1] != ("cite",):
+            said += (
+                " They include both sides' cuts. To change one side's alone, undo this and name its source."
+            )
+        return said
+
     def json(self) -> dict[str, Any]:
         """The card as `card_json` gives it, with the rest beside its fields."""
         return card_json(self.card) | {

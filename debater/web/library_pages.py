@@ -1,19 +1,39 @@
-"""Searching the library, and dropping files into it."""
+"""Searching and browsing the library, and adding, syncing and repairing its files."""
 
 import asyncio
+from typing import Any
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from debater.core.cards import Card
+from debater.core.errors import InputError
 from debater.core.text import counted
+from debater.journal.paths import user_path
 from debater.library import Library
+from debater.web import card_pages
+from debater.web.card_pages import asked_library, own_library
 from debater.web.downloads import download
-from debater.web.forms import uploaded
+from debater.web.forms import Form, Short, read_form, uploaded
 from debater.web.pages import page, site_of
 
 SHOWN = 20
+ANSWERS = 10
+MOST_NAME = 1000
+
+
+class _Upkeep(Form):
+    dry_run: bool = False
+
+
+class _Sync(_Upkeep):
+    folder: Short = ""
+
+
+class _Removal(Form):
+    source: Short
 
 
 def _holds(library: Library) -> str:
@@ -22,47 +42,107 @@ def _holds(library: Library) -> str:
     return "You have no cards of your own yet. Drop in your team's files, or search the practice packet."
 
 
-def _search(request: Request, own: Library) -> tuple[list[Card], bool]:
-    """The cards for a request's query, and whether they are the practice packet's."""
-    where = request.query_params.get("in")
-    practice = where == "practice" or (where is None and not len(own))
-    query = request.query_params.get("q", "").strip()
-    return (Library.practice() if practice else own).search(query, SHOWN) if query else [], practice
+def _found(request: Request, library: Library) -> tuple[Card | None, list[tuple[Card, str]]]:
+    """The card that a request wants answered, if any, and the cards found, each with any reason."""
+    asked = request.query_params
+    query = asked.get("q", "").strip()
+    target = library.show(asked["card"]).card if asked.get("card") else None
+    if target or (query and asked.get("find") == "answers"):
+        return target, [(each.card, each.why) for each in library.answers(target or query, ANSWERS)]
+    return None, [(card, "") for card in library.search(query, SHOWN)] if query else []
+
+
+def _page_number(request: Request) -> int:
+    try:
+        return int(request.query_params.get("page") or 1)
+    except ValueError:
+        raise InputError("That is not a page's number. Go back to the library.") from None
 
 
 def show(request: Request) -> Response:
-    own = Library(site_of(request).library)
-    cards, practice = _search(request, own)
-    query = request.query_params.get("q", "").strip()
+    library, practice = asked_library(request)
+    asked = request.query_params
+    target, found = _found(request, library)
+    query = asked.get("q", "").strip()
     return page(
         request,
         "library",
-        holds=_holds(own),
+        holds=_holds(own_library(request)),
         query=query,
-        cards=cards,
+        target=target,
+        answering=bool(target) or asked.get("find") == "answers",
+        asked={name: asked[name] for name in ("q", "find", "card") if name in asked},
+        found=found,
         practice=practice,
-        sources=own.sources(),
+        listing=None if query or target else library.browse(page=_page_number(request)),
     )
+
+
+def browse(request: Request) -> Response:
+    library, practice = asked_library(request)
+    source, headings = request.query_params.get("source", ""), request.query_params.getlist("heading")
+    listing = library.browse(source, *headings, page=_page_number(request))
+    can_remove = library.can_change and site_of(request).token is None
+    return page(request, "library_source", listing=listing, practice=practice, can_remove=can_remove)
 
 
 def for_word(request: Request) -> Response:
     from debater.render.word import cards_document
 
-    cards, _ = _search(request, Library(site_of(request).library))
-    return download(cards_document(request.query_params.get("q", "")[:200], cards), "cards.docx")
+    target, found = _found(request, asked_library(request)[0])
+    title = target.tag if target else request.query_params.get("q", "")
+    title = f"AT: {title}" if target or request.query_params.get("find") == "answers" else title
+    return download(cards_document(title[:200], [card for card, _ in found]), "cards.docx")
 
 
 async def add(request: Request) -> Response:
-    site = site_of(request)
-    library = Library(site.library)
-    async with uploaded(request, site) as path:
-        report = await asyncio.to_thread(library.add, path)
-    added = f"{path.name}: {report}".replace(str(path), path.name)
-    return JSONResponse({"added": added, "holds": await asyncio.to_thread(_holds, library)})
+    library = own_library(request)
+    name = request.query_params.get("name", "")
+    if len(name) > MOST_NAME:
+        raise InputError(f"That file's name is over {MOST_NAME:,} characters. Rename it.")
+    async with uploaded(request, site_of(request)) as path:
+        report = await asyncio.to_thread(library.add_upload, path, name)
+    return await _done(library, added=f"{name}: {report}")
+
+
+async def sync(request: Request) -> Response:
+    library, form = _kept_library(request), await read_form(request, _Sync)
+    if not user_path(form.folder).is_absolute():
+        raise InputError("Give the folder's whole path, such as ~/Dropbox/Squad.")
+    report = await asyncio.to_thread(library.sync, form.folder, dry_run=form.dry_run)
+    return await _done(library, report=str(report))
+
+
+async def repair(request: Request) -> Response:
+    library, form = _kept_library(request), await read_form(request, _Upkeep)
+    report = await asyncio.to_thread(library.repair, dry_run=form.dry_run)
+    return await _done(library, report=str(report))
+
+
+async def remove(request: Request) -> Response:
+    library, form = _kept_library(request), await read_form(request, _Removal)
+    await asyncio.to_thread(library.remove, form.source)
+    return JSONResponse({"go": "/library"})
+
+
+def _kept_library(request: Request) -> Library:
+    """The library, for what reads this machine's folders or cannot be undone."""
+    if site_of(request).token is not None:
+        raise HTTPException(403, 'A classroom cannot do that. Your coach can, with "debater evidence".')
+    return own_library(request)
+
+
+async def _done(library: Library, **said: Any) -> Response:
+    return JSONResponse(said | {"holds": await asyncio.to_thread(_holds, library)})
 
 
 ROUTES = [
     Route("/library", show),
     Route("/library", add, methods=["POST"]),
+    Route("/library/browse", browse),
     Route("/library/cards.docx", for_word),
+    Route("/library/sync", sync, methods=["POST"]),
+    Route("/library/repair", repair, methods=["POST"]),
+    Route("/library/remove", remove, methods=["POST"]),
+    *card_pages.ROUTES,
 ]
