@@ -73,7 +73,8 @@ def _with_raised_figures(line: str, start: int, page: pypdfium2.PdfTextPage) -> 
         (_, bottom, _, top), (_, floor, _, ceiling) = (
             page.get_charbox(min(start + each, last), loose=True) for each in (index, base)
         )
-        return top - bottom < 0.85 * (ceiling - floor) and bottom - floor > 0.2 * (ceiling - floor)
+        height: float = ceiling - floor
+        return bool(top - bottom < 0.85 * height and bottom - floor > 0.2 * height)
 
     def set_apart(found: re.Match[str]) -> str:
         base = found.start()

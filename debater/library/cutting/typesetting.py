@@ -58,9 +58,9 @@ def mended(paragraphs: list[str]) -> list[str]:
 def raised(text: str, before: str) -> str:
     """What stands for raised text, so that it never reads as more digits of the number before it.
 
-    Figures after punctuation mark a note, and are left out. Others may be a power, and stay raised.
+    Figures just after punctuation mark a note, and are left out. Others may be a power or an isotope.
     """
-    if re.search(r"[.,;:!?\"”’]\)?\s?$", before[-3:]) and re.fullmatch(r"[\d\s,–*†‡\[\]-]+", text):
+    if re.search(r"[.,;:!?\"”’]\)?$", before[-3:]) and re.fullmatch(r"[\d\s,–*†‡\[\]-]+", text):
         return " " * text[-1].isspace()
     if re.fullmatch(r"[\d\s,+−-]+", text):
         return text.translate(_RAISED)

@@ -118,6 +118,7 @@ def test_a_pdfs_raised_figures_do_not_join_the_number_before_them():
         ("in 2021.<a class='footnote-anchor' href='#n3'>3</a>", "in 2021."),
         ("in 2021.<sup>3,4</sup>", "in 2021."),
         ("by 10<sup>6</sup> m<sup>2</sup> on the 4<sup>th</sup>.", "by 10⁶ m² on the 4th."),
+        ("in ore, <sup>235</sup>U and tin.", "in ore, ²³⁵U and tin."),
         ("in section <a href='#s3'>3</a>.", "in section 3."),
         ("in har&shy;bours.", "in harbours."),
     ],
