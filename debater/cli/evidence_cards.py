@@ -1,6 +1,5 @@
 """`debater evidence show`, `browse` and `edit`: reading and correcting cards."""
 
-from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -139,30 +138,30 @@ def _print_body(card: "Card") -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from debater.core.cards import covers
+    from debater.core.cards import covers, merge_spans
     from debater.core.text import printable
     from debater.render.labels import stretches
 
-    console, body, at = Console(soft_wrap=True), Text(), 0
-    signed: list[tuple[str, str]] = []
-    styled = console.is_terminal and not console.no_color
-    for piece in stretches(card):
-        is_marked, is_lined = covers(card.highlight, at), piece.underline or piece.emphasis
-        at += len(piece.text)
-        words = printable(piece.text)
-        if styled:
-            looks = ("black on yellow" * is_marked, "underline" * is_lined, "bold" * piece.emphasis)
-            body.append(words, " ".join(filter(None, looks)))
-        else:
-            signed.append(("[[{}]]" if is_marked else "__{}__" if is_lined else "{}", words))
-    if styled:
+    console = Console(soft_wrap=True)
+    if console.is_terminal and not console.no_color:
+        body, at = Text(), 0
+        for piece in stretches(card):
+            marked = "black on yellow" * covers(card.highlight, at)
+            looks = (marked, "underline" * (piece.underline or piece.emphasis), "bold" * piece.emphasis)
+            body.append(printable(piece.text), " ".join(filter(None, looks)))
+            at += len(piece.text)
         console.print(body)
-    else:
-        legend = "\n\n[[highlighted]], __underlined__" * bool(
-            card.highlight or card.underline or card.emphasis
-        )
-        runs = groupby(signed, lambda piece: piece[0])
-        say("".join(signs.format("".join(words for _, words in run)) for signs, run in runs) + legend)
+        return
+    letters = [*card.text]
+    for spans, opening, closing in (
+        (card.highlight, "[[", "]]"),
+        (merge_spans((*card.underline, *card.emphasis)), "__", "__"),
+    ):
+        for start, end in spans:
+            letters[start] = opening + letters[start]
+            letters[end - 1] += closing
+    is_marked = bool(card.highlight or card.underline or card.emphasis)
+    say("".join(letters) + "\n\n[[highlighted]], __underlined__" * is_marked)
 
 
 def _print_foot(whole: "WholeCard") -> None:

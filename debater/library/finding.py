@@ -12,6 +12,8 @@ from typing import IO
 from debater.core.errors import InputError
 from debater.core.text import counted, one_line
 
+WORD_SUFFIXES = (".docx", ".docm")
+MAX_FOLDER_FILES = 200_000
 MAX_ZIP_FILES = 50_000
 MAX_ZIP_BYTES = 20_000_000_000
 MAX_ZIP_RATIO = 200
@@ -119,7 +121,12 @@ def _parts(name: str) -> tuple[str, ...]:
 
 
 def _walk(path: Path, skip: Skip) -> Iterator[Path]:
+    seen = 0
     for folder, folders, names in os.walk(path, onerror=lambda error: skip(error.filename, error)):
+        if (seen := seen + len(names) + len(folders)) > MAX_FOLDER_FILES:
+            raise InputError(
+                f"{path} holds over {MAX_FOLDER_FILES:,} files. Name the folder with your cards."
+            )
         folders[:] = sorted(name for name in folders if not _is_litter(name))
         for name in folders:
             if Path(folder, name).is_symlink():

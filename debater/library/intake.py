@@ -15,7 +15,7 @@ from debater.core.word import says_fiction
 from debater.library.cuts import Filed, body_key
 from debater.library.database import SIDE_FILES
 from debater.library.filing import filed_rows
-from debater.library.finding import Found, files_at, files_in
+from debater.library.finding import WORD_SUFFIXES, Found, files_at, files_in
 from debater.library.report import AddReport
 from debater.library.rows import MAX_CARD_CHARACTERS
 from debater.library.tables import READERS, Row
@@ -23,7 +23,6 @@ from debater.library.whereabouts import Claim, Whereabouts
 from debater.library.writing import CutWriter, Refiled
 
 MAX_WORD_BYTES = 200_000_000
-WORD_SUFFIXES = (".docx", ".docm")
 UNSAVED_SUFFIXES = (".doc", ".odt", ".rtf", ".pages", ".gdoc")
 """Of documents that may hold cards, in a form that cannot be read."""
 

@@ -9,11 +9,13 @@ from typing import Literal
 from debater.core.errors import InputError
 from debater.core.text import counted, one_line
 from debater.journal.paths import user_path
-from debater.library.finding import Found, storable
-from debater.library.intake import UNSAVED_SUFFIXES, WORD_SUFFIXES, Intake
+from debater.library.finding import WORD_SUFFIXES, Found, storable
+from debater.library.intake import UNSAVED_SUFFIXES, Intake
 from debater.library.tables import READERS
 from debater.library.whereabouts import Claim, Known
 from debater.library.writing import Refiled
+
+_MOST_LISTED = 10
 
 Happened = Literal["added", "edited", "moved", "deleted", "matched"]
 
@@ -59,11 +61,20 @@ class SyncReport:
     """Files of kinds that hold no cards, such as PDFs."""
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """Each file or row that could not be read, and why. Its cards stay as they were."""
+    unmatched: list[str] = field(default_factory=list)
+    """When files were matched, the Word sources with no record of their place that are left over."""
 
     def __str__(self) -> str:
         lines = [str(change) for change in self.changes]
         lines += [one_line(f"Skipped {name}: {reason}.") for name, reason in self.skipped]
         lines += ["Cards from what was skipped stay as they were."] * bool(self.skipped)
+        if self.unmatched:
+            names = ", ".join(self.unmatched[:_MOST_LISTED]) + " and more" * (
+                len(self.unmatched) > _MOST_LISTED
+            )
+            lines.append(
+                f"Added earlier and not found here, so kept: {names}. Remove any that you have deleted."
+            )
         ignored = f", {self.ignored:,} of other kinds passed over" * bool(self.ignored)
         lines.append(f"{counted(len(self.changes), 'file')} changed, {self.unchanged:,} unchanged{ignored}.")
         return "\n".join(lines + ["This was a dry run: the library is as it was."] * self.dry_run)
@@ -120,6 +131,8 @@ class Syncing(Intake):
         self._synced.skipped = [
             (name.replace(f"{folder}/", ""), reason) for name, reason in self.report.skipped
         ]
+        if any(each.change == "matched" for each in self._synced.changes):
+            self._synced.unmatched = sorted(self.files.unplaced())
         return self._synced
 
     def file(self, found: Found) -> None:

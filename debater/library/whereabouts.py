@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 from debater.core.cards import Card
 from debater.library.corrections import has_table
 from debater.library.cuts import DOCUMENT_GAP, body_key, fingerprint
-from debater.library.finding import Found
+from debater.library.finding import WORD_SUFFIXES, Found
 from debater.library.writing import CutWriter, Held
 
 _SHARED = 0.5
@@ -112,7 +112,15 @@ class Whereabouts:
             held = self._writer.held(old)
             if rows := _own_part(held, found, _bodies(cards())):
                 return Claim(self._inherit(found, old, rows, len(rows) == len(held)), old, is_guess=True)
+        if is_followed and found.suffix in WORD_SUFFIXES and (bodies := _bodies(cards())):
+            for old in self.unplaced():
+                if not self._names[old.casefold()] and self._bodies(old) == bodies:
+                    return Claim(self._inherit(found, old, self._writer.held(old), True), old, is_guess=True)
         return Claim(self._new_name(found))
+
+    def unplaced(self) -> list[str]:
+        """The Word files that were added with no record of where they are."""
+        return [name for key, name in self._unrecorded.items() if key.endswith(WORD_SUFFIXES)]
 
     def record(self, found: Found, source: str, is_exact: bool) -> None:
         """Remember a file that has been read into a source."""
@@ -205,7 +213,7 @@ def _bodies(cards: Iterable[Card]) -> set[int]:
 
 def _own_part(rows: Sequence[Held], found: Found, bodies: set[int]) -> list[Held]:
     """The rows that came from this file, in a source where an earlier release joined every file of a name."""
-    parts = list(_documents(rows)) if found.suffix in (".docx", ".docm") else [list(rows)]
+    parts = list(_documents(rows)) if found.suffix in WORD_SUFFIXES else [list(rows)]
     sets = [{row.body for row in part} for part in parts]
     best = max(sets, key=lambda each: len(each & bodies), default=set())
     if not best & bodies or len(best & bodies) < _SHARED * min(len(best), len(bodies)):
