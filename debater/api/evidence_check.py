@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from debater.core.defaults import ADD_EVIDENCE
 from debater.core.errors import InputError
 from debater.core.formats import Slot
 from debater.core.settings import Settings
 from debater.core.sides import Side
-from debater.core.text import counted
+from debater.core.stems import stems
+from debater.core.text import counted, plain_words
 from debater.library import Library
 
 _ON_TOPIC = 1 / 3
 """The share of a side's cards that should match the resolution's words. Off-case cards seldom do."""
+_ANY_RESOLUTION = (
+    "resolved united states federal government ought substantially significantly increase reduce balance"
+)
 
 
 def agents_slots(settings: Settings, given: int = 0) -> list[Slot]:
@@ -35,6 +40,21 @@ def matches(library: Library, resolution: str, most: int, side: Side | None = No
     )
 
 
+def on_topic(library: Library, resolution: str, most: int, side: Side | None = None) -> int:
+    """How many cards, up to `most`, say three of the resolution's own words, or two of them in a row."""
+    words = [word for word in plain_words(resolution) if not stems(word) <= stems(_ANY_RESOLUTION)]
+    if len(wanted := stems(" ".join(words))) < 2:
+        return matches(library, " ".join(words) or resolution, most, side)
+    phrases = _pairs(" ".join(words))
+    found = library.search(" ".join(words), 3 * most, side=side, embeddings=False)
+    said = (" ".join([*card.origin.headings, card.tag, card.read]) for card in found)
+    return min(most, sum(len(wanted & stems(each)) >= 3 or bool(phrases & _pairs(each)) for each in said))
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(stem for word in plain_words(text) for stem in stems(word)))
+
+
 def refuse_if_empty(library: Library, resolution: str) -> None:
     """Raise unless the library is there and has a card on the resolution."""
     if not library.path.exists():
@@ -55,7 +75,7 @@ def thin_warning(library: Library, resolution: str, slots: Sequence[Slot]) -> st
     for side in Side:
         wanted = sum(slot.cards for slot in slots if slot.side is side)
         enough = int(wanted * _ON_TOPIC)
-        if enough and (found := matches(library, resolution, enough, side)) < enough:
+        if enough and (found := on_topic(library, resolution, enough, side)) < enough:
             return (
                 f"The library is thin for the {side}: it has {counted(found, 'card')} on this resolution for "
                 f"that side, whose speeches read up to {wanted}. {outcome}"

@@ -2,4 +2,7 @@
 
 DEFAULT_CAP = 10.0
 """US dollars."""
-ADD_EVIDENCE = 'Add your files with "debater evidence add", or run "debater evidence pull".'
+ADD_EVIDENCE = (
+    'Add your files with "debater evidence add", run "debater evidence pull", '
+    'or cut a new topic\'s cards from articles with "debater research RESOLUTION --from FOLDER".'
+)

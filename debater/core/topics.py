@@ -79,7 +79,7 @@ class TopicMap(Frozen):
 
     def lines(self, side: Side | None = None) -> list[str]:
         """The map in words: of both sides, or of one side's positions and its answers to the other's."""
-        lines = []
+        lines: list[str] = []
         for owner in Side:
             lines += ["", owner.full_name.upper()] if lines else [owner.full_name.upper()]
             owned = [each for each in self.positions if each.position.side is owner]

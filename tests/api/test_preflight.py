@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from debater import CapReached, Debate, InputError, Library, ProviderError, Team
+from debater.api.evidence_check import thin_warning
 from debater.bench.scripted import ScriptedDebater, scripted_answer
 from debater.core.events import Called, Noted
-from debater.journal import read_events
+from debater.journal import Playbook, read_events
 from debater.models.readiness import CHECKING
 from tests.library.shelf import card, filler
 from tests.mock_providers import MockProviders
@@ -105,6 +106,14 @@ def test_a_format_that_reads_no_card_starts_with_no_library_and_no_warning():
     debate = practice(resolution=TOPIC, format="impromptu", humans="aff")
     debate.run()
     assert debate.waiting.slot == "ProOpening" and warnings(debate) == [] and not debate.round.is_fiction
+
+
+def test_a_library_on_another_topic_is_thin_whatever_words_all_resolutions_share(tmp_path):
+    library = Library(tmp_path / "cards.duckdb")
+    library.add_cards([card(f"The United States should issue {each.text}.") for each in filler(140)], "ours")
+    slots = Playbook().format("hs-policy").slots
+    warning = thin_warning(library, "The United States should issue a digital currency", slots)
+    assert "has 0 cards on this resolution" in warning and "debater research" in warning
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,8 @@ class Article(Frozen):
     paragraphs: tuple[str, ...]
     gaps: frozenset[int] = frozenset()
     """The paragraphs just before which some text was left out. A card never runs across a gap."""
+    printed: tuple[tuple[str, str], ...] = ()
+    """Each paragraph that lacks its note marks, which would read as figures, and the same one with them."""
     surroundings: tuple[str, ...] = ()
     """Lines around the paragraphs that may say who wrote them and when, such as a byline or a dateline."""
     authors: tuple[str, ...] = ()
@@ -28,6 +30,11 @@ class Article(Frozen):
     url: str = ""
     name: str = ""
     """The file's name or the address that it was read from."""
+
+    def unmarked(self, body: str) -> str:
+        """A card's body as `paragraphs` have it, without note marks."""
+        plain = {marked: paragraph for paragraph, marked in self.printed}
+        return "\n".join(plain.get(line, line) for line in body.split("\n"))
 
     @property
     def year(self) -> int | None:

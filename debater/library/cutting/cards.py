@@ -1,6 +1,6 @@
 """What both ways of cutting a card need."""
 
-from debater.core.cards import Card, Origin, Span
+from debater.core.cards import Card, Origin, Span, merge_spans
 from debater.core.events import Seat
 from debater.core.text import one_line
 from debater.library.cutting.article import Article
@@ -20,6 +20,21 @@ def card_from(article: Article, text: str, underline: tuple[Span, ...], read: tu
         else card.spoken_cite
     )
     return card.but(cite=cite, underline=underline, highlight=read)
+
+
+def as_printed(card: Card, article: Article) -> Card:
+    """The card with its source's note marks back in the body, where they are never read."""
+    marked = dict(article.printed)
+    text = "\n".join(marked.get(line, line) for line in card.text.split("\n"))
+    remaining = iter(enumerate(text))
+    places = [next((at for at, printed in remaining if printed == each), None) for each in card.text]
+    if text == card.text or None in places:
+        return card
+
+    def moved(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+        return merge_spans((at, at + 1) for a, b in spans for at in places[a:b] if at is not None)
+
+    return card.but(id="", text=text, underline=moved(card.underline), highlight=moved(card.highlight))
 
 
 def name_of(article: Article) -> str:

@@ -14,7 +14,7 @@ _MOST_AUTHORS = 8
 
 
 class CiteWords(BaseModel):
-    """Words copied from the lines that `front_matter` gives."""
+    """Words copied from the lines around a text."""
 
     authors: list[str]
     standing: str

@@ -12,6 +12,7 @@ from debater.core.highlighting import (
 from debater.core.text import count_words, one_line
 from debater.journal import Playbook
 from debater.library.cutting.article import FILE_DATED, Article
+from debater.library.cutting.cards import as_printed
 from debater.library.cutting.choosing import ByChoice
 from debater.library.cutting.simple import ByRank
 from debater.library.cutting.sources import read_article
@@ -62,7 +63,8 @@ async def acut(
     _check_budget(words)
     model = _chosen(model)
     article = source if isinstance(source, Article) else await asyncio.to_thread(read_article, source)
-    return await _way_of(model).cut(article, claim, words, calls or Calls(), model, playbook or Playbook())
+    card = await _way_of(model).cut(article, claim, words, calls or Calls(), model, playbook or Playbook())
+    return as_printed(card, article)
 
 
 def highlight(

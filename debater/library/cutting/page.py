@@ -58,7 +58,8 @@ def read_page(text: str) -> Article:
     paragraphs = [blocks[place].text for place in kept]
     described = _described(root)
     around = surroundings([described.title, *_nearest(blocks, kept)], paragraphs)
-    return described.but(paragraphs=paragraphs, gaps=gaps, surroundings=around)
+    printed = tuple((each.text, each.printed) for at in kept if (each := blocks[at]).printed != each.text)
+    return described.but(paragraphs=paragraphs, gaps=gaps, surroundings=around, printed=printed)
 
 
 def _letters(text: str) -> str:

@@ -58,10 +58,11 @@ def mended(paragraphs: list[str]) -> list[str]:
 def raised(text: str, before: str) -> str:
     """What stands for raised text, so that it never reads as more digits of the number before it.
 
-    Figures just after punctuation mark a note, and are left out. Others may be a power or an isotope.
+    Figures just after punctuation mark a note, and are left out, as is a trade mark. Others may be a power
+    or an isotope.
     """
     if re.search(r"[.,;:!?\"”’]\)?$", before[-3:]) and re.fullmatch(r"[\d\s,–*†‡\[\]-]+", text):
         return " " * text[-1].isspace()
     if re.fullmatch(r"[\d\s,+−-]+", text):
         return text.translate(_RAISED)
-    return text.replace("SM", "℠").replace("TM", "™") if text.strip() in ("SM", "TM") else text
+    return " " * text[-1].isspace() if text.strip() in ("SM", "TM") else text

@@ -27,7 +27,7 @@ _WAY_BACK = re.compile(r"(?:return|back)(?: to (?:the )?(?:text|content|article)
 class Block:
     text: str
     printed: str
-    """The text with its note marks, all on one level."""
+    """The text with its note marks."""
     is_aside: bool
     is_menu: bool
     is_note: bool
@@ -48,18 +48,17 @@ def visible_blocks(root: html.HtmlElement) -> list[Block]:
 
 
 def _block(pieces: list[_Piece]) -> Block:
-    parts = [""]
-    for piece in pieces:
+    parts, printed = [""], []
+    for piece in (each for each in pieces if each.text):
         if "mark" in piece.within:
             parts.append(" " * (piece.text[-1:].isspace() and "," not in piece.text))
-        elif "sup" in piece.within and piece.text:
-            parts.append(raised(piece.text, "".join(parts[-8:])))
-        elif piece.text:
-            parts.append(piece.text)
+        else:
+            parts.append(raised(piece.text, "".join(parts[-8:])) if "sup" in piece.within else piece.text)
+        printed.append(parts[-1] if parts[-1].strip() else piece.text)
     worded = [piece.within for piece in pieces if any(map(str.isalnum, piece.text))]
     return Block(
         text=one_line("".join(parts).replace("\xad", "")),
-        printed="".join(piece.text for piece in pieces),
+        printed=one_line("".join(printed).replace("\xad", "")),
         is_aside=any("aside" in piece.within for piece in pieces),
         is_menu=all("menu" in within for within in worded),
         is_note=any("note" in piece.within for piece in pieces),

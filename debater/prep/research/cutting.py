@@ -47,6 +47,7 @@ class Draft(NamedTuple):
     """A card that has yet to be reviewed, with what its author argues and says on either side of it."""
 
     card: Card
+    article: Article
     summary: str
     before: str
     after: str
@@ -102,5 +103,5 @@ def _drafts(part: Passage, pointed: Sequence[Pointed], cite: Article, summary: s
         tag = speakable(each.tag, TAG_WORDS)
         if tag and (card := part.card(each.read, each.underline, cite)):
             card = card.but(tag=tag, origin=card.origin.but(side=side_named(each.side)))
-            drafts.append(Draft(card, summary, *part.around(card)))
+            drafts.append(Draft(card, cite, summary, *part.around(card)))
     return drafts

@@ -5,18 +5,27 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
+from debater.core.cards import Card
 from debater.core.errors import InputError
-from debater.core.text import count_words
+from debater.core.text import count_words, one_line
+from debater.journal.files import read_text
 from debater.journal.paths import user_path
 from debater.library.cutting import Article, read_article
-from debater.library.word import read_cards
+from debater.library.cutting.sources import MAX_TEXT_BYTES
+from debater.library.word import read_document
 
 MAX_SOURCES = 300
 MAX_SOURCE_WORDS = 100_000
 
-_SUFFIXES = (".pdf", ".html", ".htm", ".xhtml", ".txt", ".md", ".docx", ".csv", ".tsv", ".url")
+Read = TypeVar("Read")
+
+_TABLE_SUFFIXES = (".csv", ".tsv")
+_TEXT_SUFFIXES = (".txt", ".md", ".url", *_TABLE_SUFFIXES)
+_SUFFIXES = (".pdf", ".html", ".htm", ".xhtml", ".docx", *_TEXT_SUFFIXES)
 _ADDRESS = re.compile(r"https?://[^\s<>\"“”]+", re.IGNORECASE)
 _WORDS_TO_AN_ADDRESS = 25
 """A text with no more words than this for each address is a list of them, perhaps with titles."""
@@ -44,7 +53,7 @@ class Gathering:
         """The articles in what the user named, each text once."""
         files: list[tuple[Path, bool]] = []
         addresses: dict[str, bool] = {}
-        for source in map(os.fspath, sources):
+        for source in (os.fspath(each) for each in sources):
             if _ADDRESS.match(source):
                 addresses[source] = False
             elif (path := user_path(source)).is_dir():
@@ -56,12 +65,13 @@ class Gathering:
         _check_count(len(files) + len(addresses))
         articles = []
         for path, is_found in files:
-            if not (article := self._tried(str(path), lambda path=path: _from_file(path))):  # type: ignore[misc]
-                continue
-            # A list that merely lies in a folder may be anybody's, so it cannot lead to a private address.
-            listed = dict.fromkeys(_listed(article), is_found)
-            addresses = listed | addresses if is_found else addresses | listed
-            articles += [] if listed else [article]
+            read = self._tried(str(path), partial(_from_file, path))
+            if isinstance(read, list):
+                # A list that merely lies in a folder may be anybody's, so it leads to no private address.
+                listed = dict.fromkeys(read, is_found)
+                addresses = listed | addresses if is_found else addresses | listed
+            else:
+                articles.append(read)
         _check_count(len(articles) + len(addresses))
         pages = [self._page(address, public_only) for address, public_only in addresses.items()]
         return self._new([*articles, *pages])
@@ -87,12 +97,14 @@ class Gathering:
         if article := self.fetched(address):
             return article
         shown = re.sub(r"//[^/]*@", "//", address, count=1)
+        if shown in self.skipped:
+            return None
         self.notify(f"Fetching {shown}")
         if article := self._tried(shown, lambda: read_article(address, public_only=public_only)):
             self.keep(address, article)
         return article
 
-    def _tried(self, name: str, read: Callable[[], Article]) -> Article | None:
+    def _tried(self, name: str, read: Callable[[], Read]) -> Read | None:
         try:
             return read()
         except InputError as error:
@@ -115,20 +127,29 @@ class Gathering:
                     self.skip(str(path), "It is not a PDF, web page, text or Word file. Save it as one.")
 
 
-def _from_file(path: Path) -> Article:
-    article = read_article(path)
-    cards = read_cards(path) if path.suffix.lower() == ".docx" else []
-    if any(card.author and card.read != " ".join(card.text.split()) for card in cards):
-        raise InputError('It holds cards that are cut already. Add it with "debater evidence add".')
-    return article
+def _from_file(path: Path) -> Article | list[str]:
+    """The file's article, or its addresses if it is a list of them."""
+    suffix = path.suffix.lower()
+    if suffix in _TEXT_SUFFIXES and (
+        listed := _listed(read_text(path, MAX_TEXT_BYTES), suffix in _TABLE_SUFFIXES)
+    ):
+        return listed
+    if suffix in _TABLE_SUFFIXES:
+        raise InputError('It is not a list of addresses. If its rows are cards, use "debater evidence add".')
+    if suffix == ".docx":
+        entries = read_document(path).entries
+        if listed := _listed(" ".join(entry.text for entry in entries)):
+            return listed
+        if any(
+            isinstance(each, Card) and each.author and each.read != one_line(each.text) for each in entries
+        ):
+            raise InputError('It holds cards that are cut already. Add it with "debater evidence add".')
+    return read_article(path)
 
 
-def _listed(article: Article) -> list[str]:
+def _listed(text: str, is_table: bool = False) -> list[str]:
     """The addresses in a text that is little else."""
-    text = " ".join(article.paragraphs)
-    addresses = [
-        _trimmed(address) for address in _ADDRESS.findall(re.sub(r"[,;](?=https?:|\s|$)", " ", text))
-    ]
+    addresses = list(map(_trimmed, _ADDRESS.findall(re.sub("[,;]", " ", text) if is_table else text)))
     return addresses if count_words(text) <= _WORDS_TO_AN_ADDRESS * len(addresses) else []
 
 

@@ -68,7 +68,7 @@ class Job:
                 author=article.speaker,
                 year=article.year,
                 cite=article.details,
-                cards=len({card.id for card in self.cards if card.text in "\n".join(article.paragraphs)}),
+                cards=_cut_from(article, self.cards),
             )
             for article in self._read.values()
         ]
@@ -164,6 +164,13 @@ class Job:
         self.cards = in_order(found.cards, places(positions, brief.kinds))
         self.findings = self.findings.but(doubts=found.doubts)
         return found
+
+
+def _cut_from(article: Article, cards: Sequence[Card]) -> int:
+    text = "\n".join(article.paragraphs)
+    return len(
+        {card.id for card in cards if article.details in card.cite and article.unmarked(card.text) in text}
+    )
 
 
 def _once(cards: Sequence[Card]) -> list[Card]:

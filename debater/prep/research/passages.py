@@ -47,10 +47,11 @@ class Passage:
 
     def sentences_of(self, card: Card) -> tuple[int, int] | None:
         """The numbers of the first and last sentences of a card that was cut from here."""
-        if (start := self._text.find(card.text)) < 0:
+        body = self.article.unmarked(card.text)
+        if (start := self._text.find(body)) < 0:
             return None
         starts = [span[0] for span in self._sentences]
-        return bisect_right(starts, start), bisect_right(starts, start + len(card.text) - 1)
+        return bisect_right(starts, start), bisect_right(starts, start + len(body) - 1)
 
     def card(self, pointers: Sequence[str], context: Sequence[int], cite: Article) -> Card | None:
         """The whole paragraphs that hold the words pointed at. None if the pointers point at nothing."""

@@ -58,7 +58,9 @@ def is_unfiled(card: Card) -> bool:
 
 def in_order(cards: Sequence[Card], known: Sequence[Place]) -> list[Card]:
     """By side: its positions, its answers, then the rest. Cards under one heading keep their order."""
-    ranks = {place.headings: (place.is_answer, at) for at, place in enumerate(known)}
+    ranks: dict[tuple[str, ...], tuple[int, int]] = {
+        place.headings: (place.is_answer, at) for at, place in enumerate(known)
+    }
     sides = [*Side, None]
     return sorted(
         cards,

@@ -12,6 +12,7 @@ from debater.core.duplicates import same_evidence
 from debater.core.errors import ReplyError
 from debater.core.text import count_words, speakable
 from debater.desk import pages
+from debater.library.cutting.cards import as_printed
 from debater.models import together
 from debater.prep.research.brief import Brief, room
 from debater.prep.research.cutting import TAG_WORDS, Draft
@@ -54,7 +55,10 @@ async def review(drafts: Iterable[Draft], have: Sequence[Card], brief: Brief) ->
             reviewed.failures |= {draft.card.origin.source: str(reply) for draft in batch}
             continue
         verdicts = {each.card: each for each in reply.verdicts}
-        passed = [_passed(draft.card, verdicts[number]) for number, draft in enumerate(batch, 1)]
+        passed = [
+            _passed(as_printed(draft.card, draft.article), verdicts[number])
+            for number, draft in enumerate(batch, 1)
+        ]
         reviewed.cards += filter(None, passed)
         reviewed.dropped += passed.count(None)
     return reviewed

@@ -127,3 +127,29 @@ def test_the_command_adds_the_card_writes_it_and_warns(cli, tmp_path):
     assert 'Warning: The highlighting skips the negation "not"' in result.err
     (card,) = Library().search("bridge")
     assert (card.origin.source, card.read) == ("bridges.txt", read_cards(out)[0].read)
+
+
+@pytest.mark.parametrize(
+    ("given", "pointed", "cite"),
+    [
+        ({}, ("ada  testor", "march 4 2024"), "Testor 24 [Ada Testor, Harbourmaster, March 4, 2024]"),
+        ({}, ("Ada Lovelace", "March 4, 2025"), "Author and date not given"),
+        ({"authors": ["Per Lind"]}, ("Ada Testor", "March 4, 2024"), "Lind 24 [Per Lind, March 4, 2024]"),
+    ],
+)
+def test_a_cite_is_filled_from_printed_words_alone_and_never_over_the_users(given, pointed, cite):
+    article = Article(
+        paragraphs=PARAGRAPHS, surroundings=["Harbourmaster Ada Testor", "March 4, 2024"], **given
+    )
+    words = {"authors": [pointed[0]], "standing": "Harbourmaster", "date": pointed[1], "title": ""}
+    assert cut(article, CLAIM, LARGE, calls=answering(choice(3, cite=words))).cite == cite
+
+
+def test_a_pages_note_marks_stay_in_the_body_and_are_not_read(tmp_path):
+    said = "Trade across the new bridge doubled in 2021.{} It grew again the next year, and the town with it."
+    mark = '<a href="#fn3"><sup>3</sup></a>'
+    (tmp_path / "page.html").write_text(
+        f"<html><body><article><p>{said.format(mark)}</p></article></body></html>"
+    )
+    card = cut(tmp_path / "page.html", CLAIM, LARGE, calls=answering(choice(1, 2, 3)))
+    assert (card.text, card.read) == (said.format("3"), said.format(""))
