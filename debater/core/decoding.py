@@ -1,52 +1,43 @@
 """A file's bytes as text, however it was saved."""
 
-import codecs
 import re
+from typing import NamedTuple
 
 from debater.core.errors import InputError
 from debater.core.text import COLOUR_CODE
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+"""Given more to choose from, the detector misreads short English files."""
+_GUESS = "it is not UTF-8, so Windows-1252 was assumed; if accents or quotes look wrong, save it as UTF-8"
+_GARBLED = re.compile("â€|Ã[¡-¿]")
+"""How the quotation marks and accents of UTF-8 look when it is read as Windows-1252."""
+
+
+class Decoded(NamedTuple):
+    """A file's text, and what to tell the user if its encoding was a guess."""
+
+    text: str
+    guess: str = ""
 
 
 def decode(data: bytes, name: str = "The file") -> str:
     """A file's text in any usual encoding, with `\\n` line ends and no byte-order mark or colours."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name} is damaged or is not text ({error.reason}). Save it as UTF-8.") from None
-    if "\x00" in text:
+    return decoded(data, name).text
+
+
+def decoded(data: bytes, name: str = "The file") -> Decoded:
+    """The same text as `decode` gives, with a warning if Windows-1252 was assumed."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    text = "" if best is None else str(best)
+    is_guess = best is not None and best.encoding == "cp1252"
+    if "\x00" in text or (best is None and b"\x00" in data):
         raise InputError(f"{name} is not a text file. Save it as plain text in UTF-8.")
-    return COLOUR_CODE.sub("", text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:4000]
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if high_bytes.count(0) > len(head) * 0.3:
-            return encoding
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return min(("cp1252", "mac_roman"), key=lambda encoding: _oddness(data, encoding))
-    return "utf-8"
-
-
-def _oddness(data: bytes, encoding: str) -> float:
-    """How unlike prose the bytes look in a legacy encoding. General detectors misread short English files."""
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        return float("inf")
-    rare = re.findall(r"[^\x00-\x7f‘’“”–—…•£€§°¶\xa0à-öø-ÿßÉ]", text)
-    misplaced = re.findall(r"[a-z][À-Þ]|(?<!\w)[ìîñó](?=[A-Z\W])|[a-z]í(?:s|t|re|ll|ve)\b", text)
-    return len(rare) + len(misplaced)
+    if best is None or (is_guess and _GARBLED.search(text)):
+        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise InputError(
+            f"{name} is damaged or mixes encodings: line {line:,} is not UTF-8. Save it as UTF-8."
+        )
+    text = COLOUR_CODE.sub("", text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text, _GUESS if is_guess else "")

@@ -51,7 +51,7 @@ def test_sentences_cover_the_text(text):
     assert "".join(text[start:end] for start, end in sentence_spans(text)) == text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "mac_roman"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(encoding, ending):
     text = "They’re wrong — “café” prices rose.\nVote neg.\n"

@@ -34,7 +34,7 @@ def test_each_speech_gets_its_own_words_and_the_resolution_is_found():
     assert (read.complete, read.round.resolution, read.round.format.name) == (True, RESOLUTION, "hs-policy")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252", "mac_roman"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_reads_alike_in_any_usual_encoding(tmp_path, encoding):
     (tmp_path / "round.txt").write_bytes(WHOLE.replace("\n", "\r\n").encode(encoding))
     assert said(read_transcript(tmp_path / "round.txt")) == said(read_transcript(WHOLE))
