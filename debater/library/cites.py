@@ -13,11 +13,12 @@ _MONTH = (
 _LEAD_IN = re.compile(
     r"(?:[\s(\[{<*•¶–—:.,\u200b-\u200f\ufeff-]+|[12][AN][CR]\b"
     r"|(?i:according to|written by|by|from|as per|as(?= the\b)|per|professor|prof"
-    r"|senator|sen|justice|judge)\b(?!\s*[’‘'\d])|(?:Dr|Mr|Mrs|Ms)\b\.?|the\b)+"
+    r"|senator|sen|justice|judge)\b(?!\s*[’‘'\d])|(?:Dr|Mr|Mrs|Ms)\b\.?|the\b"
+    r"|(?:Indeed|Moreover|Furthermore|Additionally|However|Thus|Specifically)\b(?=\s*[,:–—-]+\s*[A-Z]))+"
 )
 _NAME_END = re.compile(
     r"\d|[,;:(\[{<|“\"*/_]|\s[-–—‘’'`]|[–—]|--|-\s|(?<=[^\W\d_]{3})\.(?:\s|$)|\s[DR]-[A-Z]"
-    r"|\s(?i:et\.?\s?al\b|no date\b|n\.?d\b|https?\b|www\b)"
+    r"|\s(?i:et\.?\s?al\b|no date\b|n\.?d\b|https?\b|www\b|\w+ (?:day|week|month)s? ago\b)"
     r"|\s(?:Senior|Professor|Prof|Associate|Assistant|Director|Fellow|Editor|Reporter|Writer|Ph\.?D)\b"
 )
 _TRAILING_MONTH = re.compile(rf"(?<=\w\w)\s(?:{_MONTH}|Winter|Spring|Summer|Fall)[.-]?$")
@@ -37,7 +38,9 @@ _ORGANISATION = re.compile(
 )
 _NOT_A_NAME = re.compile(
     rf"(?:{_MONTH}|a|an|i|we|it|in|this|that|they|our|the|and|none|null|no|n\.?d|ibid|id|https?|www|author|accessed"
-    r"|unknown|anonymous|card|cite|source|same|see)",
+    r"|unknown|anonymous|card|cite|source|same|see"
+    r"|(?:no|unknown|unnamed|anonymous) (?:authors?|name|byline)\b.*|no (?:publication|date)"
+    r"|authors? (?:unknown|unnamed|not \w+)|n)",
     re.IGNORECASE,
 )
 _NOISE = re.compile(

@@ -1,36 +1,49 @@
 """Signs that a paragraph is a cite, a tag or a card's body, for files whose styles do not say."""
 
 import re
+from itertools import pairwise
 
 from debater.library.word.paragraphs import Paragraph
 from debater.library.word.styles import TAG_LEVEL
 
 LONGEST_CITE = 2500
 LONGEST_TAG = 700
+_WRAPPED = range(55, 131)
+"""The length of a full line of text that was pasted with its line ends."""
 
 _NAME = r"(?:[A-ZÀ-ÞĀ-ž](?:[^\W\d]|[.'’&/-]){0,30},?|et\.?|al\.?,?|and|&|of|for|the|de|van|von|der|la|in)"
 _WHEN = r"(?:['‘’`]?\s?\d{1,4}(?:[-/.]\d{1,4}){0,2}|2[kK]\d{0,2}|\b[Nn](?:\.?[Dd]\.?|o [Dd]ate))(?![\w%])"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _NOT_A_NAME = (
     r"(?!(?:In|By|On|At|As|Of|Since|From|After|Before|Until|Between|Over|About|Nearly|Only|The|Fig\.|Figure"
-    r"|Table|Section|Article|Chapter|Part|Step|Phase|Scenario|Contention|Advantage|Argument)\s+\d)"
+    r"|Table|Section|Article|Chapter|Part|Step|Phase|Scenario|Contention|Advantage|Argument)\s+\d"
+    # "C1" and "Subpoint 2" label an argument, and "F-35 sales" is a thing.
+    r"|(?:[A-Z]|(?i:adv|cont|contention|advantage|sub-?point|observation|scenario|warrant|impact) ?)\d\b"
+    r"|[A-Z]{1,5}-\d{1,3} [a-z])"
 )
 # A card that is recut from an opponent's has their speech before the name.
 _SHORT = (
     rf"(?:[12][AN][CR] )?(?=[A-ZÀ-ÞĀ-ž]|(?:de|van|von) ){_NOT_A_NAME}"
     rf"(?:{_NAME}\s+){{0,8}}?{_NAME}[\s,-]*?{_WHEN}"
 )
+_SAYS = r"(?:write|explain|find|argue|conclude|continue|confirm|further|report|note|state|say|warn|add)s?"
 _OPENS_QUOTING = re.compile(rf"{_SHORT} [a-z]+[,:]? [‘“\"]")
 _OPENS_SHORT = re.compile(_SHORT)
 _OPENS_BRACKETED = re.compile(rf"{_SHORT}[\s,.:;–—-]*(?:[a-z]+:?\s*)?[\[(]")
 _OPENS_LATELY = re.compile(
     rf"(?=[A-Z])(?:{_NAME}\s+){{1,4}}(?i:yesterday|today|(?:this|last) \w+|\w+ \w+ ago)[\s,–—-]*[\[(]"
 )
-_ENDS_SHORT = re.compile(rf"(?<=[.!?:,—–]\s)\s*{_SHORT}[\s.:]*$")
+_ENDS_SHORT = re.compile(rf"(?<=[.!?:,—–]\s)\s*({_SHORT})(?: {_SAYS})?[\s.:,]*$")
+_GOES_ON = re.compile(rf" (?!(?:of|from|in|at|for|et|{_SAYS})\b)[a-z]+ \w")
+_DATELINE = re.compile(
+    rf"[A-Z]{{3}}[\w .,/'’-]{{0,50}}, {_MONTH} \d\d?(?:, \d{{4}})? \([A-Z][\w /-]{{1,30}}\) ?[-–—]"
+)
+_OPENS_NAMED = re.compile(r"[A-Z][^\W\d]+(?:[ -][A-Z][\w.]+){0,2}(?:,| et al| and) [A-Z\d“\"]")
 _SURNAME = r"[A-Z][^\W\d]{1,30}(?:-[^\W\d]{1,30})?"
 _INNER_CITE = re.compile(
     rf"(?<=\s){_NOT_A_NAME}{_SURNAME}(?: (?:and|&) {_SURNAME}| et\.? al\.?)? {_WHEN}(?=\s?[,\[(])"
 )
+_DIGIT_OR_UNDATED = re.compile(r"\d|N\.?D\b|o [Dd]ate")
 _URL = re.compile(r"(?:https?:|www\.|doi[.:])\S+|\b\w+\.(?:com|org|gov|edu|net)/\S*", re.IGNORECASE)
 _DATE = re.compile(rf"\b[\dx]{{1,2}}[-/.][\dx]{{1,2}}[-/.][\dx]{{2,4}}\b|{_MONTH} (?:\d\d?\w*,? )?\d{{4}}")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
@@ -99,6 +112,15 @@ def looks_like_tag(line: Paragraph) -> bool:
     return is_bold(line) and line.share(lambda look: look.underline or look.boxed) < 0.9
 
 
+def is_label(line: Paragraph) -> bool:
+    """Whether it is a few words that are no sentence and that nobody reads, as a typed heading is."""
+    return (
+        len(line.words) <= 40
+        and line.words[-1].isalnum()
+        and not (is_highlighted(line) or _URL.search(line.words))
+    )
+
+
 def typed_level(line: Paragraph) -> int:
     """The level of a pocket, hat or block that was typed in large letters with no style, or 0."""
     if len(line.words) > 120 or line.size < 16 or is_highlighted(line):
@@ -109,20 +131,24 @@ def typed_level(line: Paragraph) -> int:
 def cite_signs(line: Paragraph) -> int:
     """How many signs of a cite it has. Prose has up to two, and a full cite four or more."""
     head = line.words[:LONGEST_CITE]
+    if _DATELINE.match(head):
+        return 0
     if _reads_as_body(line) or (_OPENS_QUOTING.match(head[:120]) and not _URL.search(head)):
         return 0
     if _is_bracketed_source(line):
         return 4 + bool(_URL.search(head))
     if opens_as_cite(line):
-        return _source_signs(head) + 2 + bool(_OPENS_SHORT.match(head[:120]))
+        return source_signs(head) + 2 + bool(_OPENS_SHORT.match(head[:120]))
     # Any long passage has a year, a quotation and a professor in it somewhere.
-    signs = _source_signs(head if _URL.search(head) and head == line.words else head[:400])
+    signs = source_signs(head if _URL.search(head) and head == line.words else head[:400])
     return signs + bool(_OPENS_SHORT.match(head[:120]))
 
 
 def opens_as_cite(line: Paragraph) -> bool:
     """Whether it starts with an author and a date set apart as debaters do, which a footnote does not."""
     head = line.words[:160]
+    if _DATELINE.match(head):
+        return False
     if _OPENS_BRACKETED.match(head) or _OPENS_LATELY.match(head):
         return True
     lead = line.cut(0, 160)
@@ -133,7 +159,9 @@ def opens_as_cite(line: Paragraph) -> bool:
     said = " ".join(lead.text[start:end] for start, end in spans).split()
     if not said or spans[0][0] > 60 or len(said) > 9:
         return False
-    return bool(_OPENS_SHORT.match(" ".join(said)))
+    short = _OPENS_SHORT.match(" ".join(said))
+    # All in bold, "Gen 4 reactors are safe" is a tag.
+    return short is not None and not (is_bold(lead) and _GOES_ON.match(short.string, short.end()))
 
 
 def could_be_cite(line: Paragraph) -> bool:
@@ -157,6 +185,8 @@ def starts_cite(line: Paragraph, above: Paragraph | None, in_card: bool) -> bool
         return True
     if signs < 2:
         return False
+    if above and signs >= 3 and announces(above, line):
+        return True
     if _is_bracketed_source(line) or (tag and is_named and _DATE.search(line.words[:60])):
         return True
     if opens_as_cite(line):
@@ -169,6 +199,20 @@ def starts_cite(line: Paragraph, above: Paragraph | None, in_card: bool) -> bool
     return (signs >= 3 and (not in_card or (tag is not None and tag.size >= 11))) or (
         signs >= 4 and is_flagged
     )
+
+
+def may_hold_cite(text: str) -> bool:
+    """Whether a line is worth weighing as a cite. It is quick, and false of nearly all prose."""
+    opening = text[:130].lstrip(" \t\xa0\u200b\ufeff")
+    if any(sign in text for sign in ("http", "www.", "ccessed", "DOA", "//")) or opening.startswith("["):
+        return True
+    return bool(_DIGIT_OR_UNDATED.search(opening) and _OPENS_SHORT.match(opening))
+
+
+def reads_as_cite(text: str) -> bool:
+    """Whether what stands in a cite's place names a source, and is not more of the tag or a note."""
+    head = text[:400]
+    return bool(_OPENS_SHORT.search(head[:120]) or _URL.search(text) or source_signs(head))
 
 
 def is_short_cite(line: Paragraph) -> bool:
@@ -195,11 +239,11 @@ def is_address(line: Paragraph) -> bool:
 def continues_cite(cite: str, line: Paragraph) -> bool:
     """Whether it is more of the cite above it, and not yet the body."""
     words = line.words
-    if len(words) > LONGEST_CITE or _reads_as_body(line):
+    if len(words) > LONGEST_CITE or _reads_as_body(line) or _DATELINE.match(words):
         return False
     if cite.startswith("[") and _is_bracketed_source(line):
         return False
-    signs = _source_signs(words)
+    signs = source_signs(words)
     if is_highlighted(line):
         return len(cite) < 60 and signs >= 3
     if _URL.search(words) and len(_URL.sub("", words)) < 80:
@@ -224,7 +268,37 @@ def continues_cite(cite: str, line: Paragraph) -> bool:
 def cite_at_end(tag: str) -> str:
     """The author and date that end a tag, as in "Prices fall. Okafor 24", or ""."""
     found = _ENDS_SHORT.search(tag, max(0, len(tag) - 80))
-    return found.group().strip() if found else ""
+    return found[1].strip() if found else ""
+
+
+def announces(tag: Paragraph, cite: Paragraph) -> bool:
+    """Whether a line ends with the author who begins the next, as in "Prices fall, Okafor 24 writes"."""
+    said = cite_at_end(tag.words) if len(tag.words) <= 300 else ""
+    return bool(said) and said.split()[0].strip(",") in re.findall(r"[\w'’-]+", cite.words[:40])
+
+
+def wrapped_cite(lines: list[Paragraph]) -> int:
+    """How many of the lines are one cite that was pasted with a break at the end of each line, or 0."""
+    text = lines[0].words
+    if len(text) not in _WRAPPED or not (_OPENS_NAMED.match(text) or _OPENS_SHORT.match(text)):
+        return 0
+    if (
+        is_marked(lines[0])
+        or is_bold(lines[0])
+        or not (
+            _unclosed(text) or text.count("“") > text.count("”") or text.count('"') % 2 or text[-1] == ","
+        )
+    ):
+        return 0
+    count = 1
+    for above, line in pairwise(lines):
+        is_ended = _URL.search(text) and not _unclosed(text) and not text.endswith((",", "ccessed"))
+        if is_ended or len(above.words) < _WRAPPED.start or len(line.words) >= _WRAPPED.stop:
+            break
+        if not line.words or line.style.level or is_marked(line) or _OPENS_BRACKETED.match(line.words):
+            break
+        text, count = f"{text} {line.words}", count + 1
+    return count if count > 1 and _URL.search(text) and source_signs(text) >= 3 else 0
 
 
 def pieces(line: Paragraph) -> list[Paragraph]:
@@ -268,11 +342,11 @@ def _start_of_inner_cite(line: Paragraph) -> int:
     tag, rest = line.cut(0, inner.start()), line.text[inner.end() : inner.end() + 1000]
     if is_highlighted(tag) or _unclosed(tag.text) or _URL.search(tag.text):
         return 0
-    if looks_like_tag(tag) and _source_signs(rest) >= 2:
+    if looks_like_tag(tag) and source_signs(rest) >= 2:
         return inner.start()
     is_after_sentence = tag.words.endswith(".") and rest.lstrip().startswith("[")
     is_set_apart = (is_bold(line.cut(*inner.span())) or is_after_sentence) and not is_marked(tag)
-    return inner.start() if is_set_apart and _URL.search(rest) and _source_signs(rest) >= 3 else 0
+    return inner.start() if is_set_apart and _URL.search(rest) and source_signs(rest) >= 3 else 0
 
 
 def _end_of_cite(line: Paragraph) -> int:
@@ -282,7 +356,7 @@ def _end_of_cite(line: Paragraph) -> int:
     ends = [end for end in ends if _unclosed(head[:end]) == 0]
     if address := _URL.search(head):
         ends = [end for end in ends if 0 <= end - address.end() < 80] or [address.end()]
-    return next((end for end in ends if _source_signs(head[:end]) >= 2), 0)
+    return next((end for end in ends if source_signs(head[:end]) >= 2), 0)
 
 
 def _reads_as_body(line: Paragraph) -> bool:
@@ -293,7 +367,8 @@ def _reads_as_body(line: Paragraph) -> bool:
     return len(later) >= 4 or (len(line.words) > LONGEST_CITE and is_cut(line.cut(LONGEST_CITE // 2)))
 
 
-def _source_signs(text: str) -> int:
+def source_signs(text: str) -> int:
+    """How many it has of a date, an address, a title, a record of access and an author's standing."""
     head = text[:LONGEST_CITE]
     dated = _DATE.search(head) or _YEAR.search(head)
     return bool(dated) + sum(bool(sign.search(head)) for sign in (_URL, _TITLE, _RECORD, _QUALIFIED))

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from debater.core import word
-from debater.core.cards import Card, Origin, Span, merge_spans
+from debater.core.cards import Card, Origin, Span, merge_spans, words_in
 from debater.core.frozen import Frozen
 from debater.core.text import one_line
 from debater.library.cites import author_and_year
@@ -17,6 +17,7 @@ from debater.library.word.clues import cite_at_end
 from debater.library.word.layout import Cutting, LooseLine, lay_out
 from debater.library.word.paragraphs import Paragraph, read_paragraphs
 from debater.library.word.sides import side_shown
+from debater.library.word.stops import without_stop_marks
 from debater.library.word.styles import TAG_LEVEL, RunLook
 
 _RECUT = re.compile(r"\b[12][AN][CR] ")
@@ -58,18 +59,21 @@ class Document:
         return [entry for entry in self.entries if isinstance(entry, Card)]
 
 
-def read_document(source: str | Path | bytes, name: str = "") -> Document:
-    """A .docx file, from its path or its bytes. `name` is the cards' source, by default the file's name."""
+def read_document(source: str | Path | bytes, name: str = "", *, whole: bool = False) -> Document:
+    """A .docx file, from its path or its bytes. `name` is the cards' source, by default the file's name.
+
+    It is read as a speech, so a marked card's reading stops at the mark. With `whole` it goes on to the end.
+    """
     name = name or ("" if isinstance(source, bytes) else Path(source).name)
     with opened(source, name or "The file") as archive:
         properties = archive.properties()
-        parts = list(lay_out(read_paragraphs(archive)))
-    return Document(name, tuple(_entries(parts, name, properties)))
+        parts = list(lay_out(without_stop_marks(read_paragraphs(archive))))
+    return Document(name, tuple(_entries(parts, name, properties, whole)))
 
 
 def read_cards(source: str | Path | bytes, name: str = "") -> list[Card]:
-    """The cards of a .docx file, in order."""
-    return read_document(source, name).cards
+    """The cards of a .docx file, in order, each with all its highlighting."""
+    return read_document(source, name, whole=True).cards
 
 
 class _Printed(Frozen):
@@ -81,13 +85,16 @@ class _Printed(Frozen):
     year: int | None
 
 
-def _entries(parts: Sequence[LooseLine | Cutting], name: str, properties: dict[str, str]) -> Iterator[Entry]:
+def _entries(
+    parts: Sequence[LooseLine | Cutting], name: str, properties: dict[str, str], whole: bool
+) -> Iterator[Entry]:
     above: dict[int, str] = {}
     origin = Origin(source=name, side=side_shown(name, ()), own=True)
     tag = ""
     for part, following in zip(parts, [*parts[1:], None], strict=False):
         if isinstance(part, Cutting):
-            yield card_of(tag, part, origin, properties)
+            card = card_of(tag, part, origin, properties)
+            yield card if whole else _as_spoken(card, part)
         elif 0 < part.level < TAG_LEVEL:
             tag = one_line(part.text)
             above = {level: text for level, text in above.items() if level < part.level} | {part.level: tag}
@@ -104,7 +111,7 @@ def _entries(parts: Sequence[LooseLine | Cutting], name: str, properties: dict[s
 
 def card_of(tag: str, cutting: Cutting, origin: Origin, properties: dict[str, str]) -> Card:
     """The card that a tag and the paragraphs of a cite and a body make."""
-    body = cutting.body if cutting.exact else [_trimmed(line) for line in cutting.body]
+    body = _body(cutting)
     cite = " ".join(line.text if cutting.exact else one_line(line.words) for line in cutting.cite)
     origin = origin.but(fiction=word.says_fiction(cite), our_highlight=word.OUR_HIGHLIGHT_MARK in cite)
     if printed := _printed(properties.get(word.cite_property(cite))):
@@ -113,6 +120,7 @@ def card_of(tag: str, cutting: Cutting, origin: Origin, properties: dict[str, st
         cite = cite or cite_at_end(tag)
         short = _short_cite(cutting.cite) or cite_at_end(tag)
         author, year = author_and_year(_RECUT.sub("", short), _RECUT.sub("", cite))
+    has_colour = any(line.share(lambda look: look.coloured) for line in body)
     return Card(
         tag=tag,
         cite=cite,
@@ -121,9 +129,24 @@ def card_of(tag: str, cutting: Cutting, origin: Origin, properties: dict[str, st
         text="\n".join(line.text for line in body),
         underline=_spans(body, lambda look: look.underline, cutting.exact),
         emphasis=_spans(body, lambda look: look.emphasis, cutting.exact),
-        highlight=_spans(body, lambda look: look.highlight, cutting.exact),
+        highlight=_spans(body, lambda look: look.coloured if has_colour else look.highlight, cutting.exact),
         origin=origin,
     )
+
+
+def _as_spoken(card: Card, cutting: Cutting) -> Card | Analytic:
+    """The card read as far as its mark. Only its tag, if the mark comes before any word to read."""
+    stops = _spans(_body(cutting), lambda look: look.after_stop, exact=False)
+    if not stops:
+        return card
+    read = merge_spans((start, min(end, stops[0][0])) for start, end in card.read_spans)
+    if not words_in(card.text, read):
+        return Analytic(card.tag, card.origin.headings, is_tag=True)
+    return card.but(highlight=read)
+
+
+def _body(cutting: Cutting) -> list[Paragraph]:
+    return cutting.body if cutting.exact else [_trimmed(line) for line in cutting.body]
 
 
 def _printed(described: str | None) -> _Printed | None:

@@ -1,20 +1,21 @@
 """Which paragraphs are headings, tags, cites and bodies."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from debater.core import word
 from debater.library.word import clues
 from debater.library.word.paragraphs import Paragraph
-from debater.library.word.styles import TAG_LEVEL
+from debater.library.word.styles import TAG_LEVEL, RunLook
 
 _OUR_STYLES = {
     style.lower(): style for style in (word.CITE_STYLE, word.BODY_STYLE, word.TEXT_STYLE, word.NOTE_STYLE)
 }
 _UNDERTAG = -1
 _MOST_CITE_LINES = 5
+_MOST_WRAPPED_LINES = 10
 _SHORTEST_UNCITED_BODY = 300
 
 
@@ -72,22 +73,35 @@ class Seam(NamedTuple):
     body: int
 
 
-def seams(lines: list[Paragraph]) -> list[Seam]:
-    """The cards that begin inside what was taken for one body. Its lines have marks, but no styles or sizes."""
+def seams(lines: list[Paragraph], is_cited: bool) -> list[Seam]:
+    """The cards that begin inside what was taken for one body. Its lines have marks, but no styles or sizes.
+
+    If the body has a cite of its own, its first line is always left to it.
+    """
     found: list[Seam] = []
-    starts = sorted(_cite_starts(lines, [0] * len(lines), in_card=True))
-    for start, end in pairwise([*starts, len(lines)]):
+    starts = _cite_starts(lines, [0] * len(lines), in_card=True)
+    if not is_cited and lines and clues.cite_signs(lines[0]) >= 3:
+        starts.add(0)
+    floor = int(is_cited)
+    for start, end in pairwise([*sorted(starts), len(lines)]):
         body = start + _cite_length(lines[start:end])
-        floor = found[-1].body + 1 if found else 0
+        if start < floor or body == end:
+            continue
         # A list of references has cites too, but nobody has marked words to read under them.
-        if start < floor or not any(map(clues.is_cut, lines[body:end])):
+        is_sure = clues.opens_as_cite(lines[start]) and clues.cite_signs(lines[start]) >= 5
+        if not any(map(clues.is_marked, lines[body:end])) and not (
+            is_sure and clues.cite_signs(lines[body]) < 3
+        ):
             continue
         tag = start
-        if tag > floor and _is_typed_tag(lines[tag - 1], lines[floor : tag - 1] or lines[:1], True):
+        if tag > floor and _is_typed_tag(
+            lines[tag - 1], lines[start], lines[max(0, floor - 1) : tag - 1], tag > 1
+        ):
             tag -= 1
-        while tag > floor and clues.looks_like_tag(lines[tag - 1]):
+        while tag > floor and (clues.looks_like_tag(lines[tag - 1]) or clues.is_label(lines[tag - 1])):
             tag -= 1
         found.append(Seam(tag, start, body))
+        floor = body + 1
     return found
 
 
@@ -105,13 +119,25 @@ def _divided(paragraph: Paragraph) -> list[Paragraph]:
     return [piece for line in lines for piece in clues.pieces(line)]
 
 
+def _unwrapped(lines: list[Paragraph]) -> Iterator[Paragraph]:
+    """The lines, with those of a wrapped cite joined."""
+    at = 0
+    while at < len(lines):
+        line = lines[at]
+        count = 0 if line.style.level else clues.wrapped_cite(lines[at : at + _MOST_WRAPPED_LINES])
+        for more in lines[at + 1 : at + count]:
+            line = replace(line, runs=(*line.runs, (" ", RunLook()), *more.runs))
+        yield line
+        at += count or 1
+
+
 def _guessed(paragraphs: list[Paragraph]) -> Iterator[LooseLine | Cutting]:
-    paragraphs = [line for paragraph in paragraphs for line in _divided(paragraph)]
+    paragraphs = list(_unwrapped([line for paragraph in paragraphs for line in _divided(paragraph)]))
     lines = [line for line in paragraphs if line.words]
     after_gap = {id(line) for above, line in pairwise(paragraphs) if not above.words}
     levels = _levels(lines)
     starts = _cite_starts(lines, levels)
-    _lower_tags(lines, levels, starts)
+    _lower_tags(lines, levels, starts, after_gap)
     at = 0
     while at < len(lines):
         end = at + 1
@@ -119,9 +145,10 @@ def _guessed(paragraphs: list[Paragraph]) -> Iterator[LooseLine | Cutting]:
             while end < len(lines) and not levels[end] and end not in starts:
                 end += 1
             is_tagged = at > 0 and levels[at - 1] == TAG_LEVEL
-            cutting = _cutting(lines[at:end], at in starts, is_tagged, end in starts, after_gap)
+            next_cite = lines[end] if end in starts else None
+            cutting = _cutting(lines[at:end], at in starts, is_tagged, next_cite, after_gap)
             if cutting:
-                yield _with_whole_cite(cutting)
+                yield with_whole_cite(cutting)
                 at += len(cutting.cite) + len(cutting.body)
         for index in range(at, end):
             level = levels[index] or _typed(lines[index], index + 1 in starts)
@@ -129,12 +156,14 @@ def _guessed(paragraphs: list[Paragraph]) -> Iterator[LooseLine | Cutting]:
         at = end
 
 
-def _lower_tags(lines: list[Paragraph], levels: list[int], starts: set[int]) -> None:
+def _lower_tags(lines: list[Paragraph], levels: list[int], starts: set[int], after_gap: set[int]) -> None:
     """Where a plain undertag parts a styled tag from its cite, put the tag next to the cite."""
     for at in starts:
         if at >= 2 and levels[at - 2 : at] == [TAG_LEVEL, 0] and at - 1 not in starts:
             tag, under = lines[at - 2 : at]
-            is_undertag = under.words[0] in "-–—" or not clues.looks_like_tag(under)
+            is_undertag = under.words[0] in "-–—" or not (
+                clues.looks_like_tag(under) or id(under) in after_gap
+            )
             if is_undertag and len(tag.words.split()) > 2 and not clues.is_cut(under):
                 lines[at - 2 : at], levels[at - 2 : at] = [under, tag], [_UNDERTAG, TAG_LEVEL]
 
@@ -220,7 +249,7 @@ def _cite_length(lines: list[Paragraph]) -> int:
 
 
 def _cutting(
-    lines: list[Paragraph], is_cited: bool, is_tagged: bool, above_cite: bool, after_gap: set[int]
+    lines: list[Paragraph], is_cited: bool, is_tagged: bool, next_cite: Paragraph | None, after_gap: set[int]
 ) -> Cutting | None:
     """The card that these lines begin with, if any."""
     first = lines[0]
@@ -235,13 +264,14 @@ def _cutting(
     if len(lines) == length == 1 and clues.is_highlighted(first.cut(60)) and clues.cite_ends_in("", first):
         length = 0
     body = lines[length:]
-    body = body[: _body_length(body, above_cite, is_tagged, after_gap)]
+    body = body[: _body_length(body, next_cite, is_tagged, after_gap)]
     if length == 1 and len(body) > 1 and clues.is_bare_cite(first) and clues.is_address(body[-1]):
         return Cutting([first, body[-1]], body[:-1])
     return Cutting(lines[:length], body) if body else None
 
 
-def _with_whole_cite(cutting: Cutting) -> Cutting:
+def with_whole_cite(cutting: Cutting) -> Cutting:
+    """The cutting, with any of its cite that ran on into the body's first line given back."""
     first, *others = cutting.body
     end = clues.cite_ends_in(" ".join(line.words for line in cutting.cite), first)
     if not end or not (rest := first.cut(end)).words:
@@ -254,10 +284,12 @@ def _is_uncited_card(lines: list[Paragraph]) -> bool:
     return sum(len(line.words) for line in cut) >= _SHORTEST_UNCITED_BODY
 
 
-def _body_length(lines: list[Paragraph], above_cite: bool, is_tagged: bool, after_gap: set[int]) -> int:
+def _body_length(
+    lines: list[Paragraph], next_cite: Paragraph | None, is_tagged: bool, after_gap: set[int]
+) -> int:
     """How many of the lines are the card's. What a debater typed below its last marked line is not."""
     end = len(lines)
-    if above_cite and end > 1 and _is_typed_tag(lines[-1], lines[:-1], is_tagged):
+    if next_cite and end > 1 and _is_typed_tag(lines[-1], next_cite, lines[:-1], is_tagged):
         end -= 1
     marked = [at for at in range(end) if clues.is_marked(lines[at]) and not clues.looks_like_tag(lines[at])]
     last = marked[-1] if marked else 0
@@ -280,14 +312,14 @@ def _body_length(lines: list[Paragraph], above_cite: bool, is_tagged: bool, afte
     return end
 
 
-def _is_typed_tag(line: Paragraph, body: list[Paragraph], is_tagged: bool) -> bool:
+def _is_typed_tag(line: Paragraph, cite: Paragraph, body: list[Paragraph], is_tagged: bool) -> bool:
     if clues.is_address(line):
         return False
-    if clues.looks_like_tag(line):
+    if clues.looks_like_tag(line) or clues.announces(line, cite):
         return True
     if clues.is_bold(line) and line.size >= 13 and line.share(lambda look: look.underline) < 0.9:
         return True
-    if line.size >= 13 > body[-1].size and len(line.words) <= 300 and not clues.is_highlighted(line):
+    if body and line.size >= 13 > body[-1].size and len(line.words) <= 300 and not clues.is_highlighted(line):
         return True
     if len(line.words) < 80 and clues.is_bold(line) and not clues.is_highlighted(line):
         return True

@@ -36,10 +36,19 @@ class RunLook(NamedTuple):
     size: float = 11
     cite_style: bool = False
     emphasis_style: bool = False
+    grey_marker: bool = False
+    grey_shade: bool = False
+    after_stop: bool = False
+    """It comes straight after a mark that says where the speaker stopped."""
 
     @property
     def highlight(self) -> bool:
         return self.marker or self.shaded
+
+    @property
+    def coloured(self) -> bool:
+        """Highlighted, and not in the grey that keeps another team's highlighting in sight."""
+        return not self.grey_marker if self.marker else self.shaded and not self.grey_shade
 
     @property
     def emphasis(self) -> bool:
@@ -157,12 +166,19 @@ def _formatting(properties: Element | None) -> dict[str, Any]:
                 look["boxed"] = setting not in _OFF
             case "highlight":
                 look["marker"] = setting not in _OFF and setting != "white"
+                look["grey_marker"] = setting in ("lightgray", "darkgray")
             case "shd":
                 fill = child.get(W + ("color" if setting == "solid" else "fill"), "")
                 look["shaded"] = setting != "nil" and _is_marker_colour(fill)
+                look["grey_shade"] = look["shaded"] and _is_grey(fill)
             case "sz" if re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)?", setting):
                 look["size"] = float(setting) / 2
     return look
+
+
+def _is_grey(fill: str) -> bool:
+    channels = bytes.fromhex(fill)
+    return max(channels) - min(channels) < 0x10
 
 
 def _is_marker_colour(fill: str) -> bool:
