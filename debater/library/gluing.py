@@ -1,41 +1,66 @@
 """Parting cards that were glued into one body, by the rules that lay out a Word file."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from debater.core.cards import Card, card_id, covers
 from debater.core.text import one_line
 from debater.library.markup import Marked, between
+from debater.library.word import clues
 from debater.library.word.document import card_of
-from debater.library.word.layout import Cutting, seams
+from debater.library.word.layout import Cutting, seams, with_whole_cite
 from debater.library.word.paragraphs import Paragraph
 from debater.library.word.styles import RunLook, Style
 
+MOST_LINES = 5000
+"""A body with more paragraphs is left whole, since the time to lay it out would stall an import."""
 _NO_STYLE = Style(frozenset(), 0, {})
 
 
 def split_card(card: Card) -> list[Card]:
     """The cards in a card's body, each with its own tag, cite and marks. `[card]` if it holds no other.
 
-    Every word goes into one card's tag, cite or body, in order. Each new body has a new id.
+    Every word goes into one card's tag, cite or body, in order. Each new body has a new id. Where the card's
+    cite is only more of its tag and the true cite opens the body, the result is one card, put right.
     """
-    if "\n" not in card.text or card.origin.fiction:
+    texts = card.text.split("\n")
+    if (
+        card.origin.fiction
+        or not 1 < len(texts) <= MOST_LINES
+        or not any(map(clues.may_hold_cite, texts[:-1]))
+    ):
         return [card]
-    placed = list(_lines(card))
+    placed = _lines(card)
     lines = [line for _, line in placed]
-    found = [seam for seam in seams(lines) if seam.tag]
+    is_cited = clues.reads_as_cite(card.cite)
+    found = seams(lines, is_cited)
     if not found:
         return [card]
-    start, last = placed[found[0].tag - 1]
-    own = between(Marked(card.text, card.underline, card.emphasis, card.highlight), 0, start + len(last.text))
-    cards = [card.but(id=card_id(own.text), **own._asdict())]
-    origin = card.origin.but(group="")
+    cards, lead = [], [card.tag, card.cite]
+    if found[0].tag:
+        cards, lead = [_shortened(card, placed[found[0].tag][0])], []
     for seam, end in zip(found, [*(seam.tag for seam in found[1:]), len(lines)], strict=True):
-        tag = one_line(" ".join(line.text for line in lines[seam.tag : seam.cite])) or cards[-1].tag
-        cards.append(card_of(tag, Cutting(lines[seam.cite : seam.body], lines[seam.body : end]), origin, {}))
+        origin = card.origin.but(group="") if cards else card.origin
+        # As in a Word file, a cite with no tag of its own stands under the tag before it.
+        tag = _joined([*lead, *(line.text for line in lines[seam.tag : seam.cite])])
+        cutting = with_whole_cite(Cutting(lines[seam.cite : seam.body], lines[seam.body : end]))
+        cards.append(card_of(tag or (cards or [card])[-1].tag, cutting, origin, {}).but(origin=origin))
+        lead = []
     return cards
 
 
+def _joined(texts: Iterable[str]) -> str:
+    return one_line(" ".join(texts))
+
+
+def _shortened(card: Card, end: int) -> Card:
+    marked = Marked(card.text, card.underline, card.emphasis, card.highlight)
+    own = between(marked, 0, len(card.text[:end].rstrip()))
+    return card.but(id=card_id(own.text), **own._asdict())
+
+
 def _lines(card: Card) -> list[tuple[int, Paragraph]]:
+    """The body's lines as a Word file would give them, each with the offset of its start."""
     marks = (card.emphasis, card.underline, card.highlight)
     edges = sorted({0, len(card.text), *(edge for spans in marks for span in spans for edge in span)})
     runs = []
@@ -44,7 +69,9 @@ def _lines(card: Card) -> list[tuple[int, Paragraph]]:
         runs.append((card.text[start:end], RunLook(bold, underline, marker=marker, emphasis_style=bold)))
     placed, start = [], 0
     for line in Paragraph(tuple(runs), _NO_STYLE).lines():
-        if line.words:
-            placed.append((start, line))
-        start += len(line.text) + 1
+        for piece in clues.pieces(line):
+            if piece.words:
+                placed.append((start, piece))
+            start += len(piece.text)
+        start += 1
     return placed

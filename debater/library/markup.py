@@ -95,7 +95,14 @@ def laid_over(marked: Marked, body: str) -> Marked | None:
 
 
 def spans_of(excerpt: str, body: str) -> tuple[Span, ...]:
-    """Where an excerpt's words stand in the body, in order. Empty if they are not all there."""
+    """Where an excerpt's words stand in the body, in order, in any case. Empty unless all are there."""
+    spans = _spans_of(excerpt, body)
+    if not spans and excerpt and len(lower := body.lower()) == len(body):
+        return _spans_of(excerpt.lower(), lower)
+    return spans
+
+
+def _spans_of(excerpt: str, body: str) -> tuple[Span, ...]:
     words = excerpt.split()
     # The latest place that each word can have, so that taking a long phrase never strands the words after it.
     latest = [len(body)]

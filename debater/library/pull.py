@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import fields
 from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
@@ -15,9 +15,11 @@ from debater.core.errors import InputError, ProviderError
 from debater.core.frozen import Frozen
 from debater.core.text import counted
 from debater.journal.files import SHIPPED, parse_toml, read_text, validated, write_whole
+from debater.library.filing import filed_rows
 from debater.library.library import Library
-from debater.library.rows import card_from_row, event_named
-from debater.library.tables import READERS
+from debater.library.report import AddReport
+from debater.library.rows import event_named
+from debater.library.tables import READERS, Row
 
 EVENTS = ("cx", "ld", "pf")
 GROWTH = 2
@@ -62,16 +64,8 @@ class RemoteFile(NamedTuple):
     digest: str
 
 
-@dataclass
-class PullReport:
-    """What a pull added."""
-
-    files: int = 0
-    found: int = 0
-    """Cards of the seasons and events asked for, counting repeats."""
-    new_cards: int = 0
-    skipped: list[tuple[str, str]] = field(default_factory=list)
-    """Each file or card left out, and why."""
+class PullReport(AddReport):
+    """What a pull added. `found` counts the cards of the seasons and events asked for."""
 
 
 class Pull:
@@ -139,8 +133,9 @@ class Pull:
                 self._require((1 + GROWTH) * file.size)
                 tell(f"[{number}/{count}] Downloading {file.path} ({_size(file.size)})")
                 path = _download(self.repository, file, self._downloads)
+                rows = AddReport(files=1)
                 try:
-                    added = self._library.add_cards(self._cards(path), self._dataset.source)
+                    added = self._library.add_cards(self._cards(path, file.path, rows), self._dataset.source)
                 except _Unreadable as error:
                     report.skipped.append((file.path, str(error)))
                     continue
@@ -149,25 +144,31 @@ class Pull:
                     # A search by another program need not wait for the next download.
                     self._library.close()
                 self._record(file)
-                report.files += 1
-                report.found += added.found
-                report.new_cards += added.new_cards
-                report.skipped += added.skipped
+                for field in fields(report):
+                    total = (
+                        getattr(report, field.name) + getattr(rows, field.name) + getattr(added, field.name)
+                    )
+                    setattr(report, field.name, total)
                 tell(
                     f"[{number}/{count}] Kept {counted(added.found, 'card')}, {added.new_cards:,} of them new"
                 )
+        for line in report.row_lines():
+            tell(line)
         return report
 
-    def _cards(self, path: Path) -> Iterator[Card]:
+    def _cards(self, path: Path, shown: str, report: AddReport) -> Iterator[Card]:
+        for card, _ in filed_rows(self._rows(path), shown, self._dataset.source, report, self._wanted.keeps):
+            yield card.but(origin=card.origin.but(own=False)) if card.origin.own else card
+
+    def _rows(self, path: Path) -> Iterator[Row]:
         filters = {"year": self._wanted.seasons, "event": self._wanted.events}
         unseen = {column for column, wanted in filters.items() if wanted}
         with path.open("rb") as file:
             try:
-                for row in filter(None, READERS[path.suffix.lower()](file, path.stat().st_size)):
-                    if unseen:
+                for row in READERS[path.suffix.lower()](file, path.stat().st_size):
+                    if unseen and isinstance(row, dict):
                         unseen -= {str(name).strip().lower() for name in row}
-                    if (card := card_from_row(row, self._dataset.source)) and self._wanted.keeps(card):
-                        yield card.but(origin=card.origin.but(own=False)) if card.origin.own else card
+                    yield row
             except InputError as error:
                 raise _Unreadable(error) from None
         if unseen:
@@ -231,7 +232,8 @@ def _checked(dataset: _Dataset, seasons: Iterable[int], events: Iterable[str]) -
         )
     if others := wanted.events.difference(EVENTS):
         raise InputError(f'There is no event called "{min(others)}". Choose cx, ld or pf.')
-    return wanted
+    # Camp files are policy files, and their rows name no event.
+    return wanted.but(events=wanted.events | {""}) if "cx" in wanted.events else wanted
 
 
 def _listing(repository: str) -> list[RemoteFile]:

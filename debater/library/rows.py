@@ -87,6 +87,12 @@ def card_from_row(row: Mapping[str, Any], source: str) -> Card | None:
     )
 
 
+def has_highlighting(row: Mapping[str, Any]) -> bool:
+    """Whether the row names words to read."""
+    cells = (value for key, value in row.items() if value and column_named(key) in ("spoken", "read"))
+    return any(_text(cell) and _text(cell) not in _NULLS for cell in cells)
+
+
 def card_json(card: Card) -> dict[str, Any]:
     """A card as plain data, with the words read aloud."""
     return card.model_dump(mode="json") | {"read": card.read}

@@ -3,26 +3,40 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from debater.core.decoding import decode
+from debater.core.decoding import decoded
 from debater.core.errors import InputError
+from debater.library.records import records
 from debater.library.rows import BODY_COLUMNS, COLUMNS, column_named
 
 DOCUMENT_COLUMN = "filepath"
 """Read only to tell where one document ends and the next begins. It is never stored."""
-Row = dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Guess:
+    """What had to be assumed to read a file. It comes among the rows, for the report."""
+
+    text: str
+
+
+Row = dict[str, Any] | Guess | None
 """None stands for a line that could not be read."""
 
 _WHOLE_BYTES = 100_000_000
 _LINE_CHARACTERS = 30_000_000
 _BATCH_ROWS = 256
 _TITLE_ROWS = 20
+_HEADER_CHARACTERS = 1000
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _NO_BODY = 'it has no column for the body; name the columns "tag", "cite" and "text"'
 
 
@@ -46,7 +60,12 @@ def parquet_rows(file: IO[bytes], size: int) -> Iterator[Row]:
 
 
 def json_rows(file: IO[bytes], size: int) -> Iterator[Row]:
-    lines = _lines(file, size)
+    if not size:
+        raise InputError("it is empty")
+    encoding = json.detect_encoding(file.read(4))
+    file.seek(0)
+    # A byte that is not UTF-8 spoils only its own line.
+    lines = _streamed(file, encoding, "surrogateescape")
     first = next((line for line in lines if line.strip()), "")
     is_one_value = first.lstrip().startswith("[") or first.strip() == "{"
     if is_one_value and size > _WHOLE_BYTES:
@@ -63,12 +82,20 @@ def json_rows(file: IO[bytes], size: int) -> Iterator[Row]:
 
 
 def csv_rows(file: IO[bytes], size: int) -> Iterator[Row]:
-    lines = _lines(file, size)
+    if not size:
+        raise InputError("it is empty")
+    if size > _WHOLE_BYTES:
+        lines, guess = _streamed(file, "utf-8-sig", "strict"), ""
+    else:
+        text, guess = decoded(file.read(), "it")
+        lines = io.StringIO(text)
     csv.field_size_limit(max(csv.field_size_limit(), _LINE_CHARACTERS))
     names, delimiter = _header(islice(lines, _TITLE_ROWS))
-    for cells in _records(csv.reader(lines, delimiter=delimiter, strict=True)):
+    for cells in records(lines, delimiter, len(names)):
         fits = cells is not None and not any(cells[len(names) :])
         yield dict(zip(names, cells or (), strict=False)) if fits else None
+    if guess:
+        yield Guess(guess)
 
 
 READERS: dict[str, Callable[[IO[bytes], int], Iterator[Row]]] = {
@@ -81,21 +108,14 @@ READERS: dict[str, Callable[[IO[bytes], int], Iterator[Row]]] = {
 }
 
 
-def _records(reader: Iterator[list[str]]) -> Iterator[list[str] | None]:
-    while True:
-        try:
-            yield next(reader)
-        except StopIteration:
-            return
-        except csv.Error:
-            yield None
-
-
 def _header(lines: Iterable[str]) -> tuple[list[str], str]:
     """The column names and their separator, from below any title rows."""
     for number, line in enumerate(lines):
-        delimiter = max(",;\t|", key=line.count)
-        names = next(_records(csv.reader([line], delimiter=delimiter)), None) or []
+        try:
+            delimiter = csv.Sniffer().sniff(line[:_HEADER_CHARACTERS], ",;\t|").delimiter
+        except csv.Error:
+            delimiter = ","
+        names = next(records([line], delimiter, 0), None) or []
         # A cell could be the one word "text", so a header below the first line needs two known names.
         known = sum(column_named(name) in COLUMNS for name in names)
         if _has_body(names) and (known > 1 or not number):
@@ -108,6 +128,9 @@ def _has_body(names: Iterable[str]) -> bool:
 
 
 def _whole(text: str) -> list[object]:
+    if stray := _UNDECODED.search(text):
+        line = text.count("\n", 0, stray.start()) + 1
+        raise InputError(f"it is not UTF-8 at line {line:,}, as JSON must be; save it as UTF-8")
     try:
         whole = json.loads(text)
     except json.JSONDecodeError as error:
@@ -119,22 +142,18 @@ def _whole(text: str) -> list[object]:
 
 def _parsed(line: str) -> object:
     try:
+        line.encode()
         return json.loads(line) if line.strip() else {}
     except (ValueError, RecursionError):
         return None
 
 
-def _lines(file: IO[bytes], size: int) -> Iterator[str]:
-    if not size:
-        raise InputError("it is empty")
-    if size <= _WHOLE_BYTES:
-        yield from io.StringIO(decode(file.read(), "it"))
-        return
-    text = io.TextIOWrapper(file, encoding="utf-8-sig")
+def _streamed(file: IO[bytes], encoding: str, errors: str) -> Iterator[str]:
+    text = io.TextIOWrapper(file, encoding, errors)
     try:
         while line := text.readline(_LINE_CHARACTERS):
             if len(line) == _LINE_CHARACTERS:
                 raise InputError("it has a line of over 30 million characters; put one card on each line")
             yield line
     except UnicodeDecodeError:
-        raise InputError("a text file of over 100 MB must be UTF-8; save it so") from None
+        raise InputError("it must be UTF-8, as it is JSON or is over 100 MB; save it so") from None

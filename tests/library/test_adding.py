@@ -56,7 +56,7 @@ SAVED = {
 def test_rows_read_alike_however_they_were_saved(name):
     data = SAVED[name]
     rows = tables.READERS["." + name.lower().split(".")[1]](io.BytesIO(data), len(data))
-    assert [card_from_row(row, "s") for row in rows if row] == CLEAN
+    assert [card_from_row(row, "s") for row in rows if isinstance(row, dict) and row] == CLEAN
 
 
 def test_a_row_keeps_its_marks_and_filing_but_no_students_name(library, tmp_path):
@@ -179,9 +179,9 @@ def test_a_damaged_file_gives_rows_or_a_message(name, place, noise, cut_off):
     try:
         rows = list(tables.READERS["." + name.lower().split(".")[1]](io.BytesIO(data), len(data)))
     except InputError as error:
-        assert str(error).startswith(("it", "a text file"))
+        assert str(error).startswith("it")
     else:
-        assert all(row is None or isinstance(row, dict) for row in rows)
+        assert all(row is None or isinstance(row, dict | tables.Guess) for row in rows)
 
 
 def test_nothing_to_add_makes_no_library(library, tmp_path):
@@ -197,8 +197,8 @@ def test_a_file_that_fails_midway_adds_nothing(library, tmp_path, monkeypatch):
     before = list(library.export())
     monkeypatch.setattr(tables, "_WHOLE_BYTES", 100)
     with zipfile.ZipFile(tmp_path / "camp.zip", "w") as archive:
-        archive.writestr("rows.jsonl", LINES.encode() * 100 + b"\xff")
-    with pytest.raises(InputError, match=r"^Cannot read all of \S+rows.jsonl: [^:]+ Nothing was added.$"):
+        archive.writestr("rows.csv", as_csv().encode() * 100 + b"\xff")
+    with pytest.raises(InputError, match=r"^Cannot read all of \S+rows.csv: [^:]+ Nothing was added.$"):
         library.add(tmp_path / "camp.zip")
     assert list(library.export()) == before
 

@@ -13,6 +13,7 @@ from huggingface_hub import constants
 
 from debater.library import Library
 from debater.library.pull import Pull
+from tests.library.test_gluing import glued_markup
 from tests.loopback import serving
 from tests.rounds import card
 
@@ -141,6 +142,25 @@ def test_filters_keep_their_cards_and_a_wider_pull_fetches_the_rest(hub, cli):
     assert tags() == ["Tag 3"]
     cli("evidence", "pull", "--event", "cx")
     assert tags() == ["Tag 1", "Tag 3"]
+
+
+def test_policy_keeps_camp_cards_which_name_no_event(hub, cli):
+    hub.files[SECOND] = parquet(row(3, "2020", "pf"), row(4, "2020", None))
+    cli("evidence", "pull", "--event", "ld")
+    assert tags() == ["Tag 2"]
+    cli("evidence", "pull", "--event", "cx")
+    assert tags() == ["Tag 1", "Tag 2", "Tag 4"]
+
+
+def test_a_pull_splits_glued_rows_and_counts_every_row_that_it_leaves_out(hub, cli):
+    glued = row(1, "2019", "cx") | {"markup": glued_markup(), "fulltext": None}
+    rows = [glued, row(2, "2019", "ld"), row(3, "2019", "cx") | {"fulltext": None}]
+    hub.files = {"cards.jsonl": "\n".join([*map(json.dumps, rows), '{"tag": "torn']).encode()}
+    result = cli("evidence", "pull", "--event", "cx", "--json")
+    report = json.loads(result.out)
+    assert [report[name] for name in ("found", "split_rows", "unwanted", "analytics")] == [2, 1, 1, 1]
+    assert "Skipped 1 row of cards.jsonl" in result.err and "Split 1 row" in result.err
+    assert sorted(each.author for each in Library().cards()) == ["Testor", "Varga"]
 
 
 def test_a_removed_source_or_a_changed_file_is_fetched_again(hub):
