@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from debater.api import edits, setup
-from debater.api.evidence_check import needs_cards
+from debater.api.files import FilesReport, GivenFiles, check_cases, files_for, files_report
 from debater.api.runner import Hooks, Runner
 from debater.checks.audit import Audit, audit, report
 from debater.core.ballots import Ballot
+from debater.core.blocks import Files
 from debater.core.cards import Card
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
@@ -39,6 +40,8 @@ class Debate:
     """One round. It is saved in `folder` as it goes, and `Debate.resume(folder)` picks it up again.
 
     With no resolution it is a practice round. `humans` are seats: a speech, a speaker or a side.
+    `aff_files` and `neg_files` are Word files, folders or sources in the library, whose blocks a side reads
+    as written; the sides in `files_only` read nothing else.
     `cases` seats documents as speeches. `cap` is in US dollars, and None lifts it.
     `effort` is how hard the models think. `at_once` is the most calls at once: unless it is given,
     eight, and one to a local server. `answerer` takes the place of every model, for tests and benchmarks.
@@ -62,6 +65,9 @@ class Debate:
         neg: Team | None = None,
         humans: Names = (),
         cases: Mapping[str, str | Path] | None = None,
+        aff_files: GivenFiles = None,
+        neg_files: GivenFiles = None,
+        files_only: Names = (),
         case_only: bool = False,
         out: str | Path | None = None,
         cap: float | None = DEFAULT_CAP,
@@ -94,10 +100,15 @@ class Debate:
             at_once=at_once,
             effort=effort,
         )
-        resolution, cards = setup.topic_and_library(resolution, library, cardless=not needs_cards(seats))
+        given = {Side.AFF: aff_files, Side.NEG: neg_files}
+        seats, files = files_for(seats, given, files_only, setup.source_library(resolution, library), book)
+        check_cases(seats)
+        resolution, cards = setup.library_for(seats, resolution, library)
+        years = [cards.latest_year, *(each.latest_year for each in files)]
         chosen = {
             "resolution": resolution,
-            "today": today or (practice_packet().year if cards.is_practice else cards.latest_year),
+            "today": today
+            or (practice_packet().year if cards.is_practice else max(filter(None, years), default=None)),
             "seed": seed,
             "paradigm": load_paradigm(paradigm, book) if paradigm else "",
             "library": "" if cards.is_practice else str(cards.path.resolve()),
@@ -107,7 +118,7 @@ class Debate:
         }
         settings = validated(Settings, dict(seats) | chosen, "The round")
         setup.check(settings, book, needs_keys=answerer is None)
-        journal = setup.begin(settings, cases or {}, out)
+        journal = setup.begin(settings, cases or {}, out, files)
         self._runner = Runner(journal, Hooks(on_event, notify, gate, answerer), cards)
         register_notebook_display()
 
@@ -122,6 +133,9 @@ class Debate:
         judges: Names | None = None,
         effort: Effort | None = None,
         at_once: int | None = None,
+        aff_files: GivenFiles = None,
+        neg_files: GivenFiles = None,
+        files_only: Names = (),
         on_event: Callable[[Event], None] | None = None,
         notify: Callable[[str], None] | None = None,
         gate: Gate | None = None,
@@ -129,18 +143,20 @@ class Debate:
     ) -> Self:
         """A saved round, ready to go on. Each setting that is given here replaces its own."""
         debate = cls._of(Runner(Journal(folder), Hooks(on_event, notify, gate, answerer)))
-        settings = debate.round.settings
+        settings, files = debate._with_files(aff_files, neg_files, files_only, library)
         limits = {"cap": cap, "effort": effort, "at_once": at_once}
         changes: dict[str, Any] = {name: value for name, value in limits.items() if value is not None}
         if library is not None and not settings.practice:
-            cardless = not needs_cards(settings, len(debate.speeches))
-            _, cards = setup.topic_and_library(settings.resolution, library, cardless=cardless)
+            _, cards = setup.library_for(settings, settings.resolution, library, len(debate.speeches))
             changes["library"] = str(cards.path.resolve())
         if model:
             changes |= {"aff": settings.aff.but(model=model), "neg": settings.neg.but(model=model)}
         if judges:
             changes["judges"] = _listed(judges)
-        if (changed := validated(Settings, dict(settings) | changes, "The round")) != settings:
+        for each in files:
+            debate._runner.journal.keep_files(each)
+        if (changed := validated(Settings, dict(settings) | changes, "The round")) != debate.round.settings:
+            check_cases(changed, len(debate.speeches))
             setup.check(changed, debate._runner.playbook, needs_keys=answerer is None)
             debate._runner.record(Changed(settings=changed))
         return debate
@@ -214,6 +230,14 @@ class Debate:
         """The round's figures and faults."""
         return report(self.round, self._runner.playbook)
 
+    def files(self, side: Side | str) -> Files | None:
+        """What was found in a side's files, if it has any."""
+        return self._runner.files(_side(side))
+
+    def files_report(self, *, hide: Side | None = None) -> FilesReport:
+        """The blocks read, trimmed and unused so far, and the arguments that had none."""
+        return files_report(self.round, hide=hide, playbook=self._runner.playbook)
+
     def draft(self, source: str | Path) -> Speech:
         """A person's speech, flowed but not yet given. A str is its words, and a Path is a file."""
         slot = self.round.format.slot(self._expect("speech").slot)
@@ -280,8 +304,7 @@ class Debate:
         bar_cards: Names = (),
     ) -> None:
         """Tell a side's agents what to do from here on. `veto` names positions or kinds; `bar_cards`, ids."""
-        if (named := side_named(str(side))) is None:
-            raise InputError(f'There is no side called "{side}". Choose aff or neg.')
+        named = _side(side)
         instructions, plan = (_remark(text) if text else "" for text in (instructions, plan))
         directed = Directed(
             side=named,
@@ -323,17 +346,41 @@ class Debate:
                 raise InputError(f"The {slot} has not been given. Choose a speech that has.")
             self._runner.record(Rewound(slot=speech.slot))
 
-    def fork(self, slot: str, out: str | Path | None = None, *, humans: Names | None = None) -> Self:
-        """A new round that is this one up to just before a speech. This one stays as it is."""
-        settings = self.round.settings
+    def fork(
+        self,
+        slot: str,
+        out: str | Path | None = None,
+        *,
+        humans: Names | None = None,
+        aff_files: GivenFiles = None,
+        neg_files: GivenFiles = None,
+        files_only: Names = (),
+    ) -> Self:
+        """A new round that is this one up to just before a speech. This one stays as it is.
+
+        A side keeps its files unless it is given others here.
+        """
+        settings, files = self._with_files(aff_files, neg_files, files_only, None)
         if humans is not None:
             seats = setup.slots_of(settings.format, humans)
             cases = {name: path for name, path in settings.cases.items() if name not in seats}
             settings = settings.but(humans=seats, cases=cases)
         judges = settings.judges or (default_judge(setup.debaters(settings)),)
+        check_cases(settings, len(self.round.before(slot).speeches))
         folder = out or setup.new_folder(settings.resolution)
         journal = fork(self.folder, folder, slot, settings.but(case_only=False, judges=judges))
+        for each in files:
+            journal.keep_files(each)
         return self._of(Runner(journal, self._runner.hooks))
+
+    def _with_files(
+        self, aff: GivenFiles, neg: GivenFiles, only: Names, library: Library | str | Path | None
+    ) -> tuple[Settings, list[Files]]:
+        settings = self.round.settings
+        if not (aff or neg or only):
+            return settings, []
+        library = Library.practice() if settings.practice else library or settings.library
+        return files_for(settings, {Side.AFF: aff, Side.NEG: neg}, only, library, self._runner.playbook)
 
     def _replace(self, speech: Speech) -> None:
         self._runner.record(Rewound(slot=speech.slot))
@@ -364,6 +411,12 @@ class Debate:
 def write_case(resolution: str | None = None, **options: Any) -> Speech:
     """The first speech alone, such as a 1AC. It takes the options of `Debate`, and is saved as a round is."""
     return Debate(resolution, case_only=True, **options).run().speeches[0]
+
+
+def _side(side: Side | str) -> Side:
+    if (named := side_named(str(side))) is None:
+        raise InputError(f'There is no side called "{side}". Choose aff or neg.')
+    return named
 
 
 def _listed(names: Iterable[str] | str | None) -> tuple[str, ...]:

@@ -60,7 +60,7 @@ def with_card(round: Round, move: Move, cards: Iterable[Card]) -> Speech:
             (t for t in (own_tag(cut), move.text) if not doubts(t, cut, round.resolution)), own_tag(cut)
         )
         try:
-            return with_move(round, move.but(text=tag, cards=(cut,)))
+            return with_move(round, move.but(text=tag, cards=(cut,), block=""))
         except InputError as error:
             refusal = error
     raise refusal

@@ -8,13 +8,15 @@ from typing import Any
 from debater.api import setup
 from debater.api.debate import Debate
 from debater.api.estimates import CostEstimate, estimate, estimate_judging
-from debater.api.evidence_check import agents_slots, needs_cards, thin_warning
+from debater.api.evidence_check import agents_slots, thin_warning
+from debater.api.files import files_for
 from debater.api.judge import HasRound, judge_for, read_source
 from debater.api.verdict import PathLike
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.rounds import Round
 from debater.core.settings import Effort, Settings
+from debater.core.sides import Side
 from debater.core.text import count_words
 from debater.journal import Playbook
 from debater.journal.paths import is_file
@@ -33,6 +35,9 @@ def estimate_round(resolution: str | None = None, **options: Any) -> CostEstimat
     book = Playbook(options.get("playbook"))
     seating = {name: options[name] for name in inspect.signature(setup.seated).parameters if name in options}
     settings = setup.seated(book, **seating)
+    given = {side: options.get(f"{side}_files") for side in Side}
+    library = setup.source_library(resolution, options.get("library"))
+    settings, _ = files_for(settings, given, options.get("files_only", ()), library, book)
     setup.check(settings, book, needs_keys=False)
     found = estimate(settings)
     warning = _about_cards(settings, resolution, options.get("library"))
@@ -75,7 +80,7 @@ def estimate_ballot(
 
 
 def _about_cards(settings: Settings, resolution: str | None, library: Library | str | Path | None) -> str:
-    if not needs_cards(settings) or (library is None and setup.is_practice_topic(resolution)):
+    if not setup.needs_library(settings) or (library is None and setup.is_practice_topic(resolution)):
         return ""
     try:
         resolution, cards = setup.topic_and_library(resolution, library)

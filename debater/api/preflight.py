@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from debater.api.estimates import cap_warning, estimate
-from debater.api.evidence_check import agents_slots, needs_cards, refuse_if_empty, thin_warning
+from debater.api.evidence_check import agents_slots, refuse_if_empty, thin_warning
+from debater.api.setup import needs_library
 from debater.core.errors import ProviderError, ReplyError
 from debater.core.events import Called, Event
 from debater.core.rounds import Round
@@ -20,10 +21,11 @@ class ModelUnusable(ProviderError):
 def library_warning(round: Round, library: Callable[[], Library]) -> str:
     """Raise if agents have cards to read and the library has none. Before the round, warn if it is thin."""
     settings = round.settings
-    if settings.practice or not needs_cards(settings, len(round.speeches)):
+    if settings.practice or not needs_library(settings, len(round.speeches)):
         return ""
     refuse_if_empty(library(), round.resolution)
-    return "" if round.speeches else thin_warning(library(), round.resolution, agents_slots(settings))
+    slots = [slot for slot in agents_slots(settings) if slot.side not in settings.files]
+    return "" if round.speeches else thin_warning(library(), round.resolution, slots)
 
 
 def cost_warning(round: Round) -> str:

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from debater.api import preflight, setup
+from debater.api.files import seating_warning, unmet
 from debater.checks.audit import audit_speech
+from debater.core.blocks import Files
 from debater.core.errors import InputError
 from debater.core.events import (
     BallotCast,
+    BlockTaken,
     Called,
     Event,
     Noted,
@@ -22,6 +25,7 @@ from debater.core.events import (
 from debater.core.formats import Slot
 from debater.core.rounds import Round
 from debater.core.rules import broken_rules
+from debater.core.sides import Side
 from debater.core.speeches import PERSON, CrossExamination, Exchange, Speech
 from debater.core.turns import OpenQuestioning, is_finished, is_over, is_person, open_questioning, waiting
 from debater.desk import Desk
@@ -51,6 +55,7 @@ class Runner:
         self.hooks = hooks
         self._library = library
         self._playbook: Playbook | None = None
+        self._files: dict[str, Files | None] = {}
         self._seen: set[Event] = set()
 
     @property
@@ -68,6 +73,13 @@ class Runner:
         if self._playbook is None:
             self._playbook = Playbook(self.round.settings.playbook)
         return self._playbook
+
+    def files(self, side: Side) -> Files | None:
+        if (index := self.round.settings.files.get(side)) is None:
+            return None
+        if index.path not in self._files:
+            self._files[index.path] = self.journal.files(side)
+        return self._files[index.path]
 
     def record(self, event: Event) -> None:
         """Journal an event and show it. Preparation that a resume goes through again is kept once."""
@@ -121,20 +133,36 @@ class Runner:
         if slot is None or is_finished(self.round):
             return None
         if document := self.round.settings.cases.get(slot.name):
-            speech = await self.flow(self.journal.folder / document, slot, calls)
+            path = self.journal.folder / document
+            self._warn(seating_warning(self.round, slot.name, path, self.playbook), slot.name)
+            speech = await self.flow(path, slot, calls)
         else:
             desk = self.desk(slot, slot.speaker)
             speech = await player_at(desk, calls).speak(desk)
+            read = {move.block for move in speech.moves}
+            for block in (each for each in desk.files.blocks if each.id in read) if desk.files else ():
+                self.record(BlockTaken(seat=desk.seat("librarian"), block=block))
         self.give(speech)
+        why = (
+            "its files have no such shell, or it has no time"
+            if self.round.settings.is_kept_to_files(slot.side)
+            else "it had no such position, or no time"
+        )
+        for wanted in unmet(self.round, slot.name, self.playbook.position_kinds()):
+            self._warn(f'The {slot.name} did not run "{wanted}", which was required: {why}.', slot.name)
         return speech
+
+    def _warn(self, warning: str, slot: str = "") -> None:
+        if warning:
+            self.record(Noted(seat=Seat(side=None, role="clerk", slot=slot), text=warning, warning=True))
 
     async def _preflight(self, calls: Calls) -> None:
         """Stop a round that cannot be played, and warn of one that will go badly, before it spends."""
         is_real = self.hooks.answerer is None
         thin = preflight.library_warning(self.round, lambda: self.library)
         costly = preflight.cost_warning(self.round) if is_real else ""
-        for warning in filter(None, (thin, costly, *self.playbook.outdated())):
-            self.record(Noted(seat=Seat(side=None, role="clerk"), text=warning, warning=True))
+        for warning in (thin, costly, *self.playbook.outdated()):
+            self._warn(warning)
         if is_real:
             await preflight.check_models(self.round, self.journal.events, calls)
 
@@ -155,8 +183,13 @@ class Runner:
 
     def desk(self, slot: Slot, speaker: str) -> Desk:
         """A speaker's view of the round as it stands, for this speech or its cross-examination."""
-        library = self.library if self.round.format.evidence else None
-        return Desk(self.round, slot, speaker, self.playbook, library, self.journal.events, self.record)
+        settings, side = self.round.settings, self.round.format.speakers[speaker]
+        library = self.library if settings.format.evidence and not settings.is_kept_to_files(side) else None
+        if (files := self.files(side)) and not library:
+            library = None
+        return Desk(
+            self.round, slot, speaker, self.playbook, library, self.journal.events, self.record, files
+        )
 
     async def flow(self, source: Path | str, slot: Slot, calls: Calls) -> Speech:
         """A person's words as the next speech, not yet given."""
@@ -172,8 +205,7 @@ class Runner:
         )
         for mark in marks:
             if mark.check in {"overtime", "repeated card"}:
-                seat = Seat(side=None, role="clerk", slot=speech.slot)
-                self.record(Noted(seat=seat, text=f"The {speech.slot}: {mark.message}", warning=True))
+                self._warn(f"The {speech.slot}: {mark.message}", speech.slot)
 
     async def question(self, due: OpenQuestioning, calls: Calls) -> None:
         """A whole cross-examination between agents, or one agent's turn in one with a person."""

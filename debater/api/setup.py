@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from debater.api.evidence_check import needs_cards, refuse_if_empty
+from debater.core.blocks import Files
 from debater.core.defaults import ADD_EVIDENCE, DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.formats import Format
@@ -114,11 +115,34 @@ def topic_and_library(
     return resolution, cards
 
 
+def source_library(
+    resolution: str | None, library: Library | str | Path | None
+) -> Library | str | Path | None:
+    """The library in which a side's files may name a source."""
+    return Library.practice() if library is None and is_practice_topic(resolution) else library
+
+
+def needs_library(settings: Settings, given: int = 0) -> bool:
+    """Whether, after `given` speeches, agents that have no files of their own have cards to read."""
+    filed = [slot.name for slot in settings.format.slots if slot.side in settings.files]
+    return needs_cards(settings.but(humans=(*settings.humans, *filed)), given)
+
+
+def library_for(
+    settings: Settings, resolution: str | None, library: Library | str | Path | None, given: int = 0
+) -> tuple[str, Library]:
+    """The resolution and its cards. A side with files needs none, but a wrong path is refused."""
+    resolution, cards = topic_and_library(resolution, library, cardless=not needs_library(settings, given))
+    if isinstance(library, str | Path) and needs_cards(settings, given) and not cards.path.exists():
+        refuse_if_empty(cards, resolution)
+    return resolution, cards
+
+
 def library_of(settings: Settings, given: int = 0) -> Library:
     """The library that a saved round was using. It may be gone if, after `given` speeches, none needs it."""
     if settings.practice:
         return Library.practice()
-    if needs_cards(settings, given) and not Path(settings.library).exists():
+    if needs_library(settings, given) and not Path(settings.library).exists():
         raise InputError(f"This round's library is no longer at {settings.library}. Name it with --library.")
     return Library(settings.library)
 
@@ -207,12 +231,15 @@ def _check_team(team: Team, settings: Settings, playbook: Playbook) -> None:
         raise InputError(f'There is no role called "{min(unknown)}". Choose among {", ".join(seats)}.')
 
 
-def begin(settings: Settings, cases: Mapping[str, str | Path], out: str | Path | None) -> Journal:
-    """A new round's journal, beside a copy of each document that is seated. A failure leaves no round."""
+def begin(
+    settings: Settings, cases: Mapping[str, str | Path], out: str | Path | None, filed: Iterable[Files] = ()
+) -> Journal:
+    """A new round's journal, beside a copy of its documents and files. A failure leaves no round."""
     places = {
         settings.cases[settings.format.slot(slot).name]: user_path(path) for slot, path in cases.items()
     }
     files = {place: path.read_bytes() for place, path in places.items()}
+    files |= {each.path: each.model_dump_json().encode() for each in filed}
     folder = out or new_folder(settings.resolution)
     try:
         return Journal.create(folder, settings, files=files)

@@ -52,6 +52,21 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone on st
 EstimateOption = Annotated[
     bool, typer.Option("--estimate", help="Only say what it is likely to cost, and how long it will take.")
 ]
+AffFilesOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--aff-files",
+        metavar="PATH",
+        help="The aff's files: a Word file, a folder or a source in the library. Repeatable.",
+    ),
+]
+NegFilesOption = Annotated[
+    list[str] | None, typer.Option("--neg-files", metavar="PATH", help="The neg's files, likewise.")
+]
+FilesOnlyOption = Annotated[
+    list[str] | None,
+    typer.Option("--files-only", metavar="SIDE", help="Keep aff or neg to its files alone. Repeatable."),
+]
 RoundArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A round's folder.")]
 
 

@@ -7,14 +7,17 @@ from typing import Annotated, Any
 import typer
 
 from debater.cli.options import (
+    AffFilesOption,
     AtOnceOption,
     CapOption,
     EffortOption,
     EstimateOption,
+    FilesOnlyOption,
     JsonOption,
     JudgeOption,
     LibraryOption,
     ModelOption,
+    NegFilesOption,
     ParadigmOption,
     PlaybookOption,
     RoundArgument,
@@ -59,6 +62,7 @@ def register(app: typer.Typer) -> None:
     app.command("case", help="Write the 1AC alone. It takes the options of round.")(start)
     app.command("resume")(resume)
     app.command("example")(example)
+    app.command("files")(files)
 
 
 def start(
@@ -84,6 +88,9 @@ def start(
     case: Annotated[
         list[str] | None, typer.Option(metavar="SLOT=FILE", help="Seat a Word or text document as a speech.")
     ] = None,
+    aff_files: AffFilesOption = None,
+    neg_files: NegFilesOption = None,
+    files_only: FilesOnlyOption = None,
     human: Annotated[
         list[str] | None,
         typer.Option(metavar="SEAT", help="Take a speech (1AR), a speaker (2N) or a side (aff)."),
@@ -150,6 +157,9 @@ def start(
         ),
         humans=human or (),
         cases=_pairs(case, "--case", "1AC=case.docx"),
+        aff_files=aff_files,
+        neg_files=neg_files,
+        files_only=files_only or (),
         case_only=context.info_name == "case",
         out=out,
         cap=cap,
@@ -185,6 +195,9 @@ def resume(
     judge: JudgeOption = None,
     effort: EffortOption = None,
     at_once: AtOnceOption = None,
+    aff_files: AffFilesOption = None,
+    neg_files: NegFilesOption = None,
+    files_only: FilesOnlyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Go on with a round that was stopped, or that waits for you."""
@@ -201,6 +214,9 @@ def resume(
         judges=judge,
         effort=effort,
         at_once=at_once,
+        aff_files=aff_files,
+        neg_files=neg_files,
+        files_only=files_only or (),
         on_event=view.on_event,
         notify=view.notify,
     )
@@ -214,6 +230,24 @@ def resume(
             debate.give(speech)
 
     watching.play(debate, take_turn)
+
+
+def files(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Word files, folders or sources in the library.")
+    ],
+    side: Annotated[str, typer.Option("--side", metavar="SIDE", help="Whose files they are: aff or neg.")],
+    format: Annotated[str, typer.Option(metavar="NAME", help="The round's format.")] = "hs-policy",
+    library: LibraryOption = None,
+    playbook: PlaybookOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the shells and blocks that a round would find in a team's files."""
+    from debater.core.text import printable
+    from debater.reading.files import read_files
+
+    found = read_files(paths, side, format=format, library=library, playbook=playbook)
+    print_json(found.to_json()) if as_json else print(printable(str(found)))
 
 
 def example() -> None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from debater.api.debate import Debate
 
 PAGE = "round.html"
+_BLOCKS_SHOWN = 40
 
 
 class Watching:
@@ -40,6 +41,9 @@ class Watching:
         self.view.hide = next(iter(sides)).opponent if len(sides) == 1 else None
         self.view.follow(round)
         show_title(self.console, round)
+        for side in round.settings.files if not round.speeches else ():
+            if files := debate.files(side):
+                tell(files.summary if side is self.view.hide else files.describe(_BLOCKS_SHOWN))
         if debate.finished and round.ballots:
             show_ballots(self.console, round.ballots)
         try:
@@ -56,13 +60,16 @@ class Watching:
         except DebaterError as error:
             tell(f"Error: {error}\nThe round is saved. Go on with: {again}")
             raise typer.Exit(1) from None
+        report = debate.files_report(hide=None if debate.finished else self.view.hide)
+        if report.sides and debate.finished:
+            tell(f"\n{report}\n")
         self._save_page(debate)
         if debate.waiting:
             tell(instructions(debate.waiting, again))
         elif any(ballot.retry for ballot in debate.ballots):
             tell(f"A judge could not be reached. Ask it again with: {again}")
         if self.as_json:
-            print_json(to_json(debate.round))
+            print_json(to_json(debate.round) | ({"files": report.to_json()} if report.sides else {}))
 
     def replay(self, debate: "Debate") -> None:
         """Show a saved round's speeches and ballots."""

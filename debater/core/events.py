@@ -5,14 +5,17 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from debater.core.ballots import Ballot
+from debater.core.blocks import Block
 from debater.core.frozen import Frozen
 from debater.core.notes import CardNote, Cut
 from debater.core.settings import Settings
 from debater.core.sides import Side
 from debater.core.speeches import CrossExamination, Speech
 
-JOURNAL_VERSION = 2
-"""Version 2 added the events `working`, `posted`, `card` and `cut`. Version 1 reads as it is."""
+JOURNAL_VERSION = 3
+"""Version 2 added the events `working`, `posted`, `card` and `cut`, and 3 files. Each reads as it is."""
+REPLAYS_FROM = 2
+"""The first version whose rounds were asked the questions that a round is asked now."""
 
 
 class Seat(Frozen):
@@ -141,7 +144,15 @@ class CardReadied(_Stamped):
     cut: Cut
 
 
-Preparation = Searched | Rejected | Noted | Working | Posted | CardNoted | CardReadied
+class BlockTaken(_Stamped):
+    """A block that a side read from, whole, with any lines that it had no time for."""
+
+    event: Literal["block"] = "block"
+    seat: Seat
+    block: Block
+
+
+Preparation = Searched | Rejected | Noted | Working | Posted | CardNoted | CardReadied | BlockTaken
 """What a side does on the way to a speech. A round that resumes goes through it again."""
 
 
@@ -197,6 +208,7 @@ Event = Annotated[
     | Posted
     | CardNoted
     | CardReadied
+    | BlockTaken
     | Directed
     | SpeechGiven
     | Questioned

@@ -43,6 +43,8 @@ class Move(Frozen):
     text: str
     """The tag if it reads a card, else the analytic."""
     cards: tuple[Card, ...] = ()
+    block: str = ""
+    """The id of the block in its side's files that it was read from."""
 
     @property
     def slot(self) -> str:

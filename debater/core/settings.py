@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from debater.core.blocks import FileIndex, Files
 from debater.core.formats import Format
 from debater.core.frozen import Frozen
 from debater.core.sides import Side
@@ -57,6 +58,8 @@ class Settings(Frozen):
     """The slots that people give."""
     cases: dict[str, str] = Field(default_factory=dict)
     """For each slot seated from a document, the document's path inside the round's folder."""
+    files: dict[Side, FileIndex] = Field(default_factory=dict)
+    """For each side that has files, their headings and where the round's folder keeps them."""
     case_only: bool = False
     """Stop after the first speech."""
     cap: float | None = None
@@ -73,3 +76,10 @@ class Settings(Frozen):
 
     def team(self, side: Side) -> Team:
         return self.aff if side is Side.AFF else self.neg
+
+    def with_files(self, files: Files, *, only: bool = False) -> "Settings":
+        """The settings with these as their side's files. `Journal.keep_files` puts them in the folder."""
+        return self.but(files=self.files | {files.side: files.index(only=only)})
+
+    def is_kept_to_files(self, side: Side) -> bool:
+        return side in self.files and self.files[side].only

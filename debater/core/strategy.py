@@ -3,13 +3,26 @@
 from collections.abc import Iterable
 
 from debater.core.flow import Flow
+from debater.core.formats import Slot
 from debater.core.moves import ATTACKS, WEIGHING, Move
-from debater.core.positions import Kinds, Position, kind_of
+from debater.core.positions import Kinds, Position, kind_called, kind_of
+from debater.core.settings import Team
 from debater.core.sides import Side
 
 
 def is_off_case(position: Position, kinds: Kinds) -> bool:
     return position.kind in kinds and kinds[position.kind].off_case
+
+
+def required_of(team: Team, slot: Slot, kinds: Kinds) -> list[tuple[str, str]]:
+    """The kind and subject of each position that the user requires of a team's speech."""
+    found = []
+    for wanted in team.require:
+        name, _, subject = wanted.partition(":")
+        kind = kind_called(name, kinds)
+        if kind and kind in slot.opens and not kinds[kind].holds_plan:
+            found.append((kind, subject.strip()))
+    return found
 
 
 def one_route(positions: Iterable[Position], kinds: Kinds) -> list[Position]:

@@ -1,14 +1,16 @@
 """Checking a draft: the legal speech that it would give, and what its writer should mend first."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from debater.checks.audit import audit_speech
 from debater.core.speeches import Speech
 from debater.core.text import count_words
 from debater.desk import clock, routes
+from debater.desk.blocks import Pick, with_blocks
 from debater.desk.desk import Desk
 from debater.desk.legality import legal_lines
-from debater.desk.lines import Priority, Sheets
+from debater.desk.lines import Line, Priority, Sheets
 
 _FULL = 0.94
 """A draft that uses less of its time than this is sent back for more."""
@@ -28,12 +30,15 @@ class Checked:
     timing: str
     advice: list[str]
     """What the audit says of the speech. It can be wrong, and some drops are wise."""
+    written: Sheets
+    """The draft with its blocks laid in, before any rule."""
+    picks: tuple[Pick, ...]
 
 
-def check(desk: Desk, draft: Sheets, by: str) -> Checked:
+def check(desk: Desk, draft: Sheets, by: str, picks: Sequence[Pick] = ()) -> Checked:
     """Whatever the draft holds, a legal speech by this model, and the reason for each difference."""
-    faults: list[str] = []
-    sheets = draft
+    written, faults = with_blocks(desk, draft, picks)
+    sheets = written
     for rule in (routes.allowed_sheets, legal_lines, routes.whole_shells, routes.coherent):
         sheets, found = rule(desk, sheets)
         faults += found
@@ -48,7 +53,7 @@ def check(desk: Desk, draft: Sheets, by: str) -> Checked:
     ]
     timing = f"It comes to {desk.words + over} words, and there is time for {desk.words}."
     if cut:
-        timing += f" The clock would cut lines {', '.join(str(line.number) for line in cut)}."
+        timing += f" The clock would cut lines {', '.join(label(desk, line) for line in cut)}."
     if any(line.priority is not Priority.SPARE for line in cut):
         faults.append(
             f"It is {over} words too long. Tighten it, so that the clock cuts nothing that matters."
@@ -57,14 +62,19 @@ def check(desk: Desk, draft: Sheets, by: str) -> Checked:
         faults.append(
             f"It leaves {desk.words - count_words(speech.text)} words unused. Use them; do not pad."
         )
-    return Checked(sheets, speech, faults, timing, _advice(desk, heard, speech))
+    return Checked(sheets, speech, faults, timing, _advice(desk, heard, speech), written, tuple(picks))
+
+
+def label(desk: Desk, line: Line) -> str:
+    """What a writer knows a line by: "7", or "B3.2" for the second line of the third block."""
+    return f"B{desk.block_number(line.move.block)}.{line.number}" if line.move.block else str(line.number)
 
 
 def _advice(desk: Desk, heard: Sheets, speech: Speech) -> list[str]:
     if "flow" in desk.team.without:
         return []
     lines = (line for some in heard.values() for line in some)
-    numbers = {move.id: f"line {line.number}" for move, line in zip(speech.moves, lines, strict=True)}
+    numbers = {move.id: f"line {label(desk, line)}" for move, line in zip(speech.moves, lines, strict=True)}
     after = desk.round.but(speeches=(*desk.round.speeches, speech))
     return [
         " ".join(numbers.get(word, word) for word in f"{mark.check.capitalize()}: {mark.message}".split())

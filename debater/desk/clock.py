@@ -5,7 +5,7 @@ from debater.core.positions import Position
 from debater.core.speeches import Speech
 from debater.core.text import count_words, speakable
 from debater.desk.desk import Desk
-from debater.desk.lines import Line, Sheets, words_on
+from debater.desk.lines import Line, Priority, Sheets, is_filed, words_on
 
 _SHORTEST_ANALYTIC = 20
 
@@ -19,7 +19,10 @@ def fitted(desk: Desk, written: Sheets) -> Sheets:
         (line, position) for position in sheets for line in written[position] if line not in sheets[position]
     ]
     # A long line that had to go may have left room for short ones that went before it.
-    for line, position in sorted(cut, key=lambda pair: pair[0].priority):
+    for line, position in sorted(cut, key=lambda pair: _rank(pair[0])):
+        above = (each for each in written[position] if each.move.block and each.move.block == line.move.block)
+        if any(each.number < line.number and each not in sheets[position] for each in above):
+            continue
         if not line.essential and all(each in written[position] for each in sheets[position]):
             lines = [each for each in written[position] if each in sheets[position] or each is line]
             if overrun(desk, sheets | {position: lines}) <= 0:
@@ -32,31 +35,49 @@ def overrun(desk: Desk, sheets: Sheets) -> int:
     return count_words(spoken(desk, sheets, "").text) - desk.words
 
 
+def _rank(line: Line) -> tuple[Priority, bool]:
+    """Higher for a line that is cut sooner. Between equals, a block's line outlasts the writer's."""
+    return line.priority, not line.move.block
+
+
 def _cut(desk: Desk, sheets: Sheets) -> None:
     """Remove the line that will be missed least. Every sheet keeps one line for as long as it can."""
     spare = [
-        (line.priority, words_on(lines), place, position)
+        (_rank(line), words_on(lines), place, position)
         for position, lines in sheets.items()
         for place, line in enumerate(lines)
-        if not line.essential and line.move.act != "retract" and len(lines) > 1
+        if not line.essential and line.move.act != "retract" and line.priority is not Priority.FILED
+        if len(lines) > 1 or line.move.block
     ]
     if spare:
         *_, place, position = max(spare, key=lambda choice: choice[:3])
-        del sheets[position][place]
+        _remove(sheets, position, sheets[position][place])
         return
     analytics = [(line, lines) for lines in sheets.values() for line in lines if not line.card]
-    analytics = [(line, lines) for line, lines in analytics if not line.move.is_plan]
+    analytics = [(line, lines) for line, lines in analytics if not (line.move.is_plan or line.move.block)]
     longest = max(analytics, key=lambda pair: count_words(pair[0].move.text), default=None)
+    unfiled = [p for p, lines in sheets.items() if not any(e.move.is_plan or e.move.block for e in lines)]
     if longest and (words := count_words(longest[0].move.text)) > _SHORTEST_ANALYTIC:
         line, lines = longest
         lines[lines.index(line)] = line.but(text=speakable(line.move.text, words * 3 // 4))
-    elif len(sheets) > 1:
-        del sheets[next(p for p in reversed(sheets) if not any(line.move.is_plan for line in sheets[p]))]
+    elif len(sheets) > 1 and unfiled:
+        del sheets[unfiled[-1]]
+    elif any(map(is_filed, sheets.values())):
+        last = [
+            ((not line.move.is_plan, not line.essential, _rank(line), words_on(lines), place), position, line)
+            for position, lines in sheets.items()
+            for place, line in enumerate(lines)
+        ]
+        _remove(sheets, *max(last, key=lambda choice: choice[0])[1:])
     else:
         ((position, lines),) = sheets.items()
-        lines.remove(max(lines, key=lambda line: (not line.move.is_plan, line.move.words)))
-        if not lines:
-            del sheets[position]
+        _remove(sheets, position, max(lines, key=lambda line: (not line.move.is_plan, line.move.words)))
+
+
+def _remove(sheets: Sheets, position: Position, line: Line) -> None:
+    sheets[position] = [each for each in sheets[position] if each is not line]
+    if not sheets[position]:
+        del sheets[position]
 
 
 def spoken(desk: Desk, sheets: Sheets, by: str) -> Speech:
@@ -91,6 +112,9 @@ def spoken(desk: Desk, sheets: Sheets, by: str) -> Speech:
 
 def _part_signpost(desk: Desk, position: Position, line: Line) -> str:
     part = desk.kind(position).part(line.move.part)
+    if line.move.block and not (part and part.proposal and ":" not in line.move.text[:20]):
+        # A block's parts were only guessed, and it has its own signposts.
+        return ""
     if part and part.proposal:
         return f"The {part.name}:"
     return f"{part.name.capitalize()}:" if part and desk.team.level != "lay" else ""

@@ -4,7 +4,9 @@ import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
+from debater.core.blocks import Block, Files
 from debater.core.cards import Card
 from debater.core.duplicates import is_among
 from debater.core.events import (
@@ -22,7 +24,7 @@ from debater.core.events import (
 )
 from debater.core.flow import Flow
 from debater.core.formats import Slot
-from debater.core.highlighting import shortened
+from debater.core.highlighting import match_scores, shortened
 from debater.core.moves import Move
 from debater.core.notes import CardNote, Cut
 from debater.core.positions import Kinds, Position, PositionKind, kind_called, kind_of
@@ -30,14 +32,19 @@ from debater.core.rounds import Round
 from debater.core.settings import Team
 from debater.core.sides import Side
 from debater.core.speeches import words_within
+from debater.core.stems import stems
 from debater.core.text import count_words, spaced
+from debater.desk.fitting import Fitting, fitting
 from debater.journal import Playbook
 from debater.library import Library
+from debater.reading.matching import Names
 
 _CARD_SECONDS = 30
 """A card is offered with its read words shortened to about this long."""
 _SPARE_RESULTS = 12
 """Asked of the library beyond those wanted, since some will have been read or rejected."""
+_SHARED_WORDS = 1 / 3
+"""A filed card is listed beside the library's if it has more than this share of the query's words."""
 
 
 @dataclass
@@ -52,6 +59,7 @@ class Desk:
     library: Library | None
     events: Sequence[Event]
     record: Callable[[Event], None]
+    files: Files | None = None
 
     @property
     def side(self) -> Side:
@@ -71,6 +79,35 @@ class Desk:
 
     def kind(self, position: Position) -> PositionKind:
         return kind_of(position, self.kinds)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.kinds)
+
+    @property
+    def is_kept_to_files(self) -> bool:
+        return self.round.settings.is_kept_to_files(self.side)
+
+    @cached_property
+    def fitting(self) -> Fitting:
+        """How the side's blocks bear on this speech."""
+        return fitting(self.files, self.flow, self.slot, self.kinds) if self.files else Fitting()
+
+    def block(self, number: int) -> Block | None:
+        """The block in this place of the side's files, from 1."""
+        return self.files.blocks[number - 1] if self.files and 0 < number <= len(self.files.blocks) else None
+
+    def block_number(self, id: str) -> int:
+        return [block.id for block in self.files.blocks].index(id) + 1 if self.files else 0
+
+    @cached_property
+    def has_library(self) -> bool:
+        return bool(self.library)
+
+    @property
+    def can_search(self) -> bool:
+        """Whether a search could find anything, in the library or in the side's files."""
+        return self.has_library or bool(self.fitting.searchable)
 
     @property
     def words(self) -> int:
@@ -163,8 +200,9 @@ class Desk:
 
     async def search(self, query: str, top: int, chat: str = "", skip: Sequence[Card] = ()) -> list[Card]:
         """The best cards that this side may still read, each cut to a length that can be read."""
+        filed = self._in_files(query, top)
         if self.library is None:
-            return []
+            return self._offer(filed, query, top, chat, skip) if self.files else []
         found = await asyncio.to_thread(
             self.library.search,
             query,
@@ -173,11 +211,25 @@ class Desk:
             until=self._until,
             embeddings="embeddings" not in self.team.without,
         )
-        return self._offer(found, query, top, chat, skip)
+        both = (card for pair in zip_longest(filed, found) for card in pair if card)
+        return self._offer(both, query, top, chat, skip)
+
+    def _in_files(self, query: str, top: int) -> list[Card]:
+        """The files' cards that match best. Beside a library's, only those that match well."""
+        cards, wanted = self.fitting.searchable, stems(query)
+        texts = [f"{' '.join(card.origin.headings[-2:])} {card.tag} {card.read}" for card in cards]
+        scores = match_scores(texts, query)
+        least = _SHARED_WORDS * len(wanted) if self.has_library else 0
+        good = (at for at, text in enumerate(texts) if len(wanted & stems(text)) > least)
+        return [cards[at] for at in sorted(good, key=lambda at: -scores[at])[: top + _SPARE_RESULTS]]
 
     async def beside(self, card: Card, top: int, chat: str = "") -> list[Card]:
         """The readable cards that a team filed with this one, in its order."""
-        filed = await asyncio.to_thread(self.library.beside, card) if self.library else []
+        own = self.fitting.searchable
+        filed = (
+            [each for each in own if each.origin == card.origin] if any(e.id == card.id for e in own) else []
+        )
+        filed = filed or (await asyncio.to_thread(self.library.beside, card) if self.library else [])
         return self._offer(filed, f"filed with {card.spoken_cite}", top, chat, ())
 
     def _offer(
@@ -208,7 +260,7 @@ class Desk:
 
     @cached_property
     def _not_offered(self) -> frozenset[str]:
-        return self.ruled_out(settled=True)
+        return self.ruled_out(settled=True) | {card.id for card in self.fitting.reserved}
 
     @cached_property
     def _until(self) -> int | None:

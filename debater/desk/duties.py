@@ -1,8 +1,8 @@
 """What a speech may open, may speak to and must cover, whoever gives it."""
 
 from debater.core.moves import SURRENDERS, Move
-from debater.core.positions import Part, PositionKind, kind_called
-from debater.core.strategy import offence_on
+from debater.core.positions import Part, PositionKind
+from debater.core.strategy import offence_on, required_of
 from debater.desk.desk import Desk
 
 
@@ -27,13 +27,7 @@ def needs_card(desk: Desk, kind: PositionKind, part: Part) -> bool:
 
 def required_positions(desk: Desk) -> list[tuple[str, str]]:
     """The kind and subject of each position that the user requires of this speech."""
-    found = []
-    for wanted in desk.team.require:
-        name, _, subject = wanted.partition(":")
-        kind = kind_called(name, desk.kinds)
-        if kind and kind in desk.slot.opens and not desk.kinds[kind].holds_plan:
-            found.append((kind, subject.strip()))
-    return found
+    return required_of(desk.team, desk.slot, desk.kinds)
 
 
 def open_sheets(desk: Desk) -> list[str]:

@@ -1,5 +1,7 @@
 """Which lines can be said. Each that cannot comes with a fault that tells its writer what to mend."""
 
+import re
+
 from debater.checks.quotations import misquoted, quotable, without_misquotations
 from debater.core.cards import Card
 from debater.core.duplicates import is_among, overlap
@@ -28,26 +30,31 @@ def legal_lines(desk: Desk, sheets: Sheets) -> tuple[Sheets, list[str]]:
         is_shell = position.name not in desk.flow.positions
         kept = legal[position] = []
         for line in lines:
-            if not line.move.is_plan and (false := misquoted(line.move.text, sources)):
+            is_filed = bool(line.move.block)
+            if is_filed and not line.move.is_plan and misquoted(line.move.text, sources):
+                # A block is read as written, but what this round cannot verify is not shown as a quotation.
+                line = line.but(text=re.sub('["“”]', "", line.move.text))
+            elif not line.move.is_plan and (false := misquoted(line.move.text, sources)):
                 faults.append(
                     f'Line {line.number} quotes "{false[0]}", which no card or speaker in the round has word '
                     "for word. Quote exactly, with nothing left out, or drop the marks and say it truly."
                 )
                 line = line.but(text=without_misquotations(line.move.text, sources))
-            if not plain_words(line.move.text):
+            if not (is_filed or plain_words(line.move.text)):
                 continue
+            is_counted = not (is_shell or (is_filed and desk.slot.new_arguments))
             try:
                 if card := line.card:
                     _check_card(card, ruled_out, [*shell_cards, *other_cards])
-                    if not is_shell and len(other_cards) >= desk.slot.cards:
+                    if is_counted and len(other_cards) >= desk.slot.cards:
                         raise _Illegal(f"is over the limit of {desk.slot.cards} new cards in this speech")
                 line = line if is_shell else line.but(**dict(_aimed(desk, position, line.move)))
                 _check_answer(desk, position, line.move, [each.move for each in kept])
             except _Illegal as illegal:
-                faults.append(f"Line {line.number} {illegal}.")
+                faults += [] if is_filed else [f"Line {line.number} {illegal}."]
                 continue
             kept.append(line)
-            (shell_cards if is_shell else other_cards).extend(line.move.cards)
+            (other_cards if is_counted else shell_cards).extend(line.move.cards)
     return legal, faults
 
 
@@ -65,7 +72,7 @@ def _check_answer(desk: Desk, position: Position, move: Move, before: list[Move]
     made = [desk.flow.first_form(each) for each in desk.flow.alive(desk.side, position.name)]
     if double_turns(position, move.attack, (each.attack for each in (*made, *before)), desk.kinds):
         raise _Illegal("makes a double turn with another of our answers on this sheet. Keep one of them")
-    if not move.cards and any(_says_again(move, each) for each in before):
+    if not (move.cards or move.block) and any(_says_again(move, each) for each in before):
         raise _Illegal("repeats an earlier line")
 
 

@@ -11,6 +11,8 @@ from debater.core.positions import Position
 class Priority(IntEnum):
     """The clock cuts spare lines first."""
 
+    FILED = -1
+    """A block's line that time has been kept for."""
     MUST = 0
     SHOULD = 1
     SPARE = 2
@@ -23,7 +25,7 @@ class Line:
     move: Move
     priority: Priority = Priority.SHOULD
     number: int = 0
-    """What its writer calls it."""
+    """What its writer calls it, or its place in its block."""
     essential: bool = False
     """A part without which the position cannot be read."""
 
@@ -41,3 +43,8 @@ Sheets = dict[Position, list[Line]]
 
 def words_on(lines: list[Line]) -> int:
     return sum(line.move.words for line in lines)
+
+
+def is_filed(lines: list[Line]) -> bool:
+    """Whether any of the lines is a block's."""
+    return any(line.move.block for line in lines)

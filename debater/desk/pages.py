@@ -6,6 +6,7 @@ from debater.core.cards import Card, Span
 from debater.core.highlighting import skipped_qualifiers
 from debater.core.notes import CardNote, Cut
 from debater.core.text import count_words, one_line, sentence_spans, speakable
+from debater.library.doubts import doubt
 
 WHOLE_CHARACTERS = 7000
 """A longer card is shown in part. Five real cards in six are shorter."""
@@ -35,7 +36,7 @@ def whole(card: Card, most: int = WHOLE_CHARACTERS) -> str:
         rows += ["[…]"] * (place > reached) + [f"({place + 1}) {_marked(card, sentences[place])[:most]}"]
         reached = place + 1
     rows += ["[…]"] * (reached < len(sentences))
-    warnings = "".join(f"\n{warning}" for warning in skipped_qualifiers(card)[:2])
+    warnings = "".join(f"\n{warning}" for warning in (*skipped_qualifiers(card)[:2], doubt(card)) if warning)
     return f"Cite: {source(card)}\nText, {count_words(card.read)} words marked: {' '.join(rows)}{warnings}"
 
 

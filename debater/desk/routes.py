@@ -8,7 +8,7 @@ from debater.core.positions import Position
 from debater.core.strategy import offence_on, one_route
 from debater.desk import duties
 from debater.desk.desk import Desk
-from debater.desk.lines import Line, Priority, Sheets, words_on
+from debater.desk.lines import Line, Priority, Sheets, is_filed, words_on
 
 MOST_NEW = 7
 
@@ -18,14 +18,19 @@ def allowed_sheets(desk: Desk, sheets: Sheets) -> tuple[Sheets, list[str]]:
     kinds, offered = duties.open_kinds(desk), duties.open_sheets(desk)
     allowed: Sheets = {}
     faults = []
+    filed = [position for position, lines in sheets.items() if is_filed(lines)]
     for position, lines in sheets.items():
-        name, opened = position.name, sum(each.name not in desk.flow.positions for each in allowed)
+        name, opened = position.name, sum(each.name not in desk.flow.positions for each in {*allowed, *filed})
         if name in desk.flow.positions:
             why = "" if name in offered else "it is over, or our partner has taken it"
+        elif position in filed:
+            why = ""
         elif position.kind not in kinds:
             why = f"this speech may open only: {', '.join(kinds) or 'nothing'}"
         elif desk.kind(position).holds_plan:
             why = ""
+        elif desk.is_kept_to_files:
+            why = "we keep to the shells in our files"
         elif desk.bars(position.kind, name):
             why = "our human coach has ruled it out"
         else:
@@ -44,22 +49,27 @@ def whole_shells(desk: Desk, sheets: Sheets) -> tuple[Sheets, list[str]]:
     """
     opened = [p for p in sheets if p.name not in desk.flow.positions]
     gaps = {position: _gaps(desk, position, sheets[position]) for position in opened}
+    filed = [p for p in opened if is_filed(sheets[p]) and not desk.kind(p).holds_plan]
+    optional = [p for p in opened if not desk.kind(p).holds_plan and p not in filed]
     faults = [
         f'"{position.name}" has no {" or ".join(missing)}. '
-        + ("Add it." if desk.kind(position).holds_plan else "Add it, or the position will not be read.")
+        + ("Add it." if position not in optional else "Add it, or the position will not be read.")
         for position, (absent, uncarded) in gaps.items()
         if (missing := [*absent, *(f"card for its {part}" for part in uncarded)])
     ]
-    optional = [position for position in opened if not desk.kind(position).holds_plan]
     sound = [position for position in optional if not any(gaps[position])]
     whole = [position for position in optional if not gaps[position][0]]
     required = {kind for kind, _ in duties.required_positions(desk)} - {position.kind for position in sound}
     sound += [position for position in whole if position.kind in required]
     kept = sound or (
-        [] if desk.slot.answers else whole[:2] or [position for position in optional if sheets[position]][:1]
+        []
+        if desk.slot.answers or filed
+        else whole[:2] or [position for position in optional if sheets[position]][:1]
     )
     return {
-        position: _with_essentials(desk, position, lines) if position in opened else lines
+        position: _with_essentials(desk, position, lines)
+        if position in opened and not is_filed(lines)
+        else lines
         for position, lines in sheets.items()
         if lines and (position in kept or position not in optional)
     }, faults
@@ -70,6 +80,9 @@ def _gaps(desk: Desk, position: Position, lines: list[Line]) -> tuple[list[str],
     kind = desk.kind(position)
     said, carded = {line.move.part for line in lines}, {line.move.part for line in lines if line.card}
     parts = [part for part in kind.parts if part.essential]
+    if is_filed(lines):
+        # A shell is read as written. Only a library's, which has cards alone, can lack its text.
+        return [part.name for part in parts if part.proposal and part.name not in said], []
     return (
         [part.name for part in parts if part.name not in said],
         [p.name for p in parts if duties.needs_card(desk, kind, p) and p.name in said - carded],
@@ -172,11 +185,9 @@ def _kick(desk: Desk, position: Position, lines: list[Line], faults: list[str]) 
 def uncovered(desk: Desk, sheets: Sheets) -> tuple[list[str], list[tuple[str, str]]]:
     """The owed sheets that the speech leaves alone, and the required positions that it does not open."""
     names = {position.name for position in sheets}
-    opened = [position.kind for position in sheets if position.name not in desk.flow.positions]
-    lacking = []
-    for kind, subject in duties.required_positions(desk):
-        if kind in opened:
-            opened.remove(kind)
-        else:
-            lacking.append((kind, subject))
+    opened = {
+        p: [line.move for line in lines] for p, lines in sheets.items() if p.name not in desk.flow.positions
+    }
+    # A side that keeps to its files cannot write what they lack. The round reports it.
+    lacking = [] if desk.is_kept_to_files else desk.names.lacking(duties.required_positions(desk), opened)
     return [name for name in duties.owed_sheets(desk) if name not in names], lacking

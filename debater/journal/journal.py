@@ -8,10 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from pydantic import ValidationError
+
+from debater.core.blocks import Files
 from debater.core.errors import InputError
 from debater.core.events import Event, Started
 from debater.core.rounds import as_events
 from debater.core.settings import Settings
+from debater.core.sides import Side
 from debater.journal.files import write_whole
 from debater.journal.locks import FolderLock
 from debater.journal.paths import for_shell, user_path
@@ -21,6 +25,8 @@ __all__ = ["JOURNAL_FILE", "Journal", "fork"]
 
 CASES = "cases"
 """The folder, inside a round's, with the documents seated in it."""
+FILES = "files"
+"""The folder, inside a round's, with each side's files as they were read."""
 
 
 class Journal:
@@ -59,6 +65,23 @@ class Journal:
                 _take_back(folder, files)
                 raise
         return cls(folder)
+
+    def keep_files(self, files: Files) -> None:
+        """Put a side's files in the round's folder, so that the round no longer depends on where they are."""
+        write_whole(self.folder / files.path, files.model_dump_json())
+
+    def files(self, side: Side) -> Files | None:
+        """A side's files as the round's folder keeps them; None if the side has none."""
+        if (index := self.round.settings.files.get(side)) is None:
+            return None
+        path = self.folder / FILES / Path(index.path).name
+        try:
+            return Files.model_validate_json(path.read_bytes())
+        except (OSError, ValidationError):
+            raise InputError(
+                f"The round's copy of the {side}'s files, {path}, is missing or damaged. Restore it, "
+                f"or give the files again with --{side}-files as you resume."
+            ) from None
 
     def refresh(self) -> None:
         """Take in what another writer has added."""
@@ -116,8 +139,8 @@ def fork(source: str | Path, folder: str | Path, before: str, settings: Settings
     wanted = original.format.slot(before)
     if kept.next_slot != wanted:
         raise InputError(f"{source} has not reached the {wanted.name}. Fork it at an earlier speech.")
-    cases = (path for path in (journal_path(source).parent / CASES).glob("*") if path.is_file())
-    files = {f"{CASES}/{path.name}": path.read_bytes() for path in cases}
+    paths = (path for name in (CASES, FILES) for path in (journal_path(source).parent / name).glob("*"))
+    files = {f"{path.parent.name}/{path.name}": path.read_bytes() for path in paths if path.is_file()}
     return Journal.create(folder, settings or original.settings, (*kept.directions, *as_events(kept)), files)
 
 
@@ -125,8 +148,9 @@ def _take_back(folder: Path, names: Iterable[str]) -> None:
     for path in (folder / name for name in (JOURNAL_FILE, *names)):
         with suppress(OSError):
             path.unlink(missing_ok=True)
-    with suppress(OSError):
-        (folder / CASES).rmdir()
+    for name in (CASES, FILES):
+        with suppress(OSError):
+            (folder / name).rmdir()
 
 
 def _stamped(event: Event) -> Event:

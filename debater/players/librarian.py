@@ -9,8 +9,9 @@ from debater.checks.tags import TAG_WORDS, doubts
 from debater.core.notes import CardNote, Cut
 from debater.core.text import one_line, speakable
 from debater.desk import duties
-from debater.desk.checking import Checked, check
-from debater.desk.lines import Line, Sheets, words_on
+from debater.desk.block_pages import for_speech
+from debater.desk.checking import Checked, check, label
+from debater.desk.lines import Line, words_on
 from debater.desk.record import state
 from debater.desk.shelf import Shelf
 from debater.players.drafts import Draft
@@ -39,7 +40,6 @@ class Librarian:
         self._before: tuple[float, Draft, dict[int, Cut]] = 0.0, self._draft, {}
         """The draft's length, lines and cards after the writer's last turn."""
         self._checked: tuple[Draft, dict[int, Cut], Checked] | None = None
-        self._written: Sheets = {}
         self._shown: set[Line] = set()
 
     async def opening(self) -> Message:
@@ -51,10 +51,12 @@ class Librarian:
         pages = to_study(desk, self._room // 4)
         self.studied = list(pages)
         about = desk.plan or re.sub(r"(?i)^\W*resolved\W*", "", desk.round.resolution)
-        looks = bool(duties.open_kinds(desk) and desk.library)
+        looks = bool(duties.open_kinds(desk) and desk.can_search and not desk.is_kept_to_files)
         first = await self.shelf.look([about], results=_FIRST_LOOK) if looks else ""
+        blocks = [for_speech(desk, self._room // 6)] if desk.files else []
         return Message(
-            text="\n".join([state(desk), *ready]), pages="\n\n".join([*pages.values(), first]).strip()
+            text="\n".join([state(desk), *blocks, *ready]),
+            pages="\n\n".join([*pages.values(), first]).strip(),
         )
 
     async def look(self, asked: Requests, best: int = 0) -> str:
@@ -104,8 +106,8 @@ class Librarian:
     def check(self) -> Checked:
         """The draft as it stands, checked."""
         if self._checked is None or self._checked[:2] != (self._draft, self.shelf.cuts):
-            self._written, faults = typeset(self._desk, self._draft, self.sound)
-            checked = check(self._desk, self._written, self._voice.model("writer").name)
+            written, picks, faults = typeset(self._desk, self._draft, self.sound)
+            checked = check(self._desk, written, self._voice.model("writer").name, picks)
             self._checked = (
                 self._draft,
                 dict(self.shelf.cuts),
@@ -116,16 +118,18 @@ class Librarian:
     def read_back(self, checked: Checked, *, whole: bool = False) -> str:
         """The draft's timing and faults, with each line, as written, that the chat has not yet seen."""
         rows = []
-        for position, lines in self._written.items():
+        for position, lines in checked.written.items():
             rows.append(f"Sheet: {position.name}, {words_on(lines)} words")
-            rows += [_row(line) if whole or line not in self._shown else f"L{line.number}" for line in lines]
+            for line in lines:
+                name = label(self._desk, line) if line.move.block else f"L{line.number}"
+                rows.append(_row(name, line) if whole or line not in self._shown else name)
             self._shown.update(lines)
         text = re.sub(r"(?m)^(L\d+)\n(?=L\d+$)", r"\1 ", "\n".join(rows))
         faults = [f"MEND: {fault}" for fault in checked.faults]
         return "\n".join([text, checked.timing, *faults, *(f"Audit: {each}" for each in checked.advice)])
 
 
-def _row(line: Line) -> str:
+def _row(name: str, line: Line) -> str:
     move = line.move
     facts = [
         move.act,
@@ -134,6 +138,4 @@ def _row(line: Line) -> str:
     ]
     facts += [line.priority.name.lower(), f"{move.words} words"]
     cites = "".join(f" [{card.spoken_cite}]" for card in move.cards)
-    return (
-        f"L{line.number} ({', '.join(filter(None, facts))}) {one_line(f'{move.signpost} {move.text}')}{cites}"
-    )
+    return f"{name} ({', '.join(filter(None, facts))}) {one_line(f'{move.signpost} {move.text}')}{cites}"

@@ -12,6 +12,7 @@ from debater.core.speeches import CrossExamination, Exchange
 from debater.core.text import plain_words, spaced, speakable
 from debater.core.turns import words_left
 from debater.desk import Desk
+from debater.desk.block_pages import for_questions
 from debater.desk.record import questioning
 from debater.models import Calls
 from debater.players.cross_examination import ANSWER_WORDS, CHAT, QUESTION_WORDS
@@ -57,7 +58,8 @@ class Examiner:
             count=count,
             words=words_left(desk.round, cx),
         )
-        pieces = voice.reading("questioner", _at_hand(desk, cx, studied, []), cue.user)
+        notes = Message(sender="librarian", text=for_questions(desk, voice.room("questioner") // 8))
+        pieces = voice.reading("questioner", [notes, *_at_hand(desk, cx, studied, [])], cue.user)
         reply = await voice.think("questioner", CHAT, Questions, voice.system, pieces, resent=-2)
         if reply is None:
             return []

@@ -15,7 +15,7 @@ async def refined(voice: Voice, sheets: Sheets) -> Sheets:
         (line, position)
         for position, lines in sheets.items()
         for line in lines
-        if line.move.act == "argue" and line.move.target and not line.card
+        if line.move.act == "argue" and line.move.target and not (line.card or line.move.block)
     ]
     if not (desk.team.refine and desk.slot.new_arguments and answers and voice.calls):
         return sheets

@@ -6,7 +6,7 @@ from debater.chats import Member, Message, Messages, converse
 from debater.core.speeches import Speech
 from debater.desk import Desk
 from debater.players.allowance import SOLO_QUESTIONING, solo_turns
-from debater.players.finishing import finished
+from debater.players.finishing import as_filed, finished
 from debater.players.forms import CardChoice, Jotting, Requests, Writing
 from debater.players.librarian import Librarian
 from debater.players.questioning import Examiner
@@ -32,6 +32,8 @@ class Solo(Examiner):
 
     async def speak(self, desk: Desk) -> Speech:
         voice = Voice(desk, self.calls)
+        if speech := as_filed(voice):
+            return speech
         chat = _SoloChat(voice)
         members: dict[str, Member] = {
             "librarian": chat.librarian,
@@ -61,7 +63,7 @@ class _SoloChat:
             "left": self._left(messages),
             "first": not turns_of("writer", messages),
             "take_notes": bool(self.books.studied) and not turns_of("writer", messages),
-            "has_library": bool(self._desk.library and (self._desk.slot.cards or self._desk.slot.opens)),
+            "has_library": bool(self._desk.can_search and (self._desk.slot.cards or self._desk.slot.opens)),
         }
 
     def writer(self, turn: SoloTurn | None, messages: Messages) -> Message:

@@ -10,6 +10,7 @@ from debater.core.positions import Position, kind_called
 from debater.core.stems import stems
 from debater.core.text import sentences, speakable
 from debater.desk import Desk, duties
+from debater.desk.blocks import Pick
 from debater.desk.lines import Line, Priority, Sheets
 from debater.desk.routes import kick_line
 from debater.players.drafts import Draft, DraftLine
@@ -17,24 +18,32 @@ from debater.players.drafts import Draft, DraftLine
 PLAN_WORDS = 90
 _LINE_WORDS = 320
 _SIGNPOST_WORDS = 16
+_BLOCK = re.compile(r"B(?:lock)? ?(?P<number>\d{1,5})(?: ?: ?(?P<keep>\d{1,3}))?", re.I)
 
 
-def typeset(desk: Desk, draft: Draft, cuts: Mapping[int, Cut]) -> tuple[Sheets, list[str]]:
-    """The draft as lines on sheets, and a fault for each line whose card is not ready."""
+def typeset(desk: Desk, draft: Draft, cuts: Mapping[int, Cut]) -> tuple[Sheets, list[Pick], list[str]]:
+    """The draft as lines on sheets; its picks of blocks; and a fault for each card that is not ready."""
     sheets: Sheets = {}
+    picks = []
     faults = []
     for _, group in groupby(draft.entries, lambda entry: entry.sheet.casefold()):
         entries = list(group)
         position = _position(desk, entries, sheets)
         for entry in entries:
             number = entry.spoken.card
-            if number > 0 and number not in cuts:
+            if desk.files and (block := _BLOCK.fullmatch(entry.spoken.label.strip())):
+                declined = entry.spoken.act == "kick"
+                on = tuple(move.id for move in _named(desk, entry))
+                keep = int(block["keep"]) if block["keep"] else None
+                place = len(sheets.setdefault(position, []))
+                picks.append(Pick(int(block["number"]), position, place, on, keep, declined))
+            elif number > 0 and number not in cuts:
                 faults.append(
                     f'Line {entry.number}, on "{position.name}", reads card {number}, which is not READY.'
                 )
             else:
                 sheets.setdefault(position, []).extend(_lines(desk, position, entry, cuts.get(number)))
-    return sheets, faults
+    return sheets, picks, faults
 
 
 def _position(desk: Desk, entries: list[DraftLine], taken: Sheets) -> Position:

@@ -66,6 +66,8 @@ class Voice:
             team=desk.team,
             instructions=[each for each in instructions if each],
             slot=desk.slot,
+            has_files=desk.files is not None,
+            files_only=desk.is_kept_to_files,
             **values,
         )
 

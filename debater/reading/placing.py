@@ -80,18 +80,19 @@ def on_sheets(
             said.append(line.text)
             continue
         block = headings[-1].text if headings else ""
-        is_plan = awaits_plan and _is_plan(line, block)
-        awaits_plan = awaits_plan and not is_plan
+        states_plan = awaits_plan and is_plan(line, block)
+        awaits_plan = awaits_plan and not states_plan
         sheet = next((each.sheet for each in reversed(headings) if each.sheet), None)
-        sheet = sheets.case() if is_plan else sheet or sheets.unmarked(line)
-        placed.append(Passage(line, sheets.use(sheet), _joined(said), block, is_plan))
+        sheet = sheets.case() if states_plan else sheet or sheets.unmarked(line)
+        placed.append(Passage(line, sheets.use(sheet), _joined(said), block, states_plan))
         said = []
     if rest := _joined(said):
         placed.append(Passage(TextLine(rest), sheets.use(sheets.current or sheets.case())))
     return placed, list(sheets.opened.values())
 
 
-def _is_plan(line: TextLine, block: str) -> bool:
+def is_plan(line: TextLine, block: str) -> bool:
+    """Whether a line of a case, under this heading, states the plan."""
     if line.card or re.match(r"\W*(?:resolved|resolution)", line.text, re.I):
         return False
     return bool(

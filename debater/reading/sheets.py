@@ -44,7 +44,7 @@ class Sheets:
         self._plain = self._first_kind(lambda kind: kind.plain)
         self._plain_off_case = self._first_kind(lambda kind: kind.plain_off_case)
         for_plan = self._first_kind(lambda kind: kind.rests_on_plan and kind.numbered)
-        self._own_kind = (flow.format.plans and for_plan) or self._plain
+        self.own_kind = (flow.format.plans and for_plan) or self._plain
         self.contents = {
             name: " ".join((name, *(move.spoken for move in flow.sheet(name)))) for name in flow.positions
         }
@@ -72,12 +72,12 @@ class Sheets:
             if builds and post.blank and below and not parent and not any(line.is_heading for line in below):
                 lead = read_lead(below[0].text, self.kinds)
                 led = lead[0] if lead and (lead[0].kind or lead[0].number) else None
-                kind = self._kind_shown(below) if self.slot.answers else ""
+                kind = self.kind_shown(below) if self.slot.answers else ""
                 return self._new(led or Signpost("", kind or (self._plain_off_case if runs_off else "")))
             return self.case() if named.holds_plan and not self.slot.answers else None
         if runs_off and not post.kind and not parent:
             is_off = any(re.search(r"\boff", each.text, re.I) for each in above)
-            if kind := self._kind_shown(below) or (self._plain_off_case if is_off else ""):
+            if kind := self.kind_shown(below) or (self._plain_off_case if is_off else ""):
                 return self._new(replace(post, kind=kind))
         if builds and (named.off_case or named.plain):
             is_ours = parent and parent.name not in self.flow.positions
@@ -114,7 +114,7 @@ class Sheets:
         text = " ".join(line.spoken for line in lines)
         if self.slot.task == "build" and not post.answers:
             if not post.kind and self.slot.answers:
-                return self._new(Signpost(post.name, self._kind_shown(lines) or self._plain_off_case))
+                return self._new(Signpost(post.name, self.kind_shown(lines) or self._plain_off_case))
             if named.holds_plan and not self.slot.answers:
                 return self.case()
             same = self.current and self.current.kind == post.kind and self.current.name in self.opened
@@ -183,15 +183,15 @@ class Sheets:
     def case(self) -> Position:
         plans = self.flow.format.plans
         name = CASE if plans else f"{self.slot.side.title()} case"
-        kind = (plans and self._first_kind(lambda kind: kind.holds_plan)) or self._own_kind
+        kind = (plans and self._first_kind(lambda kind: kind.holds_plan)) or self.own_kind
         made = Position(name=name, kind=kind, side=self.slot.side)
         return self.flow.positions.get(name) or self.opened.get(name) or made
 
     def _new(self, post: Signpost, theirs: bool = False) -> Position:
-        kind = post.kind or self._own_kind
+        kind = post.kind or self.own_kind
         # People say "contention" and "advantage" loosely, so the format says which is meant.
         if self.kinds[kind].holds_plan or (self.kinds[kind].numbered and kind not in self._in_format):
-            kind = self._own_kind
+            kind = self.own_kind
         taken = {name.casefold() for name in (*self.flow.positions, *self.opened, CASE)}
         base = post.name or self.kinds[kind].title
         if not stems(base) - self._kind_words and not post.number and len(base) <= 2:
@@ -200,7 +200,7 @@ class Sheets:
         name = next(name for name in names if name.casefold() not in taken)
         return Position(name=name, kind=kind, side=self.slot.side.opponent if theirs else self.slot.side)
 
-    def _kind_shown(self, lines: Sequence[TextLine]) -> str:
+    def kind_shown(self, lines: Sequence[TextLine]) -> str:
         """The kind of off-case position that these tags give away, if they do."""
         kinds = sorted(self._kinds_where(lambda kind: kind.off_case), key=lambda kind: kind.cue_rank)
         if lines and not lines[0].card and POLICY.search(lines[0].text[:160]):

@@ -9,11 +9,11 @@ from pydantic import BaseModel
 
 from debater.api.debate import Debate
 from debater.core.errors import InputError, ReplyError
-from debater.core.events import JOURNAL_VERSION, Called, Questioned, Searched, Seat, SpeechGiven, Started
+from debater.core.events import REPLAYS_FROM, Called, Questioned, Searched, Seat, SpeechGiven, Started
 from debater.core.rounds import Round
 from debater.core.turns import is_finished
 from debater.journal import Journal, Playbook
-from debater.journal.journal import CASES
+from debater.journal.journal import CASES, FILES
 from debater.library import Library
 from debater.models import Model, Prompt
 
@@ -37,8 +37,8 @@ def replay(folder: str | Path, library: Library | str | Path | None = None) -> R
     spoken = [] if was_prepared else [e for e in saved.events if isinstance(e, SpeechGiven | Questioned)]
     with tempfile.TemporaryDirectory() as scratch:
         Journal.create(scratch, settings.but(cap=None), (*spoken, *calls))
-        if (saved.folder / CASES).is_dir():
-            shutil.copytree(saved.folder / CASES, Path(scratch, CASES))
+        for kept in (each for each in (CASES, FILES) if (saved.folder / each).is_dir()):
+            shutil.copytree(saved.folder / kept, Path(scratch, kept))
         debate = Debate.resume(scratch, answerer=_no_model)
         with suppress(ReplyError):
             while (speech := debate.step()) and speech == round.speech(speech.slot):
@@ -46,7 +46,7 @@ def replay(folder: str | Path, library: Library | str | Path | None = None) -> R
     if differs := _first_difference(round, debate.round):
         changed = Playbook(settings.playbook).digest() != settings.prompts
         cause = "The prompts have changed since." if changed else "The prompts are the same."
-        if isinstance(start := saved.events[0], Started) and start.version < JOURNAL_VERSION:
+        if isinstance(start := saved.events[0], Started) and start.version < REPLAYS_FROM:
             cause = (
                 "An earlier release played it. It opens and resumes here, but this one asks other questions."
             )

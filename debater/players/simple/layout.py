@@ -10,8 +10,9 @@ from debater.core.moves import PLAN, SURRENDERS, Move
 from debater.core.sides import Side
 from debater.core.text import speakable
 from debater.desk import Desk, duties
-from debater.desk.lines import Line, Priority, Sheets
-from debater.desk.routes import uncovered
+from debater.desk.blocks import with_blocks
+from debater.desk.lines import Line, Priority, Sheets, is_filed
+from debater.desk.routes import kick_line, uncovered
 from debater.players.simple import strategy, writer
 from debater.players.simple.assignments import Assignment, Offers
 from debater.players.voice import Voice
@@ -22,11 +23,21 @@ _TRIES = 2
 
 
 async def laid_out(voice: Voice) -> Sheets:
-    """The whole speech."""
-    assignments = [*await strategy.new_positions(voice), *strategy.old_sheets(voice.desk)]
-    order = ", ".join(f"{'kick ' * each.kick}{each.name}" for each in assignments)
-    voice.desk.tell("strategist", f"Order: {order}.")
-    return await _written(voice, assignments, {})
+    """The whole speech, around the blocks that the side's files have for it."""
+    desk = voice.desk
+    old = strategy.old_sheets(desk)
+    kicks = {each.position: [kick_line(desk, each.position)] if each.kick else [] for each in old}
+    filed = {p: lines for p, lines in with_blocks(desk, kicks)[0].items() if is_filed(lines)}
+    shells = {
+        position: lines for position, lines in filed.items() if position.name not in desk.flow.positions
+    }
+    assignments = [*await strategy.new_positions(voice, shells), *old]
+    names = (f"{'kick ' * each.kick}{each.name}" for each in assignments)
+    desk.tell("strategist", f"Order: {', '.join(dict.fromkeys([*(p.name for p in shells), *names]))}.")
+    written = await _written(voice, assignments, filed)
+    for position, lines in shells.items():
+        shells[position] = [*await writer.missing_text(voice, position, lines), *lines]
+    return shells | written
 
 
 async def completed(voice: Voice, sheets: Sheets) -> Sheets:
@@ -51,7 +62,7 @@ async def completed(voice: Voice, sheets: Sheets) -> Sheets:
     standard = {each.name: each for each in strategy.old_sheets(desk)}
     missing = [standard.get(name) or Assignment(desk.flow.positions[name]) for name in owed]
     if not argues:
-        opened = await strategy.new_positions(mute)
+        opened = await strategy.new_positions(mute, {})
         missing = [*(e for e in opened if e.position != planned), *standard.values()]
     elif needs_plan and not planned:
         missing.append(await strategy.plan_sheet(mute))
@@ -79,12 +90,13 @@ async def _written(voice: Voice, assignments: Sequence[Assignment], others: Shee
     for assignment in assignments:
         taken = [card for line in chain(*(others | sheets).values()) for card in line.move.cards]
         taken += [card for each in assignments if each is not assignment for card in each.leads]
-        lines = await _sheet(voice, assignment, taken) or _last_resort(voice.desk, assignment)
+        filed = [line for line in others.get(assignment.position, ()) if line.move.block]
+        lines = await _sheet(voice, assignment, taken, filed) or filed or _last_resort(voice.desk, assignment)
         sheets |= {assignment.position: lines} if lines else {}
     return sheets
 
 
-async def _sheet(voice: Voice, assignment: Assignment, taken: list[Card]) -> list[Line]:
+async def _sheet(voice: Voice, assignment: Assignment, taken: list[Card], filed: list[Line]) -> list[Line]:
     """A sheet's lines. A card with no tag that passes the checks is rejected, and the sheet tried again."""
     desk = voice.desk
     offers = await _offers(desk, assignment, taken)
@@ -94,7 +106,7 @@ async def _sheet(voice: Voice, assignment: Assignment, taken: list[Card]) -> lis
         offers = {name: [c for c in cards if c.id not in ruled_out] for name, cards in offers.items()}
         leads = [c for c in assignment.leads if c.id not in ruled_out and not is_among(c, taken)]
         found = list(distinct(filter(None, chain.from_iterable(zip_longest(*offers.values())))))
-        lines = await writer.write(voice, assignment, leads if assignment.new else found, offers)
+        lines = await writer.write(voice, assignment, leads if assignment.new else found, offers, filed)
         doubted = {
             line: why
             for line in lines

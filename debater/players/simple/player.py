@@ -6,6 +6,7 @@ from debater.core.highlighting import match_scores
 from debater.core.speeches import CrossExamination, Exchange, Speech
 from debater.core.text import speakable
 from debater.desk import Desk
+from debater.desk.blocks import Pick
 from debater.desk.checking import check
 from debater.models import Calls
 from debater.players.cross_examination import ANSWER_WORDS, CHAT, QUESTION_WORDS
@@ -28,7 +29,16 @@ class Simple:
     async def speak(self, desk: Desk) -> Speech:
         voice = Voice(desk, self.calls)
         sheets = await refined(voice, await reviewed(voice, await laid_out(voice)))
-        return check(desk, sheets, voice.model("writer").name).speech
+        opened = (
+            line
+            for position, lines in sheets.items()
+            if position.name not in desk.flow.positions
+            for line in lines
+        )
+        kept = {line.move.block: line.move.position for line in opened if line.move.block}
+        positions = {position.name: position for position in sheets}
+        picks = [Pick(desk.block_number(id), positions[name]) for id, name in kept.items()]
+        return check(desk, sheets, voice.model("writer").name, picks).speech
 
     async def prepare(self, desk: Desk) -> None:
         """Its searches take no time worth saving."""

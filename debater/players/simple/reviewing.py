@@ -25,7 +25,7 @@ class TagReview(BaseModel):
 
 async def reviewed(voice: Voice, sheets: Sheets) -> Sheets:
     """The sheets with tags mended and bad cards rejected, if the user gave the reviewer a model that can."""
-    carded = [line for lines in sheets.values() for line in lines if line.card]
+    carded = [line for lines in sheets.values() for line in lines if line.card and not line.move.block]
     if not carded or not voice.can("reviewer"):
         return sheets
     most = min(pages.WHOLE_CHARACTERS, voice.room("reviewer") // 2 // len(carded))

@@ -21,6 +21,7 @@ from debater.desk.duties import (
     plan_kind,
     required_positions,
 )
+from debater.desk.lines import Sheets
 from debater.desk.old_tags import own_tag
 from debater.players.simple import sentences
 from debater.players.simple.assignments import Assignment
@@ -41,12 +42,21 @@ def resolution_as_plan(desk: Desk) -> str:
     return re.sub(r"^\W*resolved\W*(?:that\s+)?", "", desk.round.resolution, flags=re.IGNORECASE)
 
 
-async def new_positions(voice: Voice) -> list[Assignment]:
-    """New positions, each from the cards that some team filed together, where the library has such files."""
+async def new_positions(voice: Voice, shells: Sheets) -> list[Assignment]:
+    """New positions to go with the filed `shells`, each from cards that some team filed together."""
     desk = voice.desk
-    made = [await plan_sheet(voice)] if plan_kind(desk) else []
-    topic = made[0].plan if made else subject(desk)
-    wanted = required_positions(desk)
+    moves = {position: [line.move for line in lines] for position, lines in shells.items()}
+    filed = [
+        Assignment(position, leads=tuple(card for move in some for card in move.cards))
+        for position, some in moves.items()
+    ]
+    plans = [move.text for some in moves.values() for move in some if move.is_plan]
+    needs_plan = plan_kind(desk) and not any(desk.kind(position).holds_plan for position in shells)
+    made = [*filed, await plan_sheet(voice)] if needs_plan else list(filed)
+    if desk.is_kept_to_files:
+        return made[len(filed) :]
+    topic = made[-1].plan if needs_plan else next(iter(plans), subject(desk))
+    wanted = desk.names.lacking(required_positions(desk), moves)
     kinds = [desk.kinds[name] for name in open_kinds(desk)]
     kinds = [kind for kind in kinds if kind.usual and not kind.off_case] or [
         k for k in kinds if not k.holds_plan
@@ -54,14 +64,15 @@ async def new_positions(voice: Voice) -> list[Assignment]:
     # A user's own kinds may say nothing of an order, and are then tried as the format lists them.
     places = sorted((place, kind.name) for kind in kinds for place in kind.usual)
     usual = [name for _, name in places] or [kind.name for kind in kinds]
-    most = max(_MOST_POSITIONS, len(wanted)) + len(made)
+    opened = sum(not desk.kind(position).holds_plan for position in shells)
+    most = max(_MOST_POSITIONS - opened, len(wanted)) + len(made)
     for kind, about in [*wanted, *((kind, "") for kind in usual)]:
         if len(made) < most:
             first = all(desk.kind(each.position).holds_plan for each in made)
             bare = not desk.round.format.evidence or not places
             needed = (kind, about) in wanted or (first and desk.kinds[kind].chain) or bare
             made += await _position(voice, desk.kinds[kind], about or topic, made, needed)
-    return made
+    return made[len(filed) :]
 
 
 async def required_position(

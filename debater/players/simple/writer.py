@@ -3,7 +3,7 @@
 from debater.core.cards import Card
 from debater.core.highlighting import match_scores
 from debater.core.moves import PLAN, WEIGHING, Move
-from debater.core.positions import Part
+from debater.core.positions import Part, Position
 from debater.core.sides import Side
 from debater.core.text import speakable
 from debater.desk import Desk
@@ -13,12 +13,15 @@ from debater.desk.routes import kick_line
 from debater.players.simple.assignments import Assignment, Offers
 from debater.players.simple.files import is_answer, step_of
 from debater.players.simple.ranker import bears_on, cards_by_part, target_of
-from debater.players.simple.sentences import SENTENCE_WORDS, reason_for, sentence, tag_for, warrant_of
+from debater.players.simple.sentences import SENTENCE_WORDS, plan, reason_for, sentence, tag_for, warrant_of
+from debater.players.simple.strategy import resolution_as_plan
 from debater.players.voice import Voice
 
 
-async def write(voice: Voice, assignment: Assignment, cards: list[Card], offers: Offers) -> list[Line]:
-    """The sheet's lines. `cards` are a new position's leads, or the candidates for a reply."""
+async def write(
+    voice: Voice, assignment: Assignment, cards: list[Card], offers: Offers, filed: list[Line]
+) -> list[Line]:
+    """The sheet's lines besides the `filed`. `cards` are a new position's leads, or a reply's candidates."""
     desk = voice.desk
     if assignment.new:
         return await _shell(voice, assignment, cards_by_part(desk, assignment, cards, offers))
@@ -26,7 +29,9 @@ async def write(voice: Voice, assignment: Assignment, cards: list[Card], offers:
         return [kick_line(desk, assignment.position), *_concession(desk, assignment)]
     lines = await _extensions(voice, assignment)
     lines += await _cards_in_reply(voice, assignment, cards)
-    if assignment.position.side is not desk.side and not desk.flow.alive(desk.side, assignment.name):
+    if assignment.position.side is not desk.side and not (
+        filed or desk.flow.alive(desk.side, assignment.name)
+    ):
         lines += await _first_answer(voice, assignment, lines)
     return lines + await _weighing(voice, assignment)
 
@@ -48,6 +53,21 @@ async def _shell(voice: Voice, assignment: Assignment, cards: dict[str, list[Car
             text = assignment.plan if part.name == PLAN else await _part(voice, assignment, part, facts)
             lines.append(Line(step.but(text=text), Priority.MUST))
     return lines
+
+
+async def missing_text(voice: Voice, position: Position, shell: list[Line]) -> list[Line]:
+    """The plan or other text for a filed shell that has none, as those in a library do not."""
+    desk, said = voice.desk, {line.move.part for line in shell}
+    part = next((each for each in desk.kind(position).parts if each.proposal and each.name not in said), None)
+    if part is None:
+        return []
+    pivots = {each.name for each in desk.kind(position).parts if each.pivot}
+    advocate = next((line.card for line in shell if line.card and line.move.part in pivots), None)
+    if part.name == PLAN:
+        text = desk.plan or await plan(voice, advocate, resolution_as_plan(desk))
+    else:
+        text = await _part(voice, Assignment(position), part, [line.move.text for line in shell[:2]])
+    return [Line(Move(id="", act="claim", position=position.name, part=part.name, text=text), Priority.MUST)]
 
 
 async def _part(voice: Voice, assignment: Assignment, part: Part, facts: list[str]) -> str:

@@ -39,7 +39,7 @@ class SpeechChat:
         self._books = Librarian(voice, "strategist", self._chat)
         format, slot = voice.desk.round.format, voice.desk.slot
         self._looks = strategist_turns(format, slot) - 1
-        self._research = research_calls(format, slot) if voice.desk.library else 0
+        self._research = research_calls(format, slot) if voice.desk.can_search else 0
 
     async def hold(self) -> Checked:
         """The draft as the chat left it."""
