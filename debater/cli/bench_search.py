@@ -30,8 +30,16 @@ def search(
     ] = None,
     scale: Annotated[
         int,
-        typer.Option(metavar="N", min=0, help="Also build a library of N full-length cards, at 8 kB each."),
+        typer.Option(
+            metavar="N", min=0, help="Also build and search a library of N full-length cards, at 12 kB each."
+        ),
     ] = 0,
+    keep: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", exists=True, file_okay=False, help="Keep that library here, and use it again."
+        ),
+    ] = None,
     scratch: Annotated[
         Path | None, typer.Option(metavar="DIR", exists=True, help="Where to build. Nothing is left there.")
     ] = None,
@@ -40,7 +48,14 @@ def search(
     """Measure search quality and speed beside bm25s, tantivy and ducksearch."""
     from tempfile import TemporaryDirectory
 
-    from debater.bench.search import SearchReport, measure_quality, measure_scale, measure_speed
+    from debater.bench.search import (
+        SearchReport,
+        measure_quality,
+        measure_scale,
+        measure_speed,
+        measure_whole,
+    )
+    from debater.bench.search.scale import LIBRARY
     from debater.core.errors import InputError
 
     if half not in ("report", "tune"):
@@ -49,6 +64,8 @@ def search(
         raise InputError(
             "There is too little to measure. Give a file of cards, --cards 100 or more, or --scale."
         )
+    if keep and not scale:
+        raise InputError("--keep holds the library that --scale builds. Give --scale N too.")
     if paths and not find_spec("bm25s"):
         raise InputError('Quality is measured beside bm25s. Install it with: pip install ".[bench]"')
     if not paths:
@@ -57,7 +74,8 @@ def search(
         folder = Path(name)
         # The build goes first, so that its peak memory is its own.
         report = SearchReport(
-            scale=list(measure_scale(scale, folder, tell)),
+            scale=list(measure_scale(scale, keep or folder, tell)),
+            whole=measure_whole((keep or folder) / LIBRARY, tell) if scale else [],
             quality=measure_quality(paths, folder, half, tell) if paths else [],
             speed=measure_speed(cards, words, folder, ducksearch_python, tell) if cards else [],
         )

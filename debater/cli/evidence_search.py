@@ -66,18 +66,13 @@ def answers(
     """Find cards against a claim or a card, and say why each is thought to be."""
     import re
 
-    from debater.core.errors import InputError
-    from debater.library.answers import find_answers
-    from debater.library.library import _filters
-
     cards = opened(library, practice)
-    target: str | Card = claim
-    if re.fullmatch(r"[0-9a-f]{16}", card_id := claim.strip().lower()):
-        if not (cuts := cards.cuts(card_id)):
-            raise InputError(f'{cards.path} has no card {card_id}. "debater evidence search" shows ids.')
-        target = cuts[0]
-    filters = _filters(top, side, since, until, event, source)
-    found = find_answers(cards._file, target, top, filters, supports=supports)
+    # An id may be cut short, but then needs a digit, which no word has.
+    is_id = re.fullmatch(r"(?i)\s*(?:[0-9a-f]{16}|(?=.*\d)[0-9a-f]{6,15})\s*", claim)
+    target = cards.show(claim.strip()).card if is_id else claim
+    found = cards.answers(
+        target, top, supports=supports, side=side, since=since, until=until, event=event, source=source
+    )
     _show(found, as_json)
     if not found:
         tell(

@@ -19,6 +19,7 @@ _NEIGHBOURS = 4
 _NEIGHBOURS_WEIGHT = 0.6
 _CONTEXT_WEIGHT = 0.3
 _MOST_SUBJECTS = 30
+_SAID_CHARACTERS = 1500
 
 
 class Bearing(NamedTuple):
@@ -45,9 +46,13 @@ def bearing_on(file: LibraryFile, claim: str, context: str, wanted: int, filters
     words = np.array([match.score for match in matches])
     headed = np.array([_share(about, " ".join(match.card.origin.headings[-2:])) for match in matches])
 
+    # A card on what causes war is no answer to "Warming causes war" unless it names warming.
+    topic = halves(claim)[0]
+    unnamed = np.array([not topic & subjects(_said(match.card)) for match in matches])
+
     from debater.models import load_encoder
 
-    # The weights are those of a logistic regression on model-labelled results of 20 claims.
+    # The weights are rounded from a logistic regression on model-labelled results for 20 claims.
     if encoder := load_encoder():
         cards = [match.card for match in matches]
         alike = rerank.likeness(f"{claim} {context}".strip(), cards, encoder, vector_cache(file))
@@ -55,6 +60,7 @@ def bearing_on(file: LibraryFile, claim: str, context: str, wanted: int, filters
     else:
         tagged = np.array([_share(about, match.card.tag) for match in matches])
         odds = 6.0 * words + 1.0 * tagged + 1.2 * headed - 5.8
+    odds -= 1.5 * unnamed
     return [Bearing(match.card, each) for match, each in zip(matches, odds.tolist(), strict=True)]
 
 
@@ -84,6 +90,10 @@ def _best(open_: Open, scores: Floats, filters: Filters, wanted: int) -> list[Ma
     """The best matches, with their scores as shares of the first's."""
     found = first_distinct(best_matches(open_, scores, filters, wanted), wanted)
     return [Match(match.card, match.score / found[0].score) for match in found]
+
+
+def _said(card: Card) -> str:
+    return " ".join([*card.origin.headings[-1:], card.tag, card.read])[:_SAID_CHARACTERS]
 
 
 def _scaled(scores: Floats) -> Floats:

@@ -98,6 +98,7 @@ class Catalog:
         boosts[table["own"].to_numpy()] *= _OWN_BOOST
         boosts[table["highlighted"].to_numpy()] *= _HIGHLIGHT_BOOST
         self.boosts: Floats = self._spread(boosts)
+        self._filtered: tuple[Filters, NDArray[np.bool_] | None] = Filters(), None
         self._authors: tuple[dict[str, list[int]], Integers] | None = None
 
     def latest_year(self, db: DuckDBPyConnection) -> int | None:
@@ -169,7 +170,9 @@ class Catalog:
     ) -> Iterator[tuple[Card, float]]:
         """The best cut of each matching body and its score, best first, fetched `batch` at a time."""
         scores *= self.boosts
-        allowed = self._allowed(filters)
+        if self._filtered[0] != filters:
+            self._filtered = filters, self._allowed(filters)
+        allowed = self._filtered[1]
         if allowed is not None:
             scores *= allowed
         seen: set[int] = set()
@@ -221,7 +224,7 @@ class Catalog:
             tests.append((self._years <= filters.until) & (self._years > 0))
         if filters.event is not None:
             events = [name.casefold() == filters.event.casefold() for name in self._event_names]
-            tests.append(np.array([*events, False])[self._events])
+            tests.append(np.array([*events, False]).take(self._events))
         if filters.source is not None:
             tests.append(
                 np.array([*_sources_meant(filters.source, self._source_names), False])[self._sources]

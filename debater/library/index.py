@@ -30,6 +30,8 @@ _MERGE_POSTINGS = 4_000_000
 _ALWAYS_MERGE = 500_000
 _RESIDENT_POSTINGS = 25_000_000
 _POSTINGS_PER_READ = 100_000
+_POSTINGS_PER_TERM = 50
+"""What a remembered term takes in memory before it has any postings, counted in postings."""
 _ROW_POSTINGS = 30_000
 """ducksearch reads no more than this of a row, so a longer list takes several."""
 
@@ -159,7 +161,7 @@ class IndexReader:
     """Scores queries against one revision of the index, of `size` numbers with `total` in use.
 
     It reads each query's terms from the file. Once that has cost as much as reading them all would,
-    it keeps them all in memory, if they fit.
+    it keeps them all in memory. If they do not fit, it keeps those of the latest queries.
     """
 
     def __init__(self, db: DuckDBPyConnection, total: int, size: int) -> None:
@@ -169,6 +171,8 @@ class IndexReader:
             5 + postings / _POSTINGS_PER_READ if postings <= _RESIDENT_POSTINGS else math.inf
         )
         self._resident: _Rows | None = None
+        self._room = _RESIDENT_POSTINGS if postings > _RESIDENT_POSTINGS else 0
+        self._recent: dict[str, tuple[Integers, Floats]] = {}
 
     def scores(self, db: DuckDBPyConnection, terms: Sequence[str]) -> Floats:
         """The BM25 score of each document number."""
@@ -178,11 +182,27 @@ class IndexReader:
         self.reads_before_loading -= 1
         if self._resident is None and self.reads_before_loading < 0:
             self._resident = _Rows(db, "", self._total)
-        rows = self._resident or _Rows(db, f"WHERE term IN ({', '.join(map(literal, terms))})", self._total)
+        found = {term: self._recent[term] for term in terms if term in self._recent}
+        if missing := [term for term in terms if term not in found]:
+            rows = self._resident or _Rows(
+                db, f"WHERE term IN ({', '.join(map(literal, missing))})", self._total
+            )
+            found |= {term: rows.postings(term) for term in missing}
         # Terms are summed in a fixed order, because rounding could otherwise reorder near ties.
-        for term in sorted(terms):
-            rows.add(term, scores)
+        for term in sorted(found):
+            np.add.at(scores, *found[term])
+        if self._room or self._recent:
+            self._remember(found)
         return scores
+
+    def _remember(self, found: dict[str, tuple[Integers, Floats]]) -> None:
+        """Keep these terms, in place of those that were asked for longest ago."""
+        for term, postings in found.items():
+            if self._recent.pop(term, None) is None:
+                self._room -= len(postings[0]) + _POSTINGS_PER_TERM
+            self._recent[term] = postings
+        while self._room < 0:
+            self._room += len(self._recent.pop(next(iter(self._recent)))[0]) + _POSTINGS_PER_TERM
 
 
 class _Rows:
@@ -204,11 +224,19 @@ class _Rows:
         )
         self._numbers, self._scores = _flat(table["list_docids"]), _flat(table["list_scores"])
 
-    def add(self, term: str, scores: Floats) -> None:
-        if (place := self._terms.get(term)) is not None:
-            for row in self._rows[self._first_rows[place] : self._first_rows[place + 1]].tolist():
-                run = slice(self._starts[row], self._starts[row + 1])
-                np.add.at(scores, self._numbers[run], self._scores[run] * self._scales[row])
+    def postings(self, term: str) -> tuple[Integers, Floats]:
+        """The numbers of the documents that have a term, and its score in each."""
+        place = self._terms.get(term)
+        rows = (
+            []
+            if place is None
+            else self._rows[self._first_rows[place] : self._first_rows[place + 1]].tolist()
+        )
+        runs = [(slice(self._starts[row], self._starts[row + 1]), self._scales[row]) for row in rows]
+        return (
+            np.concatenate([self._numbers[run] for run, _ in runs] or [np.empty(0, np.int32)]),
+            np.concatenate([self._scores[run] * scale for run, scale in runs] or [np.empty(0, np.float32)]),
+        )
 
 
 def literal(text: str) -> str:

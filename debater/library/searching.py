@@ -96,8 +96,8 @@ def _matches(file: LibraryFile, query: str, wanted: int, filters: Filters, engin
             numbered = f"SELECT bm25id, {catalog.key}::VARCHAR AS key FROM {CUTS} WHERE key IN ({keys})"
             for number, key in db.execute(numbered).fetchall():
                 scores[number] = theirs[key]
-        first = np.zeros_like(scores)
-        for cite in cites_named(query):
+        first = np.zeros(len(scores) if (cites := cites_named(query)) else 0, np.float32)
+        for cite in cites:
             numbers = catalog.cited(db, cite)
             first[numbers] = scores[numbers] + _BARELY
         cited = best_matches(open_, first, filters, wanted) if first.any() else ()

@@ -99,6 +99,10 @@ _VERBS = _LESS | _stems(
 )
 _ANSWERING = re.compile(r"\b(?:AT|A/?T(?=:)|[Aa]/?2|[Aa]/[Tt]|(?i:at(?=\s*:)|ans(?:wers?)? to))\b\W*(.*)")
 _DEFENCE = re.compile(r"(.*?)\W+(?:D|(?i:defen[cs]e))\W*(?:[12][AN][CR])?$")
+_NO_DEFENCE = re.compile(
+    r"(?i)\b(?:missile|air|cyber|national|self|civil|planetary|of|vitamin|plan|subpoint|r)$"
+)
+"""After these, "defense" or "D" is part of a name."""
 _HEADING_CHARACTERS = 120
 _LABEL = re.compile(r"\b[12][AN][CR]\b(?:\s*\d+)?|\b(?:link|internal|impact|adv|advantage|da)\b", re.I)
 
@@ -131,7 +135,8 @@ class Answered(NamedTuple):
 def answered(headings: Sequence[str]) -> Answered | None:
     """The innermost heading such as "AT: Prolif" or "Econ Defense", and the argument that it answers."""
     for heading in (each[:_HEADING_CHARACTERS] for each in reversed(headings)):
-        found = _ANSWERING.search(heading) or _DEFENCE.match(heading)
+        defence = _DEFENCE.match(heading)
+        found = _ANSWERING.search(heading) or (defence and not _NO_DEFENCE.search(defence[1]) and defence)
         if found and subjects(argument := _LABEL.sub(" ", found[1])):
             return Answered(heading, argument)
     return None
@@ -188,7 +193,7 @@ def _verb(words: list[str]) -> int | None:
     """Where the main verb seems to be. In "Economic decline causes war" it is the second of two in a row."""
     is_verb = [
         word in _HELPING_VERBS
-        or (stem in _VERBS and not re.search(r"(?:ing|ion|ment|ity|ive|al)s?$|ed$", word))
+        or (stem in _VERBS and not re.search(r"(?:ing|ion|ment|ity|ive|al)s?$|[^e]ed$", word))
         for word, stem in zip(words, stem_each(words), strict=True)
     ]
     for at in range(1, len(words)):

@@ -52,4 +52,14 @@ def test_the_command_times_the_peers_and_leaves_nothing(cli, tmp_path):
     report = json.loads(run.out)
     assert [row["cards"] for row in report["scale"]] == [30, 400]
     assert {row["name"]: row["same_top_ten"] for row in report["speed"]}["bm25s"] == 1
+    assert {(row["cards"], row["found"] > 0) for row in report["whole"]} == {(500, True)}
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_a_kept_library_is_searched_again_without_a_build(cli, tmp_path):
+    command = ("bench", "search", "--cards", 0, "--keep", tmp_path, "--json", "--scale")
+    first, again = (json.loads(cli(*command, 100).out) for _ in range(2))
+    assert first["scale"] and not again["scale"]
+    assert [row["found"] for row in again["whole"]] == [row["found"] for row in first["whole"]]
+    assert "not 5,000" in cli(*command, 5000).err

@@ -1,3 +1,4 @@
+import json
 import math
 import pickle
 import random
@@ -207,3 +208,55 @@ def test_today_ignores_a_mistyped_year():
         2021,
         2020,
     ]
+
+
+def test_an_index_too_large_for_memory_keeps_only_its_latest_terms_and_scores_the_same(library, monkeypatch):
+    cards = filler(40)
+    library.add_cards(cards, "a")
+    monkeypatch.setattr(index, "_RESIDENT_POSTINGS", 400)
+    draw = random.Random(0)
+    with Database.at(library.path).reading() as db:
+        reader = index.IndexReader(db, 40, 40)
+        for _ in range(8):
+            query = "claim " + " ".join(f"w{draw.randrange(12)}" for _ in range(4))
+            assert reader.scores(db, query_terms(query)) == pytest.approx(by_the_book(cards, query), rel=1e-4)
+            assert 0 < len(reader._recent) <= 400 // index._POSTINGS_PER_TERM
+
+
+def test_a_source_is_a_whole_name_or_else_any_file_of_that_name(library):
+    sources = ["aff/1AC.docx", "old/aff/1AC.docx", "2AC.docx", "old/2AC.docx", "new1AC.docx"]
+    for source in sources:
+        library.add_cards([card(f"Cranes from {source}")], source)
+    for wanted, expected in [
+        ("AFF/1ac.docx", [0]),
+        ("aff\\1AC.docx", [0]),
+        ("1AC.docx", [0, 1]),
+        ("2AC.docx", [2]),
+        ("AC.docx", []),
+    ]:
+        found = library.search("cranes", source=wanted)
+        assert {each.origin.source for each in found} == {sources[at] for at in expected}
+
+
+def test_a_debaters_note_is_neither_found_nor_reached_through_its_neighbour(library):
+    note = card("Read the crane cards in the 2AC, and save the perm for the 1AR.", "Notes")
+    cards = [card("Cranes lift."), note.but(cite="", author="", year=None), card("Cranes rust.")]
+    library.add_cards(cards, "a")
+    assert len(library) == 3
+    assert (
+        texts(library.search("cranes")) == texts(library.beside(cards[0])) == ["Cranes lift.", "Cranes rust."]
+    )
+
+
+def test_a_listing_shows_the_doubt_about_a_glued_body(cli, library):
+    glued = card(
+        'Cranes lift.\nOkoro 21 [Ada Okoro, professor, 3-4-2021, "Rust", https://example.org/r] They rust.'
+    )
+    library.add_cards([glued], "a")
+    assert "Check: " in cli("evidence", "search", "cranes", "--library", library.path).out
+    assert (
+        "Okoro 21"
+        in json.loads(cli("evidence", "search", "cranes", "--library", library.path, "--json").out)[0][
+            "doubt"
+        ]
+    )

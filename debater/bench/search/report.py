@@ -1,11 +1,12 @@
 """The search benchmark's figures, as tables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from debater.bench.search.quality import Quality
 from debater.bench.search.scale import Clock, Scale
 from debater.bench.search.speed import OURS, Speed
+from debater.bench.search.whole import PEER, Whole
 from debater.render.markdown import table
 
 
@@ -16,9 +17,11 @@ class SearchReport:
     quality: list[Quality]
     speed: list[Speed]
     scale: list[Scale]
+    whole: list[Whole] = field(default_factory=list)
 
     def markdown(self) -> str:
         ours = next((row.query.cpu for row in self.speed if row.name == OURS), 0.0)
+        peer = next((row.median.cpu for row in self.whole if row.name == PEER), 0.0)
         tables = [
             _table(
                 ["Search", "Queries", "MRR@10", "Recall@10", "MRR over bm25s (95% interval)"],
@@ -61,6 +64,27 @@ class SearchReport:
                         _both(row.add_100, 1, 1),
                     ]
                     for row in self.scale
+                ],
+            ),
+            _table(
+                [
+                    "Search with filters",
+                    "Cards",
+                    "Found",
+                    "Median, CPU ms (wall)",
+                    "9 in 10 within",
+                    "Times tantivy",
+                ],
+                [
+                    [
+                        row.name,
+                        f"{row.cards:,}",
+                        f"{row.found:.1f}",
+                        _both(row.median, 1000, 0),
+                        _both(row.slow, 1000, 0),
+                        f"{row.median.cpu / peer:.1f}" if peer else "",
+                    ]
+                    for row in self.whole
                 ],
             ),
         ]

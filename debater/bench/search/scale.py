@@ -10,12 +10,16 @@ from pathlib import Path
 
 from debater.bench.measuring import peak_bytes
 from debater.bench.search.cards import texts, write_rows
+from debater.core.errors import InputError
 from debater.library import Library
 
 FILE_CARDS = 50_000
 """About the size of one of OpenDebateEvidence's files."""
 
+LIBRARY = "generated.duckdb"
+
 _QUERIES = 50
+_ADDED_WHILE_TIMING = 200
 _SPARE_BYTES = 5_000_000_000
 
 
@@ -60,8 +64,18 @@ class Scale:
 def measure_scale(
     cards: int, folder: Path, notify: Callable[[str], None] = lambda _: None
 ) -> Iterator[Scale]:
-    """Build a library in `folder`, with figures at a tenth of the size and where it ends."""
-    path, build, made = folder / "generated.duckdb", Clock(), 0
+    """Build a library in `folder`, with figures at a tenth of the size and where it ends.
+
+    One that an earlier run left there is not built again, and gives no figures.
+    """
+    path, build, made = folder / LIBRARY, Clock(), 0
+    if cards and (held := len(Library(path))):
+        if not cards <= held <= cards + _ADDED_WHILE_TIMING:
+            raise InputError(
+                f"{path} has {held:,} cards, not {cards:,}. Delete it, or keep this one elsewhere."
+            )
+        notify(f"{path} is built already, so its build is not timed.")
+        return
     for goal in (cards // 10, cards):
         while made < goal:
             if made and shutil.disk_usage(folder).free < _SPARE_BYTES:

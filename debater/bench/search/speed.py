@@ -156,17 +156,25 @@ def _bm25s(corpus: list[str]) -> Search:
     return search
 
 
+def tantivy_index(schema: Any, folder: Path | None = None) -> Any:
+    """An index in a folder or in memory, whose tokenizer "ours" has our stop words."""
+    import tantivy
+
+    index = tantivy.Index(schema, str(folder) if folder else None)
+    analyzer = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
+    for step in (tantivy.Filter.custom_stopword(sorted(STOPWORDS)), tantivy.Filter.stemmer("english")):
+        analyzer = analyzer.filter(step)
+    index.register_tokenizer("ours", analyzer.build())
+    return index
+
+
 def _tantivy(corpus: list[str]) -> Search:
     import tantivy
 
     schema = tantivy.SchemaBuilder()
     schema.add_text_field("text", tokenizer_name="ours", index_option="freq")
     schema.add_unsigned_field("number", fast=True)
-    index = tantivy.Index(schema.build())
-    analyzer = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
-    for step in (tantivy.Filter.custom_stopword(sorted(STOPWORDS)), tantivy.Filter.stemmer("english")):
-        analyzer = analyzer.filter(step)
-    index.register_tokenizer("ours", analyzer.build())
+    index = tantivy_index(schema.build())
     writer = index.writer(1_000_000_000, num_threads=1)
     for number, text in enumerate(corpus):
         document = tantivy.Document(text=text)
