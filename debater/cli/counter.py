@@ -56,7 +56,10 @@ def counter(
     playbook: PlaybookOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write the best answer to an argument, or to each argument in a case file."""
+    """Write the best answer to an argument, or to each argument in a file.
+
+    To prepare against a whole case, use "debater scout".
+    """
     from debater.api.counter import BlockWriter, read_counter, save_block
     from debater.core.counters import Parts
     from debater.core.decoding import decode
@@ -93,6 +96,7 @@ def counter(
         notify=tell,
     )
     if text and is_case:
+        tell(f'This writes an essay on each tag. To prepare for a round, run: debater scout "{text}"')
         answers, unanswered, usage = writer.counter_case(text)
         shown = {"version": 1, "answers": [counter_json(each) for each in answers], "unanswered": unanswered}
         shown["usage"] = usage.model_dump()

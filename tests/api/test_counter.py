@@ -188,6 +188,14 @@ def test_each_tag_of_a_case_is_answered_with_its_card_in_view(tmp_path):
     assert result.usage.calls == len(script.asked) == sum(each.usage.calls for each in result.answers)
 
 
+@pytest.mark.parametrize("lead_in", ["Indeed,", "Extinction.", "And as one study finds:"])
+def test_a_tag_that_only_leads_in_gives_way_to_what_its_card_says(tmp_path, lead_in):
+    (card,) = Library.practice().search("ferries", 1)
+    (tmp_path / "1ac.docx").write_bytes(cards_document("1AC", [card.but(tag=lead_in)]))
+    (result,) = BlockWriter(MODEL, answerer=Script()).counter_case(tmp_path / "1ac.docx").answers
+    assert result.proposition.startswith(f"{card.spoken_cite}: {card.read[:20]}")
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from debater.core.cards import Card
 from debater.core.errors import InputError
-from debater.core.text import count_words, one_line
+from debater.core.text import count_words, one_line, speakable
 from debater.journal.files import read_text
 from debater.reading.lines import as_seen
 
 MAX_ARGUMENTS = 60
 _SHORTEST = 4
+_SHORTEST_CLAIM = 3
+_LONGEST_LEAD_IN = 9
+_CLAIM_WORDS = 40
 _CONTEXT_WORDS = 600
 
 
@@ -43,10 +46,18 @@ def _from_word(path: Path) -> list[tuple[str, str]]:
     found = []
     for entry in entries:
         if isinstance(entry, Card):
-            found.append((entry.tag, entry.read) if entry.tag else (entry.read, ""))
+            found.append((_claim(entry), entry.read) if entry.tag else (entry.read, ""))
         elif isinstance(entry, Analytic) and (entry.is_tag or not tagged):
             found.append((entry.text, ""))
     return found
+
+
+def _claim(card: Card) -> str:
+    """A card's tag, unless that only leads in to it, as "Indeed," does. Then its cite and its first words."""
+    tag = one_line(card.tag)
+    if count_words(tag) >= (_LONGEST_LEAD_IN if tag.endswith((",", ":")) else _SHORTEST_CLAIM):
+        return tag
+    return f"{card.spoken_cite}: {speakable(card.read, _CLAIM_WORDS)}"
 
 
 def _from_text(path: Path) -> list[tuple[str, str]]:

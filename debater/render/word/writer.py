@@ -5,6 +5,7 @@ import json
 import re
 import zipfile
 from bisect import bisect_right
+from collections.abc import Sequence
 from importlib.resources import files
 from itertools import pairwise
 from xml.sax.saxutils import escape
@@ -29,6 +30,8 @@ _CURRENT_WORD = (
 )
 _HIGHLIGHT = '<w:highlight w:val="cyan"/>'
 _SMALL = '<w:sz w:val="16"/>'
+_UPRIGHT = '<w:i w:val="0"/><w:color w:val="333333"/>'
+_INDENT = 360
 _BREAKS = {"\t": "<w:tab/>", "\n": "<w:br/>"}
 
 
@@ -59,6 +62,19 @@ class WordWriter:
         """Words for the reader's eye that nobody says."""
         if text.strip():
             self._add(word.NOTE_STYLE, _run(text))
+
+    def remark(self, label: str, text: str | Sequence[tuple[str, bool]] = "", indent: int = 0) -> None:
+        """A note to be studied, after a bold label. Of text in pieces, those marked True are underlined.
+
+        An indented one with no text is left out.
+        """
+        pieces = [(text, False)] if isinstance(text, str) else text
+        if text or not indent:
+            runs = [_run(f"{label} " * bool(label), f"<w:b/>{_UPRIGHT}")]
+            runs += [_run(words, _UPRIGHT + '<w:u w:val="single"/>' * marked) for words, marked in pieces]
+            above = '<w:spacing w:after="50"/>' if indent else '<w:spacing w:before="140" w:after="50"/>'
+            layout = f'{above}<w:ind w:left="{_INDENT * indent}"/><w:jc w:val="left"/>'
+            self._add(word.NOTE_STYLE, "".join(runs), layout)
 
     def card(self, card: Card) -> None:
         """A card's cite and body, without its tag."""
