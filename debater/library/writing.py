@@ -26,6 +26,10 @@ from debater.library.postings import card_fields
 
 _BATCH_CUTS = 2048
 _BATCH_CHARACTERS = 20_000_000
+_LARGE = 20_000
+"""With this many cuts, rewriting a segment of the index would hold up each correction for seconds."""
+_STALE_SHARE = 0.001
+"""The index may list this share of deleted rows. No search returns them, and they barely move a score."""
 
 
 class Held(NamedTuple):
@@ -211,7 +215,7 @@ class CutWriter:
         self._flush()
         self._index.finish()
         if self._gone:
-            self._index.remove(np.array([row.number for row in self._gone]))
+            self._unindex([row.number for row in self._gone])
         if self._arrivals:
             turns = arrivals(self.db)
             for body, earlier, number in self._arrivals:
@@ -231,6 +235,17 @@ class CutWriter:
         new = self.db.execute(f"{bodies} >= {self._first} EXCEPT {bodies} < {self._first}").fetchnumpy()
         had = np.array([row.body for row in self._gone if row.number < self._first], np.int64)
         return int((~np.isin(new["body"], had)).sum())
+
+    def _unindex(self, numbers: list[int]) -> None:
+        """Take deleted rows out of the index, or in a large library wait until there are enough of them."""
+        self.db.execute("CREATE TABLE IF NOT EXISTS stale (number INTEGER)")
+        waiting = [number for (number,) in self.db.execute("FROM stale").fetchall()]
+        total = one_value(self.db, f"SELECT count(*) FROM {CUTS}")
+        if total >= _LARGE and len(waiting) + len(numbers) <= _STALE_SHARE * total:
+            self.db.execute("INSERT INTO stale SELECT unnest(?)", [numbers])
+        else:
+            self._index.remove(np.array(waiting + numbers))
+            self.db.execute("DELETE FROM stale")
 
     def _rows(self, condition: str) -> list[Held]:
         self._flush()

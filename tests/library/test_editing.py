@@ -65,6 +65,17 @@ def test_edits_are_undone_one_by_one_back_to_the_library_as_it_was(library):
         library.undo(FERRY.id)
 
 
+def test_a_large_library_forgets_an_old_tag_before_its_index_is_rewritten(library, monkeypatch):
+    monkeypatch.setattr("debater.library.writing._LARGE", 0)
+    monkeypatch.setattr("debater.library.writing._STALE_SHARE", 0.25)
+    library.add_cards([FERRY, *filler(3)], "a")
+    for tag, is_listed in (("Cheaper", True), ("Quicker", False)):
+        library.edit(FERRY.id, tag=tag)
+        assert not found(library, "gouge") and [cut.tag for cut in found(library, "ferries")] == [tag]
+        with library._file.reading() as (db, catalog):
+            assert catalog.scores(db, "gouge").any() == is_listed
+
+
 def test_a_heading_or_a_named_source_changes_one_source_and_highlighting_follows_the_words(library):
     library.add_cards([FERRY], "a")
     library.add_cards([FERRY.but(text=f"“{BODY.replace(' ', '  ').upper()}”")], "b")
