@@ -59,7 +59,7 @@ def add(
 
 
 def sync(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Your squad's files.")],
+    folder: Annotated[str, typer.Argument(metavar="FOLDER", help="Your squad's files.")],
     dry_run: DryRunOption = False,
     library: LibraryOption = None,
     as_json: JsonOption = False,

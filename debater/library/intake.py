@@ -106,7 +106,8 @@ class Intake:
     def read(self, found: Found) -> None:
         """File the cards of a Word file or a table under its source."""
         before, skipped = self.report.found, len(self.report.skipped)
-        cuts = self._reader(found)
+        # Taken first, so that a file saved again meanwhile does not pass for read.
+        digest, cuts = found.digest, self._reader(found)
         sample = cache(lambda: [cut.card for cut in islice(cuts(found.name, AddReport()), _SAMPLE)])
         claim = self.files.claim(found, sample, self.is_following)
 
@@ -116,7 +117,7 @@ class Intake:
         checked = self._checked(cuts(claim.source, self.report), found.shown)
         refiled = self.writer.refile(claim.source, checked, keeps)
         self.files.record(
-            found, claim.source if claim.source in self.writer.sources else "", not refiled.kept
+            found, claim.source if claim.source in self.writer.sources else "", "" if refiled.kept else digest
         )
         self.changed(found, claim, refiled)
         if self.report.found > before:
@@ -128,7 +129,8 @@ class Intake:
         """Report what reading a file did to its source."""
         remarks = self.report.remarks
         if claim.source not in (found.name, claim.was) and refiled.new:
-            remarks.append(f'Another source is called {found.name}, so this one is "{claim.source}".')
+            advice = "" if found.disk or found.member else " If it replaces the other, remove that one."
+            remarks.append(f'Another source is called {found.name}, so this one is "{claim.source}".{advice}')
         if refiled.recut:
             remarks.append(f"{claim.source}: took the file's new cut of {counted(refiled.recut, 'card')}.")
         if refiled.corrected:

@@ -151,7 +151,7 @@ class Syncing(Intake):
         if known and known.stamp == found.stamp:
             self._synced.unchanged += 1
         elif known and known.digest == found.digest:
-            self.files.record(found, known.source, True)
+            self.files.record(found, known.source, known.digest)
             self._synced.unchanged += 1
         else:
             super().read(found)

@@ -75,6 +75,7 @@ class Whereabouts:
             self._named.setdefault(known.name.casefold(), []).append(known)
         recorded = {known.source for known in self._before}
         self._unrecorded = {name.casefold(): name for name in writer.sources if name not in recorded}
+        self._exists = cache(os.path.lexists)
         self._bodies = cache(lambda source: frozenset(row.body for row in writer.held(source)))
 
     def expect(self, files: Iterable[Found]) -> None:
@@ -95,7 +96,7 @@ class Whereabouts:
             if known.digest == found.digest and not is_followed and self._stays(known, found):
                 return Claim(known.source, known.source)
         if found.disk:
-            lost = [k for k in named if not k.disk or not os.path.lexists(k.disk)]
+            lost = [k for k in named if not k.disk or not self._exists(k.disk)]
             missing = filter(self._is_free, sorted(self.missing))
             likeness = {known: self._likeness(known, found, cards()) for known in (*missing, *lost)}
             if likeness and likeness[best := max(likeness, key=likeness.__getitem__)]:
@@ -122,8 +123,8 @@ class Whereabouts:
         """The Word files that were added with no record of where they are."""
         return [name for key, name in self._unrecorded.items() if key.endswith(WORD_SUFFIXES)]
 
-    def record(self, found: Found, source: str, is_exact: bool) -> None:
-        """Remember a file that has been read into a source."""
+    def record(self, found: Found, source: str, digest: str) -> None:
+        """Remember a file that has been read into a source. With no digest, a sync will read it again."""
         self._claimed.add(source)
         self._taken.add(source.casefold())
         if not self.at(found) and any(
@@ -131,7 +132,7 @@ class Whereabouts:
             for known in self._named.get(found.name.casefold(), ())
         ):
             return
-        stamp, digest = (found.stamp, found.digest) if is_exact else ("", "")
+        stamp = found.stamp if digest else ""
         if found.disk or source:
             known = Known(found.disk, found.member if found.disk else "", found.name, source, stamp, digest)
             self.known[_key(known)] = known
@@ -158,9 +159,7 @@ class Whereabouts:
 
     def _stays(self, known: Known, found: Found) -> bool:
         """Whether a known file keeps its source when a copy of it comes from somewhere else."""
-        return (
-            bool(known.disk) and known not in self.missing and (not found.disk or os.path.lexists(known.disk))
-        )
+        return bool(known.disk) and known not in self.missing and (not found.disk or self._exists(known.disk))
 
     def _likeness(self, known: Known, found: Found, cards: Sequence[Card]) -> float:
         """Above 0 if a file that is gone has become this one, and highest for the surest."""

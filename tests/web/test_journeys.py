@@ -1,10 +1,7 @@
 """What people do with the pages, in real Chromium."""
 
 import json
-import os
-import shutil
 import wave
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -18,35 +15,7 @@ from tests.web.served import before, seeded, serving
 
 pytestmark = pytest.mark.slow
 
-MICROPHONE = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
 SPEECH = "On the Toll DA, they say the link stands, but tolls fall.\n\nOn the Bridge, extend shorter trips."
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="the journeys need Playwright")
-    with playwright.sync_playwright() as driver:
-        names = ("chromium", "chromium-browser", "google-chrome", driver.chromium.executable_path)
-        path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
-        if not path:
-            pytest.skip("the journeys need Chromium: install it, or set CHROMIUM to its path")
-        yield driver.chromium.launch(executable_path=path, args=MICROPHONE)
-
-
-@pytest.fixture
-def page(browser):
-    """A page on which a script's error, a blocked resource or a request to another host fails the test."""
-    faults = []
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        page = context.new_page()
-        page.set_default_timeout(90_000)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-        page.on(
-            "request", lambda it: urlsplit(it.url).hostname in {"127.0.0.1", None} or faults.append(it.url)
-        )
-        yield page
-    assert not faults
 
 
 def test_watch_a_round_then_replay_it(page, client):

@@ -1,0 +1,121 @@
+"""Keeping a library from the page."""
+
+from dataclasses import replace
+
+import pytest
+
+from debater.library import Library
+from debater.library.answers import Answer
+from tests.library.shelf import card, write_jsonl
+from tests.web.served import posted, serving
+from tests.web.test_guard import TOKEN
+
+BODY = "🚢 Night ferries do not raise fares.\nThey cut <b>the</b> cost of a crossing."
+FERRY = card(BODY, "<i>Ferries</i> gouge", headings=("Costs & <u>fares</u>",))
+URL = f"/library/card/{FERRY.id}"
+
+
+@pytest.fixture
+def library():
+    (own := Library()).add_cards([FERRY], "Lee/1AC #2?.docx")
+    return own
+
+
+def test_a_classroom_can_correct_a_card_but_not_name_a_folder_repair_or_remove(site, library, tmp_path):
+    write_jsonl(tmp_path / "private.jsonl", [{"tag": "Private", "text": "Words of the coach's own."}])
+    with serving(replace(site, token=TOKEN)) as client:
+        assert client.post(URL, json={"tag": "No token"}).status_code == 401
+        client.get(f"/?token={TOKEN}")
+        fields = {"folder": str(tmp_path), "source": "Lee/1AC #2?.docx"}
+        for path in ("sync", "repair", "remove"):
+            assert client.post(f"/library/{path}", json=fields).status_code == 403
+        assert "/library/sync" not in client.get("/library").text
+        assert client.post(URL, json={"tag": "x"}, headers={"origin": "http://other.test"}).status_code == 403
+        posted(client, URL, tag="Ferries are fair")
+    assert [each.tag for each in library.cards()] == ["Ferries are fair"]
+
+
+def test_cards_stay_text_on_every_page_and_mistakes_are_named(client, library, monkeypatch):
+    monkeypatch.setattr(
+        Library, "answers", lambda _, target, top: [Answer(FERRY, f"<i>Why</i> {type(target)}")]
+    )
+    for url, words in (
+        (URL, "gouge"),
+        ("/library/browse?source=1AC+%232%3F.docx", "gouge"),
+        (f"/library?card={FERRY.id}", "cards.Card"),
+        ("/library?q=fares+rise&find=answers", "class &#39;str"),
+    ):
+        text = client.get(url).text
+        assert words in text and not any(tag in text for tag in ("<i>", "<u>", "<b>the"))
+    for response, words in (
+        (client.get("/library?page=x"), "not a page"),
+        (client.get("/library/card/none"), "has no card"),
+        (client.post(URL, json={"highlight": [[3, 900]]}), "not within"),
+        (client.post("/library/sync", json={"folder": "."}), "whole path"),
+    ):
+        assert response.status_code == 400 and words in response.text
+
+
+def _drag(page, words):
+    """Drag the mouse from inside the first of some words to inside the last."""
+    box = page.evaluate(
+        """words => {
+            const pieces = [...document.querySelectorAll("#body > *")];
+            const node = pieces.find((piece) => piece.textContent.includes(words)).firstChild;
+            const range = new Range(), at = node.data.indexOf(words);
+            range.setStart(node, at + 1), range.setEnd(node, at + words.length - 1);
+            return range.getBoundingClientRect().toJSON();
+        }""",
+        words,
+    )
+    middle = (box["top"] + box["bottom"]) / 2
+    page.mouse.move(box["left"], middle)
+    page.mouse.down()
+    page.mouse.move(box["right"], middle, steps=3)
+    page.mouse.up()
+
+
+@pytest.mark.slow
+def test_a_coach_browses_to_a_card_rehighlights_it_corrects_it_and_undoes_both(page, client, library):
+    page.goto(f"{client.base_url}/library")
+    for link in ("Lee/1AC #2?.docx", "Costs & <u>fares</u>", "<i>Ferries</i> gouge"):
+        page.get_by_role("link", name=link).first.click()
+    page.locator("#body span").wait_for()
+    for words in ("Night ferries", "raise fares", "Night"):
+        _drag(page, words)
+    page.get_by_text('skips the negation "not"').wait_for()
+    page.get_by_label("Words to highlight").fill("do not")
+    page.keyboard.press("Enter")
+    page.locator("#read", has_text="ferries do not raise fares").wait_for()
+    assert not page.locator("#warnings").is_visible()
+    page.get_by_role("button", name="Save the highlighting").click()
+    page.get_by_role("button", name="Undo: highlight").wait_for()
+    assert library.show(FERRY.id).card.read == "ferries do not raise fares"
+
+    page.get_by_text("Correct the tag").click()
+    page.locator("[name=cite]").fill("Okafor 24 (Ada, economist)")
+    page.get_by_label("Side").select_option("aff")
+    page.get_by_role("button", name="Save the correction").click()
+    page.locator(".cite b", has_text="Okafor 24").wait_for()
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    for undone in ("cite, side", "highlight"):
+        page.get_by_role("button", name=f"Undo: {undone}").click()
+    page.locator("#body.plain").wait_for()
+    assert library.show(FERRY.id).card == FERRY.but(origin=FERRY.origin.but(source="Lee/1AC #2?.docx"))
+
+
+@pytest.mark.slow
+def test_a_coach_tries_a_sync_then_syncs_and_removes_the_source(page, client, tmp_path):
+    write_jsonl(tmp_path / "neg.jsonl", [{"tag": "Trams glide", "text": "Trams glide along."}])
+    page.goto(f"{client.base_url}/library?in=own")
+    page.get_by_text("Sync a folder").click()
+    page.get_by_label("Your squad's folder").fill(str(tmp_path))
+    page.get_by_role("button", name="See what would change").click()
+    page.get_by_text("Added neg.jsonl: 1 card new").wait_for()
+    assert not len(Library())
+    page.get_by_role("button", name="Sync", exact=True).click()
+    page.get_by_role("link", name="neg.jsonl").click()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Remove this source").click()
+    page.get_by_text("You have no cards of your own").wait_for()
