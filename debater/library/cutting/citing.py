@@ -71,7 +71,8 @@ def _printed(words: str, lines: list[str]) -> str:
     if not wanted:
         return ""
     pattern = re.compile(r"(?<!\w)" + r"\W+".join(wanted) + r"(?!\w)[?)]?", re.IGNORECASE)
-    found = next(filter(None, map(pattern.search, lines)), None)
+    printed = filter(None, map(pattern.search, lines))
+    found = max(printed, key=lambda each: each[0].startswith(wanted[0]), default=None)
     if not found:
         return ""
     return found[0] if "(" in found[0] else found[0].removesuffix(")")

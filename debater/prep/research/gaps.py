@@ -77,7 +77,7 @@ async def audit(
     brief.notify("Looking for what is missing")
     every = [mapped(position, cards, brief.kinds) for position in positions]
     steps = sum(len(each.steps) + len(each.answers) for each in every)
-    most = max(1, room(brief.model) // _TAG_WORDS // max(1, steps))
+    most = max(1, brief.model.profile.context_tokens // 4 // _TAG_WORDS // max(1, steps))
     shown = [card for each in every for step in (*each.steps, *each.answers) for card in step.cards[:most]]
     numbers = {card: number for number, card in enumerate(shown, 1)}
     words = max(10, room(brief.model) // 2 // max(1, len(sources)))
