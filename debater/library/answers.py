@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from debater.core.cards import Card
-from debater.core.duplicates import same_evidence
 from debater.core.errors import InputError
 from debater.core.highlighting import shortened
 from debater.core.sides import Side
@@ -74,15 +73,18 @@ def find_answers(
     way = 1 if supports else -1
     if not 0 <= top <= MOST_ANSWERS:
         raise InputError(f"Cannot weigh {top:,} cards by stance. Ask for up to {MOST_ANSWERS}.")
-    claim, context = _claim_of(target) if isinstance(target, Card) else (target, "")
-    claim = _first(usable(claim), _CLAIM_WORDS)
-    found = bearing_on(file, claim, context, max(_CANDIDATES, 3 * top), filters) if top else []
+    own = target if isinstance(target, Card) else None
+    claim = _first(usable(_claim_of(target) if isinstance(target, Card) else target), _CLAIM_WORDS)
+    # A card under "1NC---Prolif" is answered by "AT: Prolif", though its tag may never say so.
+    in_position = f"{claim}. {wording.position(own.origin.headings)}" if own else claim
+    found = bearing_on(file, in_position, own, max(_CANDIDATES, 3 * top), filters) if top else []
     cards = [
-        _Weighed(card, odds, _by_heading(card, claim), _by_tag(card, claim))
-        for card, odds in found
-        if not (isinstance(target, Card) and same_evidence(card, target))
+        _Weighed(card, odds, _by_heading(card, in_position), _by_tag(card, claim)) for card, odds in found
     ]
-    side = target.origin.side if isinstance(target, Card) else None
+    side = own.origin.side if own else None
+    for each in cards if own else ():
+        # A block is written against a whole position, so it seldom shares the words of any one card.
+        each.bearing += abs(each.heading)
     _weigh_sides(cards, side)
     # The words and sides are often wrong, so they only tilt the choice of what is read closely.
     cards.sort(key=lambda each: -_logistic(each.bearing) * (0.5 + each.chance(way)))
@@ -94,14 +96,13 @@ def find_answers(
     return [Answer(each.card, _why(each, way)) for each in likely[:top]]
 
 
-def _claim_of(card: Card) -> tuple[str, str]:
-    """What a card claims, and more of its words. A tag such as "Extinction." says too little by itself."""
+def _claim_of(card: Card) -> str:
+    """What a card claims: its tag, after some read words if it says too little, as "Extinction." does."""
     tag = _NUMBERING.sub("", one_line(card.tag))
     if card.author:
         tag = re.sub(rf"\s{re.escape(card.author)}\W+\d+\W*$", "", tag)
     read = _first(shortened(card, tag, _TAG_WORDS).read, _TAG_WORDS)
-    claim = tag if len(wording.subjects(tag)) >= _FEWEST_SUBJECTS else f"{read} {tag}"
-    return claim, _first(card.read, 2 * _CLAIM_WORDS)
+    return tag if len(wording.subjects(tag)) >= _FEWEST_SUBJECTS else f"{read} {tag}"
 
 
 def _by_heading(card: Card, claim: str) -> float:
@@ -116,7 +117,7 @@ def _by_heading(card: Card, claim: str) -> float:
 def _by_tag(card: Card, claim: str) -> float:
     """Whether the tag moves the claim's subjects the same way, is negated alike, and is as good news."""
     about, tag = wording.subjects(claim), _first(card.tag, _CLAIM_WORDS)
-    shared = len(about & wording.subjects(tag)) / len(about)
+    shared = len(about & wording.subjects(tag)) / max(1, len(about))
     negated = (-1.0 if wording.denies(tag, about) else 0.3) * (-1 if wording.denies(claim, about) else 1)
     return (
         1.2 * shared * wording.direction(tag, about) * wording.direction(claim, about)

@@ -1,10 +1,12 @@
 """The cards that bear on a claim, whichever way they go."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from debater.core.cards import Card
+from debater.core.duplicates import same_evidence
 from debater.core.stems import stem_each
 from debater.library import rerank
 from debater.library.catalog import Filters
@@ -14,10 +16,12 @@ from debater.library.searching import Match, best_matches, first_distinct, vecto
 from debater.library.wording import halves, search_words, subjects
 
 _DENYING = "no not won doesn fails wrong false a2 defense turn"
-"""Words of tags and headings that answer something. A second search favours them."""
+"""Words of tags and headings that answer something. A second search favours them, and a card's opponents."""
 _NEIGHBOURS = 4
 _NEIGHBOURS_WEIGHT = 0.6
+_CONTEXT_CHARACTERS = 500
 _CONTEXT_WEIGHT = 0.3
+"""How much a card's read words count beside its tag."""
 _MOST_SUBJECTS = 30
 _SAID_CHARACTERS = 1500
 
@@ -28,16 +32,20 @@ class Bearing(NamedTuple):
     """The log odds that the card is about the claim."""
 
 
-def bearing_on(file: LibraryFile, claim: str, context: str, wanted: int, filters: Filters) -> list[Bearing]:
-    """Up to `wanted` distinct cards on a claim's subjects. `context` is more words on them."""
+def bearing_on(
+    file: LibraryFile, claim: str, card: Card | None, wanted: int, filters: Filters
+) -> list[Bearing]:
+    """Up to `wanted` distinct cards on a claim's subjects, other than the `card` that makes it."""
+    context = card.read[:_CONTEXT_CHARACTERS] if card else ""
+    side = filters.side or (card.origin.side.opponent if card and card.origin.side else None)
     with file.reading() as open_:
         if not open_ or not subjects(claim):
             return []
         scores = _scores(open_, claim, context)
         denying = scores * (1 + _scaled(open_.catalog.scores(open_.db, _DENYING)))
         found = [
-            _best(open_, each, filters, count)
-            for each, count in ((scores, wanted * 3 // 4), (denying, wanted // 2))
+            _best(open_, scores, filters, wanted * 3 // 4, card),
+            _best(open_, denying, replace(filters, side=side), wanted // 2, card),
         ]
     matches = first_distinct([*found[0], *found[1]], wanted)
     if not matches:
@@ -86,9 +94,12 @@ def _scores(open_: Open, claim: str, context: str) -> Floats:
     return np.asarray((own + _NEIGHBOURS_WEIGHT * neighbours + more) * (own > 0), np.float32)
 
 
-def _best(open_: Open, scores: Floats, filters: Filters, wanted: int) -> list[Match]:
+def _best(open_: Open, scores: Floats, filters: Filters, wanted: int, own: Card | None) -> list[Match]:
     """The best matches, with their scores as shares of the first's."""
-    found = first_distinct(best_matches(open_, scores, filters, wanted), wanted)
+    matches = best_matches(open_, scores, filters, wanted)
+    found = first_distinct(
+        (match for match in matches if not (own and same_evidence(match.card, own))), wanted
+    )
     return [Match(match.card, match.score / found[0].score) for match in found]
 
 

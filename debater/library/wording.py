@@ -104,7 +104,11 @@ _NO_DEFENCE = re.compile(
 )
 """After these, "defense" or "D" is part of a name."""
 _HEADING_CHARACTERS = 120
-_LABEL = re.compile(r"\b[12][AN][CR]\b(?:\s*\d+)?|\b(?:link|internal|impact|adv|advantage|da)\b", re.I)
+_LABEL = re.compile(
+    r"\(.*?\)|\b(?:[12][AN][CR]|[A-Z]{0,2}\d+|one|two|three|link|internal|impact|adv|advantage|da|contention"
+    r"|subpoint|scenario|case|off|offcase|rebuttal|extra|overview|ov|xt|aff|neg)\b",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=4096)
@@ -140,6 +144,13 @@ def answered(headings: Sequence[str]) -> Answered | None:
         if found and subjects(argument := _LABEL.sub(" ", found[1])):
             return Answered(heading, argument)
     return None
+
+
+def position(headings: Sequence[str]) -> str:
+    """What the innermost heading argues: "Prolif" for "1NC---Prolif", and "no Prolif" for "AT: Prolif"."""
+    if filed := answered(headings[-1:]):
+        return f"no {filed.argument}"
+    return " ".join(plain_words(_LABEL.sub(" ", headings[-1][:_HEADING_CHARACTERS]))) if headings else ""
 
 
 def direction(text: str, about: frozenset[str]) -> int:

@@ -137,3 +137,10 @@ def test_the_command_takes_a_claim_or_an_id(cli, shelf):
     assert "Ferries drive erosion" in listing and "Why: A guess" in listing
     assert "seems to answer" in run("Comets are cold").err
     assert run("0" * 16).code == 1
+
+
+def test_a_cards_heading_leads_to_the_block_that_answers_it(shelf):
+    theirs = card(
+        "Banks slump as boats pass.", "Boat wakes strip banks", side="neg", headings=("1NC---Erosion",)
+    )
+    assert shelf.answers(theirs, 1)[0].card.tag == "Speed limits"
