@@ -1,7 +1,7 @@
 """A side's files as a debater sees them before a speech, or before a cross-examination."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from debater.core.blocks import Block, FileNote
 from debater.core.text import one_line, speakable
@@ -13,6 +13,7 @@ from debater.library.doubts import doubt
 
 MOST_NOTES = 7000
 """The most characters of a file's notes that one prompt holds."""
+_SHORTEST_NOTE = 200
 _BLOCK_NOTE_WORDS = 80
 _FOR_QUESTIONS = re.compile(r"cross|\bcx\b|question", re.I)
 
@@ -45,10 +46,27 @@ def for_questions(desk: Desk, room: int) -> str:
     )
 
 
-def _notes(notes: Iterable[FileNote], room: int) -> str:
-    text = "\n".join(f"[{note.heading or note.source}] {one_line(note.text)}" for note in notes)
-    text = text if len(text) <= room else f"{text[:room].rpartition(' ')[0]} […]"
-    return text and f"NOTES IN OUR FILES, written before the round. They are never spoken.\n{text}"
+def for_answers(desk: Desk, room: int) -> str:
+    """The notes in the side's files on cross-examination, which may have its answers."""
+    notes = desk.files.notes if desk.files else ()
+    return _notes([note for note in notes if _FOR_QUESTIONS.search(note.heading)], min(room, MOST_NOTES))
+
+
+def _notes(notes: Sequence[FileNote], room: int) -> str:
+    """The notes in order. One that has others after it takes at most two thirds of the room that is left."""
+    rows = []
+    for count, note in enumerate(notes, 1):
+        text, most = (
+            f"[{note.heading or note.source}] {note.text}",
+            room if count == len(notes) else room * 2 // 3,
+        )
+        if most < _SHORTEST_NOTE:
+            break
+        rows.append(text if len(text) <= most else f"{text[:most].rpartition(' ')[0]} […]")
+        room -= len(rows[-1])
+    return "\n".join(
+        ["NOTES IN OUR FILES, written before the round. They are never spoken.", *rows] if rows else []
+    )
 
 
 def _lists(desk: Desk) -> dict[str, list[tuple[Block, str]]]:

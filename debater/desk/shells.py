@@ -65,12 +65,13 @@ def chosen(
     """The shells that must be read, and then those to read as time allows, in that order."""
     shells = on_offer(desk)
     must = required(desk, [*picked, *shells])
-    if desk.slot.answers:
-        more = list(picked) or [each for each in _usual(desk, shells) if each not in declined]
+    aside = _set_aside(desk, shells)
+    if desk.slot.answers or (aside and picked):
+        more = list(picked) or [each for each in shells if each not in (*aside, *declined)]
     else:
         case = _case(desk, shells, [*must, *picked])
         must = [*(each for each in case if desk.kind(each.position).holds_plan), *must]
-        own = [each for each in case if each not in declined or not desk.has_library]
+        own = [each for each in case if each not in aside and (each not in declined or not desk.has_library)]
         more = [*(each for each in picked if not desk.kind(each.position).holds_plan), *own]
     # A position is read from one file, though several may hold a version of it.
     first: dict[Position, Shell] = {}
@@ -98,11 +99,13 @@ def _case(desk: Desk, shells: Sequence[Shell], wanted: Sequence[Shell]) -> list[
     return [*(each for each in shells if each.block.source == lead), *others]
 
 
-def _usual(desk: Desk, shells: Sequence[Shell]) -> list[Shell]:
-    """The shells that the first note to name any names, as a scouted file's best strategy does; else all."""
+def _set_aside(desk: Desk, shells: Sequence[Shell]) -> list[Shell]:
+    """The shells that a file's first strategy leaves out. A strategy is a note such as "Our 1NC: Budget DA"."""
+    aside: dict[str, list[Shell]] = {}
     for note in desk.files.notes if desk.files else ():
-        said = spaced(f"{note.heading} {note.text}")
         own = [each for each in shells if each.block.source == note.source]
-        if named := [each for each in own if spaced(each.block.position) in said]:
-            return [*named, *(each for each in shells if each not in own)]
-    return list(shells)
+        for label, _, said in (paragraph.partition(":") for paragraph in note.text.splitlines()):
+            left = [each for each in own if spaced(each.block.position) not in spaced(said)]
+            if spaced(label).endswith(spaced(desk.slot.name)) and len(left) < len(own):
+                aside.setdefault(note.source, left)
+    return [each for some in aside.values() for each in some]

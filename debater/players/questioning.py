@@ -12,7 +12,7 @@ from debater.core.speeches import CrossExamination, Exchange
 from debater.core.text import plain_words, spaced, speakable
 from debater.core.turns import words_left
 from debater.desk import Desk
-from debater.desk.block_pages import for_questions
+from debater.desk.block_pages import for_answers, for_questions
 from debater.desk.record import questioning
 from debater.models import Calls
 from debater.players.cross_examination import ANSWER_WORDS, CHAT, QUESTION_WORDS
@@ -77,7 +77,8 @@ class Examiner:
     async def answer(self, desk: Desk, cx: CrossExamination, asked: list[Exchange]) -> list[Exchange]:
         voice = Voice(desk, self.calls)
         cue = voice.prompt("debaters/witness", questions=[exchange.question for exchange in asked])
-        pieces = voice.reading("witness", _at_hand(desk, cx, {}, asked), cue.user)
+        notes = Message(sender="librarian", text=for_answers(desk, voice.room("witness") // 8))
+        pieces = voice.reading("witness", [notes, *_at_hand(desk, cx, {}, asked)], cue.user)
         reply = await voice.think(
             "witness", CHAT, Answers, voice.system, pieces, resent=-1 - bool(cx.exchanges)
         )

@@ -120,14 +120,18 @@ class HeadingReader:
                 groups.append((bool(marker), []))
             rest = _FILING.sub("", _EXTENDS.sub("", piece[marker.end() :] if marker else piece))
             groups[-1][1].extend(filter(None, [rest.strip(" :")]))
-        topics = []
+        topics: list[Topic] = []
         for answers, words in groups:
             post = read_heading(" – ".join(words), self._kinds)
             holds_others = post.container and not (post.kind and self._names.subject(post.name))
             name = "" if holds_others and not post.kind else post.name
             has_subject = not holds_others and bool(self._names.subject(name, post.kind))
             # The aff's "AT: Solvency deficit" names an argument, though solvency is a word for its own case.
-            kind = "" if answers and self.runner_of(post.kind) is self._side else post.kind
+            # So does whatever follows a position in the same heading.
+            is_argument = self.runner_of(post.kind) is self._side or any(
+                t.has_subject or t.kind for t in topics
+            )
+            kind = "" if answers and is_argument else post.kind
             topics.append(Topic(name, kind, post.number, answers, has_subject, level, at))
         return topics
 
@@ -138,7 +142,8 @@ class HeadingReader:
         inner, outer = ([t for t in topics if (t.level > 1) is low] for low in (True, False))
         hat = next((each for each in inner if each.has_subject), None)
         if named := next((each for each in inner if each.is_position), None):
-            return named
+            is_step = hat and hat.at < named.at and self._kinds[named.kind].holds_plan
+            return hat if is_step else named
         named = next((each for each in reversed(outer) if each.is_position), None)
         if named and (named.level or not hat or self.runner_of(named.kind) is self._side):
             return named
@@ -146,7 +151,8 @@ class HeadingReader:
         if general is None or (hat and hat.at < general.at):
             pocket = next((each for each in outer if each.has_subject and each.level), None)
             return hat or (pocket if pocket and (pocket.answers or inner) else None)
-        if hat and hat.answers and self.runner_of(general.kind) is not self._side:
+        is_apart = hat and all(each.at != hat.at for each in topics[: topics.index(hat)])
+        if hat and hat.answers and is_apart and self.runner_of(general.kind) is not self._side:
             return replace(hat, kind="" if self._kinds[general.kind].holds_plan else general.kind)
         return general
 
