@@ -27,7 +27,7 @@ from debater.prep.research.gathering import Gathering, digest
 from debater.prep.research.job import Job
 from debater.prep.research.saved import Findings, Saved
 from debater.prep.research.sizing import work_for
-from debater.render.word import file_document
+from debater.render.word.topics import topic_document
 
 __all__ = ["Research", "TopicMap"]
 
@@ -218,8 +218,7 @@ class Research:
     def _write(self, topic: TopicMap, findings: Findings) -> None:
         self._check_out(findings)
         for path, side in self._out.items():
-            cards = [card for card in topic.cards if side is None or card.origin.side is not side.opponent]
-            content = file_document(cards, [self.resolution, *filter(None, topic.lines(side))])
+            content = topic_document(topic, self._format, side)
             self._notify(f"Wrote {write_whole(path, content)}")
             findings = findings.but(written=findings.written | {str(path): _hash(content)})
             self._saved.save(findings)

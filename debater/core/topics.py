@@ -39,6 +39,27 @@ class Mapped(Frozen):
     doubts: tuple[str, ...] = ()
     """What a model thinks that its chain, or the answers to it, still lack."""
 
+    @property
+    def heading(self) -> str:
+        """Its name and kind, and whether it can be read."""
+        state = f"lacks a card for: {', '.join(self.missing)}" if self.missing else "has a card for each step"
+        return f"{self.position.name} ({self.title.lower()}) {state}"
+
+    def facts(self, with_shell: bool = True) -> list[tuple[str, str]]:
+        """What a map says of it, as labels and texts."""
+        facts = [("Story:", self.position.story), ("Text:", self.position.text)]
+        for step in self.steps if with_shell else ():
+            best, more = step.cards[0], len(step.cards) - 1
+            cited = best.spoken_cite + f", and {more} more" * bool(more)
+            facts.append((f"{step.name.capitalize()}:", f"{best.tag} ({cited})"))
+        answers = ", ".join(f"{step.name} ({len(step.cards)})" for step in self.answers)
+        facts.append((f"The {self.position.side.opponent}'s answers:", answers or "no cards"))
+        facts += [("The model would look for:", doubt) for doubt in self.doubts]
+        return [(label, text) for label, text in facts if text]
+
+    def __str__(self) -> str:
+        return "\n".join([self.heading, *(f"  {label} {text}" for label, text in self.facts())])
+
 
 class SourceRead(Frozen):
     """A source, the cite that it was given, and how many cards it gave."""
@@ -75,18 +96,14 @@ class TopicMap(Frozen):
         return len({card.id for card in self.cards if side in (None, card.origin.side)})
 
     def __str__(self) -> str:
-        return "\n".join(self.lines())
-
-    def lines(self, side: Side | None = None) -> list[str]:
-        """The map in words: of both sides, or of one side's positions and its answers to the other's."""
-        lines: list[str] = []
-        for owner in Side:
-            lines += ["", owner.full_name.upper()] if lines else [owner.full_name.upper()]
-            owned = [each for each in self.positions if each.position.side is owner]
-            for each in owned:
-                lines += ["", *_described(each, with_shell=side in (None, owner))]
-            lines += [] if owned else ["These sources support no position for this side."]
-        return lines
+        sections = []
+        for side in Side:
+            owned = [str(each) for each in self.positions if each.position.side is side]
+            sections += [
+                side.full_name.upper(),
+                *(owned or ["These sources support no position for this side."]),
+            ]
+        return "\n\n".join(sections)
 
     def to_json(self) -> dict[str, Any]:
         """Plain data. `cards` has each card whole, and a step names its cards by id."""
@@ -103,18 +120,3 @@ class TopicMap(Frozen):
             ):
                 listed["cards"] = [card.id for card in step.cards]
         return {"version": 1, **shown}
-
-
-def _described(mapped: Mapped, with_shell: bool) -> list[str]:
-    position = mapped.position
-    state = f"lacks a card for: {', '.join(mapped.missing)}" if mapped.missing else "has a card for each step"
-    lines = [f"{position.name} ({mapped.title.lower()}) {state}", f"  {position.story}"]
-    lines += [f"  Text: {position.text}"] * bool(position.text)
-    for step in mapped.steps if with_shell else ():
-        best, more = step.cards[0], len(step.cards) - 1
-        lines.append(
-            f"  {step.name.capitalize()}: {best.tag} ({best.spoken_cite}{f', and {more} more' * bool(more)})"
-        )
-    answers = ", ".join(f"{step.name} ({len(step.cards)})" for step in mapped.answers)
-    lines.append(f"  The {position.side.opponent}'s answers: {answers or 'no cards'}")
-    return [*lines, *(f"  To research, in the model's view: {doubt}" for doubt in mapped.doubts)]

@@ -9,8 +9,8 @@ from debater import CapReached, Card, InputError, Library, Research, Side
 from debater.bench.random_answers import random_answer
 from debater.core.highlighting import skipped_qualifiers
 from debater.library.cutting import Article
-from debater.library.word import read_cards
 from debater.prep.research.passages import passages
+from debater.reading.files import read_files
 from debater.render.word import cards_document
 from tests.mock_providers import MockProviders
 from tests.prep.researching import (
@@ -52,9 +52,10 @@ def test_cards_are_filed_by_side_position_and_part_and_a_gap_is_filled(tmp_path)
     assert "lacks a card for: impact" in str(topic) and topic.new_cards == 5
     assert topic.cards[4].read == "3 to 13 times the harbour fund."
     assert not job.library.search("harbour fund", side="aff")
-    written = read_cards(tmp_path / "files" / "Neg.docx")
-    assert [(card.origin.headings, card.read) for card in written] == [
-        (card.origin.headings, card.read) for card in topic.cards if card.origin.side is Side.NEG
+    blocks = read_files([tmp_path / "files" / "Neg.docx"], Side.NEG).blocks
+    assert [(block.use, [card.text for card in block.cards]) for block in blocks] == [
+        ("shell", TOLLS[:2]),
+        ("frontline", TOLLS[1:2]),
     ]
 
 

@@ -52,6 +52,8 @@ async def plan(cards: Sequence[Card], earlier: Sequence[Prospect], brief: Brief)
     positions = list(earlier)
     for each in (await brief.ask("strategist", prompt, Plan)).positions:
         side, kind, name = Side(each.side), kind_called(each.kind, brief.kinds), speakable(each.name, 8)
+        # The sheet with the plan goes by one name in every file, so that answers to it can be found.
+        name = brief.kinds[kind].title if kind and brief.kinds[kind].holds_plan else name
         is_new = name and spaced(name) not in {spaced(other.name) for other in positions}
         has_room = sum(other.side is side for other in positions) < _MOST_POSITIONS
         if kind and kind in brief.opens(side) and is_new and has_room:
