@@ -6,10 +6,12 @@ from typing import Annotated, Any
 import typer
 
 from debater.cli.options import (
+    AffFilesOption,
     CapOption,
     JsonOption,
     JudgeOption,
     ModelOption,
+    NegFilesOption,
     PlaybookOption,
     print_json,
     tell,
@@ -31,7 +33,8 @@ def strength(
         typer.Option(
             "--player",
             metavar="P",
-            help="team, solo, simple or saved. The first meets each other one. Default: team and solo.",
+            help="team, solo, simple or saved; with files, as solo+files. The first meets each other one. "
+            "Default: team and solo.",
         ),
     ] = None,
     slots: Annotated[
@@ -42,6 +45,8 @@ def strength(
     library: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The evidence library. Default: the round's own.")
     ] = None,
+    aff_files: AffFilesOption = None,
+    neg_files: NegFilesOption = None,
     judges: JudgeOption = None,
     grader: Annotated[
         str | None, typer.Option(metavar="M", help="The model that checks tags. Default: the first judge.")
@@ -73,6 +78,7 @@ def strength(
     tell(f"Results are kept in {results_folder(out)}. Run the same command again to resume.")
     options: dict[str, Any] = {"model": model, "library": library, "judges": judges, "out": out}
     options |= {"cap": cap, "at_once": at_once, "playbook": playbook, "notify": tell}
+    options |= {"aff_files": aff_files, "neg_files": neg_files}
     report: PairsReport | StrengthReport
     if pairs:
         report = bench_pairs(rounds, players, pairs=pairs, **options)

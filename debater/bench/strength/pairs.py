@@ -7,6 +7,7 @@ from pathlib import Path
 from debater.bench.strength.scoring import markdown_table, percent
 from debater.bench.strength.states import (
     SAVED,
+    WITH_FILES,
     Folders,
     Words,
     contestants_named,
@@ -26,6 +27,7 @@ from debater.lab.tournament.draw import digest
 from debater.lab.tournament.outcomes import Outcome
 from debater.library import Library
 from debater.models import Answerer
+from debater.reading.files import Sources
 
 
 class PairedBallots(Frozen):
@@ -71,6 +73,8 @@ def bench_pairs(
     pairs: int = 1,
     model: str | None = None,
     library: Library | str | Path | None = None,
+    aff_files: Sources | None = None,
+    neg_files: Sources | None = None,
     judges: Words | None = None,
     out: str | Path | None = None,
     cap: float | None = DEFAULT_CAP,
@@ -88,6 +92,8 @@ def bench_pairs(
         raise InputError("Pairs are played on one resolution at a time. Name one saved round.")
     if SAVED in names or len(names) < 2:
         raise InputError(f"Pairs need two players that can debate a whole round, which {SAVED} cannot.")
+    if aff_files or neg_files or any(name.endswith(WITH_FILES) for name in names):
+        raise InputError("Pairs are played without files. Leave out --pairs.")
     settings = read_round(source).settings
     opening = settings.format.slots[0].name
     cases = {opening: str(source / settings.cases[opening])} if opening in settings.cases else {}

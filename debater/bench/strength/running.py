@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from debater.api import setup
+from debater.api.files import GivenFiles
 from debater.api.runner import Hooks
 from debater.bench.strength import scoring
 from debater.bench.strength.asking import Grade, Inquiry
 from debater.bench.strength.scoring import Bout, Entry, StateResult, StrengthReport
-from debater.bench.strength.speaking import PreparedSpeech, attempt_at, give_speech, seated
+from debater.bench.strength.speaking import Lectern, PreparedSpeech, Seating, attempt_at, give_speech
 from debater.bench.strength.states import (
     SAVED,
+    WITH_FILES,
     Folders,
     SavedState,
     Words,
@@ -27,7 +29,7 @@ from debater.bench.strength.states import (
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.events import Called
-from debater.core.settings import Settings
+from debater.core.sides import Side
 from debater.journal import JOURNAL_FILE, Journal, Playbook, write_whole
 from debater.library import Library
 from debater.models import (
@@ -50,6 +52,8 @@ async def abench_strength(
     slots: Words = (),
     model: str | None = None,
     library: Library | str | Path | None = None,
+    aff_files: GivenFiles = None,
+    neg_files: GivenFiles = None,
     judges: Words | None = None,
     grader: str | None = None,
     judging: bool = True,
@@ -64,7 +68,8 @@ async def abench_strength(
     """The first player against each other one, speech against speech, from the states of saved rounds.
 
     Everything is kept in `out`, and no call is repeated. Without `judging` the speeches are only played.
-    `cap` is the dollars that this run may spend.
+    `cap` is the dollars that this run may spend. Only a player such as "solo+files" has files: `aff_files`
+    or `neg_files`, or else the saved round's.
     """
     names, debater = contestants_named(players), parse_model(model or default_debater()).name
     if judging and len(names) < 2:
@@ -79,11 +84,10 @@ async def abench_strength(
     states = [state for each in by_round for state in each]
     gate, tell, book = Gate(cap, at_once), notify or (lambda _: None), Playbook(playbook)
     contest = Contest(names, results_folder(out), Hooks(None, tell, gate, answerer), at_once, book, tell)
-
-    def settings(state: SavedState, player: str) -> Settings:
-        return seated(state, player, debater, library, book if playbook else None).but(at_once=at_once)
-
-    await contest.play(by_round, settings)
+    given = {Side.AFF: aff_files, Side.NEG: neg_files}
+    if any(given.values()) and not any(name.endswith(WITH_FILES) for name in names):
+        contest.notes.add(f"Nobody had the files. They go to a contestant such as solo{WITH_FILES}.")
+    await contest.play(by_round, Seating(debater, library, book if playbook else None, given, at_once))
     if panel:
         await _side_by_side((contest.compare(each, panel) for each in by_round), at_once)
     # Grading comes last, so that a judge who also grades has seen no card's unread words.
@@ -126,9 +130,7 @@ class Contest:
     _grades: dict[tuple[str, str], Grade] = field(default_factory=dict)
     _bouts: dict[str, list[Bout]] = field(default_factory=dict)
 
-    async def play(
-        self, by_round: Sequence[Sequence[SavedState]], settings: Callable[[SavedState, str], Settings]
-    ) -> None:
+    async def play(self, by_round: Sequence[Sequence[SavedState]], seating: Seating) -> None:
         """Give each missing speech, once it is known that every one of them can be given."""
         turns = []
         for states in by_round:
@@ -139,7 +141,9 @@ class Contest:
                         f"{missing[0].source} has no {missing[0].slot.name} of its own. "
                         f"Choose an earlier --slot, or leave out the contestant {SAVED}."
                     )
-                turns.append((name, [(state, self._checked(settings(state, name))) for state in missing]))
+                turns.append((name, [self._checked(seating.lectern(state, name)) for state in missing]))
+                if name.endswith(WITH_FILES):
+                    self._note_other_files(states, name, seating)
         if kept := [each for (_, name), each in self._attempts.items() if name != SAVED]:
             self.tell(f"Speeches kept from earlier runs: {len(kept)}.")
             if any(each.prompts != self.playbook.digest() for each in kept):
@@ -151,14 +155,22 @@ class Contest:
             self._attempts[state.mark, name] = attempt
         return attempt is not None
 
-    def _checked(self, settings: Settings) -> Settings:
+    def _note_other_files(self, states: Sequence[SavedState], name: str, seating: Seating) -> None:
+        for state in (each for each in states if seating.given.get(each.slot.side)):
+            kept, files = self._attempts.get((state.mark, name)), seating.files(state)
+            if kept and files and kept.files != files.path:
+                self.notes.add(f"{state.name} by {name} had other files. A new --out plays afresh.")
+
+    def _checked(self, lectern: Lectern) -> Lectern:
+        settings = lectern.settings
         setup.check(settings, Playbook(settings.playbook), needs_keys=self.hooks.answerer is None)
         setup.library_of(settings)
-        return settings
+        return lectern
 
-    async def _play_in_order(self, name: str, turns: Sequence[tuple[SavedState, Settings]]) -> None:
-        for state, settings in turns:
-            await give_speech(state, settings, state.folder_in(self.out) / name, self.hooks)
+    async def _play_in_order(self, name: str, turns: Sequence[Lectern]) -> None:
+        for lectern in turns:
+            state = lectern.state
+            await give_speech(lectern, state.folder_in(self.out) / name, self.hooks)
             self._found(state, name)
             self.tell(f"{state.name}: {name} has spoken.")
 
@@ -223,6 +235,7 @@ class Contest:
                 calls=len(attempt.calls),
                 prompt_chars=sum(call.prompt_chars for call in attempt.calls),
                 time_used=attempt.speech.seconds / attempt.speech.seconds_allowed,
+                blocks=len({move.block for move in attempt.speech.moves if move.block}),
                 grade=self._grades.get((state.mark, name)),
             )
         bouts = self._bouts.get(state.mark, ())

@@ -6,9 +6,10 @@ from statistics import fmean
 from typing import Literal
 
 from debater.bench.strength.asking import Grade, OrderVerdict
+from debater.bench.strength.states import WITH_FILES
 from debater.core.events import Usage
 from debater.core.frozen import Frozen
-from debater.core.text import one_line
+from debater.core.text import counted, one_line
 from debater.lab.statistics import Estimate, proportion
 
 Upshot = Literal["won", "split", "lost", "unscored"]
@@ -23,6 +24,8 @@ class Entry(Frozen):
     calls: int
     prompt_chars: int
     time_used: float
+    blocks: int = 0
+    """How many of its files' blocks it read."""
     grade: Grade | None = None
 
 
@@ -102,6 +105,10 @@ class StrengthReport(Frozen):
         if self.grader:
             head += ["Tags that overclaim (model-labelled)", "New arguments (model-labelled)"]
         parts.append(markdown_table(head, (_record_row(each)[: len(head)] for each in self.contestants)))
+        for name in (each.name for each in self.contestants if each.name.endswith(WITH_FILES)):
+            read = [state.entries[name].blocks for state in self.states]
+            used = f"{sum(map(bool, read))} of {len(read)}"
+            parts.append(f"{name} read {counted(sum(read), 'block')}, in {used} speeches.")
         return "\n\n".join([*parts, *self.notes])
 
 

@@ -19,6 +19,8 @@ from debater.lab.tournament.draw import digest
 
 SAVED = "saved"
 """The contestant whose speech is the one that the saved round really gave."""
+WITH_FILES = "+files"
+"""After a player's name, it makes a contestant that has its side's files."""
 DEFAULT_PLAYERS = ("team", "solo")
 
 Folders = Sequence[str | Path] | str | Path
@@ -58,10 +60,12 @@ def each_once(names: Words | None) -> list[str]:
 
 def contestants_named(players: Words | None) -> list[str]:
     """The contestants in the order given, or an error that lists the choices."""
-    known = (*get_args(PlayerName), SAVED)
-    names = each_once([name.strip().lower() for name in each_once(players)]) or list(DEFAULT_PLAYERS)
-    if unknown := [name for name in names if name not in known]:
-        raise InputError(f'There is no player called "{unknown[0]}". Choose among {", ".join(known)}.')
+    known, filed = (*get_args(PlayerName), SAVED), [name + WITH_FILES for name in get_args(PlayerName)]
+    names = each_once(["".join(name.lower().split()) for name in each_once(players)]) or list(DEFAULT_PLAYERS)
+    if unknown := [name for name in names if name not in (*known, *filed)]:
+        raise InputError(
+            f'There is no player called "{unknown[0]}". Choose among {", ".join([*known, *filed])}.'
+        )
     return names
 
 
