@@ -114,3 +114,25 @@ def test_we_read_a_library_that_ducksearch_built(ducksearch, library, tmp_path):
 def test_the_benchmark_times_ducksearch_with_the_same_top_ten(ducksearch, tmp_path):
     (timed,) = [row for row in measure_speed(300, 40, tmp_path) if row.name == "ducksearch"]
     assert timed.same_top_ten == 1
+
+
+def test_cites_and_answers_work_in_a_file_of_ducksearchs_layout(tmp_path):
+    rows = [
+        (0, "Ferries cause erosion at any price", "Lee 20", "N", "Wakes of ferries bring erosion; price 25."),
+        (1, "Ferries do not cause erosion", "Price 25", "A", "Storms, not ferries, are behind erosion."),
+    ]
+    with duckdb.connect(str(tmp_path / "theirs.duckdb")) as db:
+        db.execute("""
+            CREATE SCHEMA bm25_tables; CREATE SCHEMA bm25_documents;
+            CREATE TABLE bm25_tables.documents (bm25id INT, tag TEXT, cite TEXT, side TEXT, fulltext TEXT);
+            CREATE TABLE bm25_documents.docs AS SELECT range AS docid FROM range(2);
+            CREATE TABLE bm25_documents.settings AS
+                SELECT 'none' AS stemmer, '[^a-z]+' AS "ignore", 1 AS strip_accents, 1 AS lower;
+            CREATE TABLE bm25_documents.scores AS
+                SELECT unnest(['price', 'ferries', 'erosion']) AS term, [0, 1] AS list_docids,
+                    [1.1, 1]::FLOAT[] AS list_scores;
+        """)
+        db.executemany("INSERT INTO bm25_tables.documents VALUES (?, ?, ?, ?, ?)", rows)
+    library = Library(tmp_path / "theirs.duckdb")
+    assert [library.search(query)[0].author for query in ("price", "Price 25")] == ["Lee", "Price"]
+    assert [each.card.author for each in library.answers("Ferries cause erosion")] == ["Price"]
