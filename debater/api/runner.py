@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from debater.api import preflight, setup
-from debater.api.files import seating_warning, unmet
+from debater.api.files import seating_warning
+from debater.api.files_report import unmet
 from debater.checks.audit import audit_speech
 from debater.core.blocks import Files
 from debater.core.errors import InputError

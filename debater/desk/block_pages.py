@@ -94,7 +94,9 @@ def _lists(desk: Desk) -> dict[str, list[tuple[Block, str]]]:
         if each.is_due
     ]
     opened = [(e.block, f'opens "{e.position.name}", a {e.position.kind}{share(e.block)}') for e in fixed]
-    total = f", in about {words_on(lines)} words in all" if lines and len(fixed) == len(offered) else ""
+    total = f", which leaves about {desk.words - words_on(lines)} words for our own lines" * bool(
+        lines and len(fixed) == len(offered)
+    )
     return {
         f"Code will read these{' on each sheet that we take' if is_chosen else total}:": [*opened, *due],
         "Shells that we may run:": [

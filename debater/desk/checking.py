@@ -7,7 +7,8 @@ from debater.checks.audit import audit_speech
 from debater.core.speeches import Speech
 from debater.core.text import count_words
 from debater.desk import clock, routes
-from debater.desk.blocks import Pick, with_blocks
+from debater.desk.block_time import Pick
+from debater.desk.blocks import with_blocks
 from debater.desk.desk import Desk
 from debater.desk.legality import legal_lines
 from debater.desk.lines import Line, Priority, Sheets

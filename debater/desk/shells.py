@@ -100,7 +100,7 @@ def _case(desk: Desk, shells: Sequence[Shell], wanted: Sequence[Shell]) -> list[
 
 
 def _set_aside(desk: Desk, shells: Sequence[Shell]) -> list[Shell]:
-    """The shells that a file's first strategy leaves out. A strategy is a note such as "Our 1NC: Budget DA"."""
+    """The shells that a file's first strategy leaves out: a note such as "Our 1NC: Budget DA"."""
     aside: dict[str, list[Shell]] = {}
     for note in desk.files.notes if desk.files else ():
         own = [each for each in shells if each.block.source == note.source]

@@ -10,7 +10,7 @@ from debater.core.positions import Position, kind_called
 from debater.core.stems import stems
 from debater.core.text import sentences, speakable
 from debater.desk import Desk, duties
-from debater.desk.blocks import Pick
+from debater.desk.block_time import Pick
 from debater.desk.lines import Line, Priority, Sheets
 from debater.desk.routes import kick_line
 from debater.players.drafts import Draft, DraftLine

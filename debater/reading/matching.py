@@ -15,6 +15,8 @@ _SHORT_FORM = 4
 """The fewest letters that stand for a longer word, as "prolif" does."""
 _SAME_SUBJECT = 0.3
 """The share of a block's tag words that a sheet has used, where the heading has no name to go by."""
+_MOST_WORDS = 0.66
+"""The share of an argument's name that a line must use to be that argument."""
 _FILING_WORDS = "overview ov top extra misc uq brink defense definition perm scenario general generic off d"
 
 
@@ -137,9 +139,10 @@ class Names:
             first = flow.first_form(move)
             said = stems(f"{move.signpost} {move.text} {first.text}")
             is_standard = standard and (first.attack == standard.name or standard.is_cued_by(move.text))
-            if within(subject, said) and (
-                is_standard or subject or (words and not standard and words <= said)
-            ):
+            is_on_subject = sum(within(frozenset([word]), said) for word in subject) >= _MOST_WORDS * len(
+                subject
+            )
+            if is_on_subject and (is_standard or subject or (words and not standard and words <= said)):
                 found.append(move)
         return found
 

@@ -11,10 +11,12 @@ from debater import Debate, InputError, Team, read_round
 from debater.bench.random_answers import RandomAnswerer
 from debater.core.duplicates import same_evidence
 from debater.core.events import BlockTaken
+from debater.desk.pages import whole
 from debater.journal import read_events
+from debater.library.doubts import doubt
 from tests.players.test_random_play import NEVER, wild
 from tests.playing import STRONG, Listening, practice, steps, warnings_in
-from tests.team_files import AFF, NEG, RESOLUTION, word_file
+from tests.team_files import AFF, NEG, RESOLUTION, filed_card, word_file
 
 
 @pytest.fixture
@@ -243,3 +245,21 @@ def test_the_command_shows_what_was_found_and_what_became_of_it(cli, tmp_path, m
 
 async def _no_check(*_):
     """A case from files makes no call, so no server is needed."""
+
+
+def test_a_required_position_is_reported_without_files_too(tmp_path):
+    case = word_file(tmp_path / "1ac.docx", AFF.split("# Answers")[0])
+    shell = word_file(tmp_path / "1nc.docx", "### 1NC — Budget DA\nC One\nC Two")
+    played = practice(cases={"1AC": case, "1NC": shell}, neg=Team(require=("CP",)))
+    played.step()
+    played.end_cross_examination()
+    played.step()
+    assert played.files_report().side("neg").not_run == ("counterplan",)
+
+
+def test_a_debater_who_opens_a_doubtful_card_is_told():
+    card = filed_card("Tides are firm")
+    glued = card.but(
+        text=f"{card.text}\nOkafor 19 (Ada, Tidal Review, 2019, https://example.org/tides) More."
+    )
+    assert doubt(glued) and doubt(glued) in whole(glued)

@@ -6,7 +6,7 @@ from debater.core.highlighting import match_scores
 from debater.core.speeches import CrossExamination, Exchange, Speech
 from debater.core.text import speakable
 from debater.desk import Desk
-from debater.desk.blocks import Pick
+from debater.desk.block_time import Pick
 from debater.desk.checking import check
 from debater.models import Calls
 from debater.players.cross_examination import ANSWER_WORDS, CHAT, QUESTION_WORDS
