@@ -14,7 +14,8 @@ _LEAD_IN = re.compile(
     r"(?:[\s(\[{<*•¶–—:.,\u200b-\u200f\ufeff-]+|[12][AN][CR]\b"
     r"|(?i:according to|written by|by|from|as per|as(?= the\b)|per|professor|prof"
     r"|senator|sen|justice|judge)\b(?!\s*[’‘'\d])|(?:Dr|Mr|Mrs|Ms)\b\.?|the\b"
-    r"|(?:Indeed|Moreover|Furthermore|Additionally|However|Thus|Specifically)\b(?=\s*[,:–—-]+\s*[A-Z]))+"
+    r"|(?:Also )?(?:Indeed|Moreover|Furthermore|Additionally|However|Thus|Specifically|Consequently)"
+    r"\b(?=\s*[,:–—-]+\s*[A-Z]))+"
 )
 _NAME_END = re.compile(
     r"\d|[,;:(\[{<|“\"*/_]|\s[-–—‘’'`]|[–—]|--|-\s|(?<=[^\W\d_]{3})\.(?:\s|$)|\s[DR]-[A-Z]"

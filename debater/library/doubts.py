@@ -103,8 +103,11 @@ def _other_cite(card: Card) -> str:
 
 def _has_other_source(card: Card) -> bool:
     """Whether words to read come after a source's details, past where the card's own cite could reach."""
-    text, end = card.text, card.read_spans[-1][1] - 40 if card.text else 0
-    if ("DOA" in text or "//" in text) and _CUTTER.search(text, _OPENING, end):
+    text = card.text
+    if "//" not in text and "DOA" not in text:
+        return False
+    end = card.read_spans[-1][1] - 40
+    if _CUTTER.search(text, _OPENING, end):
         return True
     return any(
         source_signs(text[address.start() - _CITE_REACH // 2 : address.end() + 150]) >= 3

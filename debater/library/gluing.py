@@ -1,9 +1,9 @@
 """Parting cards that were glued into one body, by the rules that lay out a Word file."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from debater.core.cards import Card, card_id, covers
+from debater.core.cards import Card, card_id
 from debater.core.text import one_line
 from debater.library.markup import Marked, between
 from debater.library.word import clues
@@ -15,6 +15,8 @@ from debater.library.word.styles import RunLook, Style
 MOST_LINES = 5000
 """A body with more paragraphs is left whole, since the time to lay it out would stall an import."""
 _NO_STYLE = Style(frozenset(), 0, {})
+_LOOKS = [RunLook(bool(n & 1), bool(n & 2), marker=bool(n & 4), emphasis_style=bool(n & 1)) for n in range(8)]
+"""For each set of marks: 1 for emphasis, 2 for underlining and 4 for highlighting."""
 
 
 def split_card(card: Card) -> list[Card]:
@@ -61,15 +63,17 @@ def _shortened(card: Card, end: int) -> Card:
 
 def _lines(card: Card) -> list[tuple[int, Paragraph]]:
     """The body's lines as a Word file would give them, each with the offset of its start."""
-    marks = (card.emphasis, card.underline, card.highlight)
-    edges = sorted({0, len(card.text), *(edge for spans in marks for span in spans for edge in span)})
-    runs = []
-    for start, end in pairwise(edges):
-        bold, underline, marker = (covers(spans, start) for spans in marks)
-        runs.append((card.text[start:end], RunLook(bold, underline, marker=marker, emphasis_style=bold)))
+    switches = dict.fromkeys((0, len(card.text)), 0)
+    for bit, spans in ((1, card.emphasis), (2, card.underline), (4, card.highlight)):
+        for edge in chain.from_iterable(spans):
+            switches[edge] = switches.get(edge, 0) ^ bit
+    runs, marks = [], 0
+    for start, end in pairwise(sorted(switches)):
+        marks ^= switches[start]
+        runs.append((card.text[start:end], _LOOKS[marks]))
     placed, start = [], 0
     for line in Paragraph(tuple(runs), _NO_STYLE).lines():
-        for piece in clues.pieces(line):
+        for piece in clues.pieces(line) if clues.may_hold_cite(line.text) else [line]:
             if piece.words:
                 placed.append((start, piece))
             start += len(piece.text)

@@ -62,7 +62,8 @@ class AddReport:
             ),
             (
                 self.lost_highlighting,
-                f"Stored {counted(self.lost_highlighting, 'row')} unhighlighted: the body lacks the words to read.",
+                f"Stored {counted(self.lost_highlighting, 'row')} unhighlighted: "
+                "the words to read are not in the body.",
             ),
             (self.analytics, f"Left out {counted(self.analytics, 'row')} with no body (analytics)."),
             (self.unwanted, f"Left out {counted(self.unwanted, 'row')} of other seasons or events."),

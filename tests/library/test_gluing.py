@@ -62,6 +62,12 @@ def test_a_typed_heading_does_not_stay_in_the_authors_body():
     assert (first, second.tag) == (row(CITE, BODY), "On fish Weirs stop the salmon")
 
 
+def test_a_tag_with_marked_words_is_still_the_tag():
+    tag = "<strong><u>Weirs</u> stop the salmon.</strong> Counts <u>prove</u> it."
+    first, second = split_card(row(CITE, BODY, tag, OTHER_CITE, OTHER_BODY))
+    assert (first, second.tag) == (row(CITE, BODY), "Weirs stop the salmon. Counts prove it.")
+
+
 def test_a_tag_in_the_cites_place_gives_way_to_the_true_cite():
     (card,) = split_card(row("and it is getting worse", OTHER_CITE, OTHER_BODY))
     assert (card.tag, card.spoken_cite) == (f"{TAG} and it is getting worse", "Varga 19")

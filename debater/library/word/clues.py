@@ -43,6 +43,7 @@ _SURNAME = r"[A-Z][^\W\d]{1,30}(?:-[^\W\d]{1,30})?"
 _INNER_CITE = re.compile(
     rf"(?<=\s){_NOT_A_NAME}{_SURNAME}(?: (?:and|&) {_SURNAME}| et\.? al\.?)? {_WHEN}(?=\s?[,\[(])"
 )
+_NAME_AND_BRACKET = re.compile(r"[A-Z][\w.’'-]*(?:,? [A-Z][\w.’'-]*){0,3},? ?[\[(]")
 _DIGIT_OR_UNDATED = re.compile(r"\d|N\.?D\b|o [Dd]ate")
 _URL = re.compile(r"(?:https?:|www\.|doi[.:])\S+|\b\w+\.(?:com|org|gov|edu|net)/\S*", re.IGNORECASE)
 _DATE = re.compile(rf"\b[\dx]{{1,2}}[-/.][\dx]{{1,2}}[-/.][\dx]{{2,4}}\b|{_MONTH} (?:\d\d?\w*,? )?\d{{4}}")
@@ -110,6 +111,16 @@ def looks_like_tag(line: Paragraph) -> bool:
     if is_led_as_tag and line.share(lambda look: look.size >= 13) > 0.95 and not opens_as_cite(line):
         return True
     return is_bold(line) and line.share(lambda look: look.underline or look.boxed) < 0.9
+
+
+def is_marked_tag(line: Paragraph, body: list[Paragraph]) -> bool:
+    """Whether a short line is bold without underlining, below a body whose chosen words are underlined."""
+    is_set_apart = line.share(lambda look: look.bold and not look.underline) > 0.3
+    return (
+        len(line.words) <= 200
+        and is_set_apart
+        and any(each.share(lambda look: look.underline) for each in body)
+    )
 
 
 def is_label(line: Paragraph) -> bool:
@@ -204,9 +215,11 @@ def starts_cite(line: Paragraph, above: Paragraph | None, in_card: bool) -> bool
 def may_hold_cite(text: str) -> bool:
     """Whether a line is worth weighing as a cite. It is quick, and false of nearly all prose."""
     opening = text[:130].lstrip(" \t\xa0\u200b\ufeff")
-    if any(sign in text for sign in ("http", "www.", "ccessed", "DOA", "//")) or opening.startswith("["):
+    head = text[:LONGEST_CITE]
+    if "//" in head or "www." in head or "ccessed" in head or "DOA" in head or opening.startswith("["):
         return True
-    return bool(_DIGIT_OR_UNDATED.search(opening) and _OPENS_SHORT.match(opening))
+    is_dated = _DIGIT_OR_UNDATED.search(opening) and _OPENS_SHORT.match(opening)
+    return bool(is_dated or _NAME_AND_BRACKET.match(opening))
 
 
 def reads_as_cite(text: str) -> bool:

@@ -79,7 +79,7 @@ def seams(lines: list[Paragraph], is_cited: bool) -> list[Seam]:
     If the body has a cite of its own, its first line is always left to it.
     """
     found: list[Seam] = []
-    starts = _cite_starts(lines, [0] * len(lines), in_card=True)
+    starts = _cite_starts(lines, [0] * len(lines), in_body=True)
     if not is_cited and lines and clues.cite_signs(lines[0]) >= 3:
         starts.add(0)
     floor = int(is_cited)
@@ -94,10 +94,9 @@ def seams(lines: list[Paragraph], is_cited: bool) -> list[Seam]:
         ):
             continue
         tag = start
-        if tag > floor and _is_typed_tag(
-            lines[tag - 1], lines[start], lines[max(0, floor - 1) : tag - 1], tag > 1
-        ):
-            tag -= 1
+        if tag > floor:
+            line, above = lines[tag - 1], lines[max(0, floor - 1) : tag - 1]
+            tag -= _is_typed_tag(line, lines[start], above, tag > 1) or clues.is_marked_tag(line, above)
         while tag > floor and (clues.looks_like_tag(lines[tag - 1]) or clues.is_label(lines[tag - 1])):
             tag -= 1
         found.append(Seam(tag, start, body))
@@ -191,13 +190,17 @@ def _levels(lines: list[Paragraph]) -> list[int]:
     return levels
 
 
-def _cite_starts(lines: list[Paragraph], levels: list[int], in_card: bool = False) -> set[int]:
+def _cite_starts(lines: list[Paragraph], levels: list[int], in_body: bool = False) -> set[int]:
     """Where cites begin. The less that the line above looks like a tag, the more proof a cite needs."""
     starts = set()
-    is_bare = is_plain = False
+    in_card, is_bare, is_plain = in_body, False, False
     at = 0
     while at < len(lines):
         line = lines[at]
+        # A corpus has millions of paragraphs, and few of them are worth weighing.
+        if in_body and not clues.may_hold_cite(line.words):
+            at += 1
+            continue
         following = lines[at + 1 : at + 2] if at + 1 < len(lines) and not levels[at + 1] else []
         # Where one untagged card has a bare "Okafor 24" for its cite, or no formatting, the next does too.
         is_alike = is_bare and clues.is_bare_cite(line) and any(map(clues.is_highlighted, following))
