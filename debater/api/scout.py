@@ -95,7 +95,7 @@ class ScoutOptions(TypedDict, total=False):
     effort: Effort
     at_once: int | None
     seed: int | None
-    playbook: PathLike | None
+    playbook: Playbook | PathLike | None
     notify: Callable[[str], object]
     answerer: Answerer | None
 
@@ -113,7 +113,8 @@ def scout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
 
 async def ascout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
     """The async twin of `scout`."""
-    read, notify = _case(case, options), options.get("notify", lambda _: None)
+    book = _playbook(options)
+    read, notify = _case(case, book, options), options.get("notify", lambda _: None)
     outputs, library = _new_files(options.get("out")), _library(read, options.get("library"))
     model, ours = parse_model(options.get("model") or default_debater()), options.get("ours", False)
     for note in read.notes:
@@ -121,7 +122,6 @@ async def ascout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
     if model.profile.small:
         return _saved(checked_by_code(read, ours, model.name), outputs)
     check_ready(model)
-    book, limit = _playbook(options), CallLimit()
     name = hashlib.sha256(f"{model.name} {ours} {read.model_dump_json()}".encode()).hexdigest()[:16]
     log = CallLog(home() / "scouting" / f"{name}.jsonl")
     remembered = log.remembered()
@@ -133,7 +133,7 @@ async def ascout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
         seed=options.get("seed"),
         notify=notify,
         answerer=options.get("answerer"),
-        gate=limit,
+        gate=CallLimit(),
         effort=options.get("effort", "medium"),
         playbook=book,
     )
@@ -156,12 +156,13 @@ async def ascout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
 
 def estimate_scouting(case: PathLike, **options: Unpack[ScoutOptions]) -> CostEstimate:
     """The likely dollars and minutes of `scout` with the same arguments. It needs no key."""
-    read, model = _case(case, options), parse_model(options.get("model") or default_debater())
+    book = _playbook(options)
+    read, model = _case(case, book, options), parse_model(options.get("model") or default_debater())
     library, calls = _library(read, options.get("library")), Calls(effort=options.get("effort", "medium"))
     if model.profile.small:
         found = estimate_work(model.name, 0, 0, 0, 0, None, "medium")
         return found.but(warnings=(*checked_by_code(read, False, model.name).warnings, *read.notes))
-    job = Job(read, options.get("ours", False), model, calls, _playbook(options), library, lambda _: None)
+    job = Job(read, options.get("ours", False), model, calls, book, library, lambda _: None)
     found = _estimate(job, options)
     return found.but(warnings=(*found.warnings, *read.notes))
 
@@ -172,10 +173,11 @@ def _estimate(job: Job, options: ScoutOptions) -> CostEstimate:
 
 
 def _playbook(options: ScoutOptions) -> Playbook:
-    return Playbook(user_path(folder) if (folder := options.get("playbook")) else None)
+    given = options.get("playbook")
+    return given if isinstance(given, Playbook) else Playbook(user_path(given) if given else None)
 
 
-def _case(path: PathLike, options: ScoutOptions) -> Case:
+def _case(path: PathLike, book: Playbook, options: ScoutOptions) -> Case:
     if unknown := options.keys() - ScoutOptions.__annotations__.keys():
         raise TypeError(f"Scouting has no option {min(unknown)!r}.")
     side, wpm = options.get("side"), options.get("wpm")
@@ -185,7 +187,7 @@ def _case(path: PathLike, options: ScoutOptions) -> Case:
         raise InputError(f"Nobody speaks at {wpm} words a minute. Give {_SLOWEST} to {_FASTEST}.")
     return read_case(
         user_path(path),
-        _playbook(options),
+        book,
         format=options.get("format"),
         side=side_named(side or ""),
         resolution=options.get("resolution", ""),

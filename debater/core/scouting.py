@@ -90,6 +90,12 @@ class BlockLine(Frozen):
     is_proposal: bool = False
 
     @property
+    def signposted(self) -> str:
+        """The text after its label, as in "Link: …"."""
+        is_plain = self.is_proposal or self.text.casefold().startswith(f"{self.label}:")
+        return self.text if is_plain or not self.label else f"{self.label.capitalize()}: {self.text}"
+
+    @property
     def words(self) -> int:
         read = f"{self.card.spoken_cite} {self.card.read}" if self.card else ""
         return count_words(f"{self.text} {read}")
@@ -114,8 +120,10 @@ class WrittenBlock(Frozen):
         return " — ".join(named + [f"AT: {self.they_say}"] * bool(self.they_say))
 
     @property
-    def numbered(self) -> list[BlockLine]:
-        """The lines as they are read. Answers are numbered, so that the judge can flow them."""
+    def as_read(self) -> list[BlockLine]:
+        """The lines as they are read. Steps are named and answers numbered, for the judge to flow."""
+        if self.use == "shell":
+            return [line.but(text=line.signposted) for line in self.lines]
         if self.use not in ("frontline", "answer") or len(self.lines) < 2:
             return list(self.lines)
         return [line.but(text=f"{count}. {line.text}") for count, line in enumerate(self.lines, 1)]
@@ -126,7 +134,7 @@ class WrittenBlock(Frozen):
 
     @property
     def words(self) -> int:
-        return sum(line.words for line in self.numbered)
+        return sum(line.words for line in self.as_read)
 
 
 class Strategy(Frozen):

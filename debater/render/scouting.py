@@ -117,7 +117,7 @@ def scouting_json(report: ScoutingReport) -> dict[str, Any]:
     def block(shown: WrittenBlock) -> dict[str, Any]:
         lines = [
             line.model_dump(mode="json") | {"card": line.card and card_json(line.card)}
-            for line in shown.numbered
+            for line in shown.as_read
         ]
         timed = {"heading": shown.heading, "seconds": round(report.seconds(shown), 1), "lines": lines}
         return shown.model_dump(mode="json", exclude={"lines"}) | timed

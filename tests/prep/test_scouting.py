@@ -21,6 +21,7 @@ from debater.prep.scouting.cases import read_case
 from debater.reading.files import read_files
 from debater.render.word.writer import WordWriter
 
+BOOK = Playbook()
 MODEL = "compat:coach@http://localhost/v1"
 SHELL_BLOCKS = [("1NC", ""), ("2NC", ""), ("2NC", " — AT: No link")]
 PLAN = "Plan: The county government should build a bridge to Oster Island."
@@ -153,7 +154,7 @@ class Coach:
 
 
 def scouted(case, library=None, coach=None, **options):
-    return scout(case, library=library, model=MODEL, answerer=coach or Coach(), **options)
+    return scout(case, library=library, model=MODEL, answerer=coach or Coach(), playbook=BOOK, **options)
 
 
 def headings(done):
@@ -210,6 +211,10 @@ def test_the_word_file_reads_back_as_the_blocks_that_were_written(case, library,
         [card.read for card in block.cards] for block in done.report.blocks
     ]
     assert [each.words for each in back] == [block.words for block in done.report.blocks]
+    assert [[move.part for move in each.moves] for each in back if each.use == "shell"] == [
+        ["uniqueness", "link", "impact"],
+        ["text", "solvency", "net benefit"],
+    ]
     (text,) = (move for each in back for move in each.moves if move.is_proposal)
     styles = {each.text: each.style.style_id for each in docx.Document(done.files[0]).paragraphs}
     assert (styles[text.text], styles["1. Amsel gives a range."]) == ("Heading4", "Analytic")
@@ -242,6 +247,12 @@ def test_a_double_turn_and_a_line_on_a_dropped_card_are_not_written(case, librar
     done = scouted(case, library, Coach(blocks={"": lines}, verdict=("reject", "")))
     assert [each.text for each in done.frontlines[0].lines] == ["It slows them."]
     assert "Bridge clinics matter." in [need.claim for need in done.report.needs_research]
+
+
+def test_a_frontline_with_no_answer_left_has_no_extension(case):
+    done = scouted(case, coach=Coach(blocks={"": [line('Amsel says "it is all a fraud".')]}))
+    assert not done.report.blocks
+    assert "Ambulance Advantage" in [need.position for need in done.report.needs_research]
 
 
 def test_a_mended_tag_has_to_pass_the_checks_in_code(case, library):
@@ -277,6 +288,7 @@ def test_our_own_case_gets_answers_to_what_it_will_meet(case, library):
     assert (done.report.side, done.questions[0].answer) == ("aff", "Yes.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("format", "side", "ours", "slots"),
     [
@@ -318,7 +330,7 @@ def test_each_format_has_its_own_speeches_and_kinds(tmp_path, library, format, s
     ],
 )
 def test_the_case_is_taken_alone_and_a_guess_is_called_one(tmp_path, name, entries, expected):
-    read = read_case(document(tmp_path / f"{name}.docx", *entries), Playbook())
+    read = read_case(document(tmp_path / f"{name}.docx", *entries), BOOK)
     assert (read.format.name, read.speech.slot) == expected
     assert [card.id for card in read.speech.cards] == [RANGE.id]
     assert "guess" in read.notes[0]

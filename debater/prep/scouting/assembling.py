@@ -24,7 +24,13 @@ def assembled(
     for each in whole:
         each = _true(job, each, kept, drafted)
         needs += _needs(each)
-        blocks += [block for block in each.blocks if block.lines and not each.missing]
+        if each.errand.use == "frontline" and not each.blocks[0].lines:
+            # Its extension would extend nothing.
+            needs.append(
+                Need(position=each.errand.position, claim="There is no frontline: no answer passed.")
+            )
+        elif not each.missing:
+            blocks += [block for block in each.blocks if block.lines]
     report = report.but(blocks=tuple(blocks), needs_research=tuple(dict.fromkeys(needs)))
     if not job.ours:
         strategies = [_runnable(job, report, each) for each in report.strategies]

@@ -52,7 +52,7 @@ def scouting_document(report: ScoutingReport) -> bytes:
 def _block(writer: WordWriter, report: ScoutingReport, block: WrittenBlock) -> None:
     writer.heading(3, block.heading)
     writer.note(scouting.block_time(report, block))
-    for line in block.numbered:
+    for line in block.as_read:
         if line.card or line.is_proposal:
             writer.heading(4, line.text)
         else:
