@@ -92,7 +92,7 @@ class BlockLine(Frozen):
     @property
     def signposted(self) -> str:
         """The text after its label, as in "Link: …"."""
-        is_plain = self.is_proposal or self.text.casefold().startswith(f"{self.label}:")
+        is_plain = self.is_proposal or self.text.casefold().startswith(self.label)
         return self.text if is_plain or not self.label else f"{self.label.capitalize()}: {self.text}"
 
     @property
@@ -121,12 +121,13 @@ class WrittenBlock(Frozen):
 
     @property
     def as_read(self) -> list[BlockLine]:
-        """The lines as they are read. Steps are named and answers numbered, for the judge to flow."""
-        if self.use == "shell":
-            return [line.but(text=line.signposted) for line in self.lines]
-        if self.use not in ("frontline", "answer") or len(self.lines) < 2:
-            return list(self.lines)
-        return [line.but(text=f"{count}. {line.text}") for count, line in enumerate(self.lines, 1)]
+        """The lines as they are read. Each is named, and answers are numbered, for the judge to flow."""
+        is_named = self.use in ("shell", "frontline")
+        is_numbered = self.use in ("frontline", "answer") and len(self.lines) > 1
+        return [
+            line.but(text=f"{count}. " * is_numbered + (line.signposted if is_named else line.text))
+            for count, line in enumerate(self.lines, 1)
+        ]
 
     @property
     def cards(self) -> list[Card]:

@@ -217,6 +217,7 @@ def test_the_word_file_reads_back_as_the_blocks_that_were_written(case, library,
     ]
     (text,) = (move for each in back for move in each.moves if move.is_proposal)
     styles = {each.text: each.style.style_id for each in docx.Document(done.files[0]).paragraphs}
+    assert styles["2. No link: Bridge clinics matter."] == "Heading4"
     assert (styles[text.text], styles["1. Amsel gives a range."]) == ("Heading4", "Analytic")
     assert {style for words, style in styles.items() if "3 to 13" in words} == {"DebaterNote"}
 
