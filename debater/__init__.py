@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from debater.api.first_run import Setup
     from debater.api.judge import ajudge, judge
     from debater.api.research import Research
+    from debater.api.scout import ascout, estimate_scouting, scout
     from debater.core.ballots import Ballot
     from debater.core.cards import Card
     from debater.core.errors import CapReached, DebaterError, InputError, ProviderError, Refused, ReplyError
@@ -53,8 +54,10 @@ __all__ = [
     "Team",
     "Tournament",
     "ajudge",
+    "ascout",
     "estimate_ballot",
     "estimate_round",
+    "estimate_scouting",
     "judge",
     "make_packets",
     "play_beliefs",
@@ -62,6 +65,7 @@ __all__ = [
     "read_round",
     "replay",
     "score_sheets",
+    "scout",
     "write_case",
 ]
 
@@ -75,6 +79,7 @@ _NAMES_IN = {
     ".api.first_run": "Setup",
     ".api.judge": "ajudge judge",
     ".api.research": "Research",
+    ".api.scout": "ascout estimate_scouting scout",
     ".core.ballots": "Ballot",
     ".core.cards": "Card",
     ".core.errors": "CapReached DebaterError InputError ProviderError Refused ReplyError",
