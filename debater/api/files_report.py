@@ -32,7 +32,7 @@ class BlockUse(Frozen):
 
     def __str__(self) -> str:
         if self.status == "unused":
-            return f"{self.block.title}: {self.why}"
+            return f"{self.block.name}: {self.why}"
         part = f", {self.lines_read} of {self.block.lines} lines" if self.status == "trimmed" else ""
         return f"{self.block.title}: in the {self.speech}, on {self.position}{part}"
 

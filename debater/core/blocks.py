@@ -35,6 +35,15 @@ class BlockHeading(Frozen):
     """The one argument that it answers."""
     lines: int = 0
 
+    @property
+    def name(self) -> str:
+        """Its title, with its position if the title leaves that out."""
+        return (
+            self.title
+            if self.position.casefold() in self.title.casefold()
+            else f"{self.title} [{self.position}]"
+        )
+
 
 class Block(BlockHeading):
     """Cards and analytics, in the order to be read."""
@@ -124,9 +133,8 @@ class Files(Frozen):
             source = block.source
             minutes, seconds = divmod(round(seconds_for(block.words, self.wpm)), 60)
             analytics = sum(move.is_analytic for move in block.moves)
-            on = f" on {block.position}" if block.position and block.position not in block.title else ""
             size = f"{counted(len(block.cards), 'card')}, {counted(analytics, 'analytic')}"
-            rows.append(f"    {minutes:2}:{seconds:02}  {block.use:9}  {block.title}{on} ({size})")
+            rows.append(f"    {minutes:2}:{seconds:02}  {block.use:9}  {block.name} ({size})")
         if most is not None and len(self.blocks) > most:
             rows.append(f"  and {counted(len(self.blocks) - most, 'more block')}")
         rows += [f"  {counted(len(self.loose), 'card')} in no block, to search"] * bool(self.loose)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from debater.checks.audit import audit_speech
 from debater.core.speeches import Speech
 from debater.core.text import count_words
-from debater.desk import clock, routes
+from debater.desk import clock, duties, routes, shells
 from debater.desk.block_time import Pick
 from debater.desk.blocks import with_blocks
 from debater.desk.desk import Desk
@@ -15,6 +15,8 @@ from debater.desk.lines import Line, Priority, Sheets
 
 _FULL = 0.94
 """A draft that uses less of its time than this is sent back for more."""
+_FULL_CASE = 0.85
+"""A filed case that takes this much of its time is given with nothing added."""
 _HEEDED = {"dropped", "unkicked turn", "contradiction", "bare extension", "no weighing", "block overlap"}
 """The audit's marks that legality does not already cover."""
 
@@ -64,6 +66,24 @@ def check(desk: Desk, draft: Sheets, by: str, picks: Sequence[Pick] = ()) -> Che
             f"It leaves {desk.words - count_words(speech.text)} words unused. Use them; do not pad."
         )
     return Checked(sheets, speech, faults, timing, _advice(desk, heard, speech), written, tuple(picks))
+
+
+def as_filed(desk: Desk, by: str) -> Speech | None:
+    """A case that needs no model: the files leave nothing to choose, and no time to fill."""
+    if desk.files is None or desk.slot.answers:
+        return None
+    checked = check(desk, {}, by)
+    speech = checked.speech
+    has_plan = not duties.plan_kind(desk) or any(move.is_plan for move in speech.moves)
+    if not (speech.moves and has_plan) or routes.uncovered(desk, checked.sheets)[1]:
+        return None
+    read = {move.block for move in speech.moves}
+    is_settled = all(shell.block.id in read for shell in shells.on_offer(desk))
+    return (
+        speech
+        if desk.is_kept_to_files or (is_settled and speech.seconds > _FULL_CASE * desk.slot.seconds)
+        else None
+    )
 
 
 def label(desk: Desk, line: Line) -> str:

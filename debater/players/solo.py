@@ -5,8 +5,9 @@ from pydantic import BaseModel
 from debater.chats import Member, Message, Messages, converse
 from debater.core.speeches import Speech
 from debater.desk import Desk
+from debater.desk.checking import as_filed
 from debater.players.allowance import SOLO_QUESTIONING, solo_turns
-from debater.players.finishing import as_filed, finished
+from debater.players.finishing import finished
 from debater.players.forms import CardChoice, Jotting, Requests, Writing
 from debater.players.librarian import Librarian
 from debater.players.questioning import Examiner
@@ -32,7 +33,7 @@ class Solo(Examiner):
 
     async def speak(self, desk: Desk) -> Speech:
         voice = Voice(desk, self.calls)
-        if speech := as_filed(voice):
+        if speech := as_filed(desk, voice.model("writer").name):
             return speech
         chat = _SoloChat(voice)
         members: dict[str, Member] = {

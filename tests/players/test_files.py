@@ -129,6 +129,7 @@ def test_a_writer_may_point_at_a_block_in_other_words_but_not_at_an_unrun_one(at
     assert "UNRUN" not in played.speeches[-1].text
 
 
+@pytest.mark.slow
 def test_long_blocks_share_the_time_and_leave_room_for_the_writer(at_2ac):
     cards = "\n".join(f"C {{0}} answer {count}" for count in range(40))
     aff = AFF.split("# Answers")[0] + f"### 2AC — AT: Budget DA\n{cards.format('Money')}\n"
@@ -154,6 +155,7 @@ def test_a_writer_that_picks_no_shell_runs_the_first_strategy(debate):
     )
 
 
+@pytest.mark.slow
 def test_a_writer_may_choose_another_strategy(debate):
     played = debate(writing(in_1NC={"Birds": ("disadvantage", [line("B1")])}), require=(), files_only=["aff"])
     assert [each.name for each in steps(played, 2).positions] == ["Herons DA"]
@@ -203,6 +205,7 @@ def test_the_opponent_sees_no_unread_block_and_the_round_outlives_its_files(deba
         Debate.resume(played.folder, answerer=heard).step()
 
 
+@pytest.mark.slow
 def test_a_fork_may_give_files_to_a_side_that_had_none(played, tmp_path):
     saved = Debate.resume(played, answerer=Listening())
     name = saved.speeches[1].positions[0].name

@@ -7,7 +7,7 @@ from debater.core.speeches import CrossExamination, Exchange, Speech
 from debater.core.text import speakable
 from debater.desk import Desk
 from debater.desk.block_time import Pick
-from debater.desk.checking import check
+from debater.desk.checking import as_filed, check
 from debater.models import Calls
 from debater.players.cross_examination import ANSWER_WORDS, CHAT, QUESTION_WORDS
 from debater.players.refining import refined
@@ -28,6 +28,8 @@ class Simple:
 
     async def speak(self, desk: Desk) -> Speech:
         voice = Voice(desk, self.calls)
+        if speech := as_filed(desk, voice.model("writer").name):
+            return speech
         sheets = await refined(voice, await reviewed(voice, await laid_out(voice)))
         opened = (
             line

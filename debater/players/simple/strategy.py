@@ -64,6 +64,7 @@ async def new_positions(voice: Voice, shells: Sheets) -> list[Assignment]:
     # A user's own kinds may say nothing of an order, and are then tried as the format lists them.
     places = sorted((place, kind.name) for kind in kinds for place in kind.usual)
     usual = [name for _, name in places] or [kind.name for kind in kinds]
+    usual = [name for name in usual if not any(p.kind == name and desk.kind(p).advocacy for p in shells)]
     opened = sum(not desk.kind(position).holds_plan for position in shells)
     most = max(_MOST_POSITIONS - opened, len(wanted)) + len(made)
     for kind, about in [*wanted, *((kind, "") for kind in usual)]:

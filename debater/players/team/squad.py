@@ -2,8 +2,9 @@
 
 from debater.core.speeches import Speech
 from debater.desk import Desk
+from debater.desk.checking import as_filed
 from debater.players.allowance import TEAM_QUESTIONING, research_calls
-from debater.players.finishing import as_filed, finished
+from debater.players.finishing import finished
 from debater.players.questioning import Examiner
 from debater.players.team.speech_chat import SpeechChat
 from debater.players.voice import Voice
@@ -16,7 +17,9 @@ class Squad(Examiner):
 
     async def speak(self, desk: Desk) -> Speech:
         voice = Voice(desk, self.calls)
-        return as_filed(voice) or await finished(voice, await SpeechChat(voice).hold())
+        return as_filed(desk, voice.model("writer").name) or await finished(
+            voice, await SpeechChat(voice).hold()
+        )
 
     async def prepare(self, desk: Desk) -> None:
         if desk.can_search and research_calls(desk.round.format, desk.slot):
