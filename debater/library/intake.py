@@ -128,9 +128,11 @@ class Intake:
     def changed(self, found: Found, claim: Claim, refiled: Refiled) -> None:
         """Report what reading a file did to its source."""
         remarks = self.report.remarks
-        if claim.source not in (found.name, claim.was) and refiled.new:
+        if claim.source != found.name and not claim.was and refiled.new:
             advice = "" if found.disk or found.member else " If it replaces the other, remove that one."
             remarks.append(f'Another source is called {found.name}, so this one is "{claim.source}".{advice}')
+        if claim.is_guess and (refiled.recut or claim.source != claim.was):
+            remarks.append(f'{claim.source}: taken for the source "{claim.was}", by its name and cards.')
         if refiled.recut:
             remarks.append(f"{claim.source}: took the file's new cut of {counted(refiled.recut, 'card')}.")
         if refiled.corrected:

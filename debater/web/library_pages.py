@@ -13,6 +13,7 @@ from debater.core.errors import InputError
 from debater.core.text import counted
 from debater.journal.paths import user_path
 from debater.library import Library
+from debater.library.doubts import doubt
 from debater.web import card_pages
 from debater.web.card_pages import asked_library, own_library
 from debater.web.downloads import download
@@ -73,6 +74,7 @@ def show(request: Request) -> Response:
         answering=bool(target) or asked.get("find") == "answers",
         asked={name: asked[name] for name in ("q", "find", "card") if name in asked},
         found=found,
+        doubt=doubt,
         practice=practice,
         listing=None if query or target else library.browse(page=_page_number(request)),
     )

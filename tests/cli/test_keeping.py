@@ -2,9 +2,12 @@
 
 import json
 
+import pytest
+
 from tests.library.shelf import ROWS, write_jsonl
 
 
+@pytest.mark.slow
 def test_sync_browse_show_edit_and_undo(cli, tmp_path):
     (squad := tmp_path / "squad").mkdir()
     write_jsonl(squad / "aff.jsonl", [ROWS[0], {"tag": "\x1b[2JTrams", "text": "Trams do not crash."}])

@@ -45,6 +45,7 @@ def test_a_correction_wins_over_every_old_cut_and_outlives_adding_them_again(lib
     assert not found(library, "gouge soar") and "gouge" not in json.dumps([*library.export()])
 
 
+@pytest.mark.slow
 def test_edits_are_undone_one_by_one_back_to_the_library_as_it_was(library):
     library.add_cards([FERRY, *filler(3)], "a")
     states = [[*library.export()]]
@@ -65,6 +66,7 @@ def test_edits_are_undone_one_by_one_back_to_the_library_as_it_was(library):
         library.undo(FERRY.id)
 
 
+@pytest.mark.slow
 def test_a_large_library_forgets_an_old_tag_before_its_index_is_rewritten(library, monkeypatch):
     monkeypatch.setattr("debater.library.writing._LARGE", 0)
     monkeypatch.setattr("debater.library.writing._STALE_SHARE", 0.25)
@@ -76,6 +78,7 @@ def test_a_large_library_forgets_an_old_tag_before_its_index_is_rewritten(librar
             assert catalog.scores(db, "gouge").any() == is_listed
 
 
+@pytest.mark.slow
 def test_a_heading_or_a_named_source_changes_one_source_and_highlighting_follows_the_words(library):
     library.add_cards([FERRY], "a")
     library.add_cards([FERRY.but(text=f"“{BODY.replace(' ', '  ').upper()}”")], "b")
@@ -148,6 +151,7 @@ def test_browsing_pages_through_a_source_in_its_order_and_narrows_by_heading(lib
             library.browse(*arguments, page=page)
 
 
+@pytest.mark.slow
 def test_a_repair_splits_glued_cards_in_place_with_their_corrections_and_only_when_asked(library):
     glued, (first, last) = card(GLUED, "Dredging is free"), filler(2)
     library.add_cards([first, glued, last], "old rows")
@@ -166,6 +170,7 @@ def test_a_repair_splits_glued_cards_in_place_with_their_corrections_and_only_wh
     assert library.undo(own.id).card.tag == "Dredging is free" and not library.repair().split
 
 
+@pytest.mark.slow
 def test_a_released_library_is_read_without_a_write_and_can_then_be_corrected(library):
     released = Path(__file__).parents[1] / "fixtures" / "library-1.duckdb.xz"
     library.path.write_bytes(lzma.decompress(released.read_bytes()))
@@ -191,3 +196,23 @@ def test_the_practice_packet_can_be_read_but_never_changed(tmp_path):
     ):
         with pytest.raises(InputError, match="fiction and cannot change"):
             change()
+
+
+def test_a_file_that_ducksearch_built_can_be_paged_through_but_never_changed(library, tmp_path):
+    with duckdb.connect(library.path) as db:
+        db.execute("""
+            CREATE SCHEMA bm25_tables; CREATE SCHEMA bm25_documents;
+            CREATE TABLE bm25_tables.documents AS
+                SELECT 1 AS bm25id, 'Trams' AS tag, 'They glide.' AS fulltext;
+            CREATE TABLE bm25_documents.docs AS SELECT 1 AS docid;
+            CREATE TABLE bm25_documents.scores (term VARCHAR);
+            CREATE TABLE bm25_documents.settings AS
+                SELECT 'none' AS stemmer, '' AS "ignore", 1 AS strip_accents, 1 AS lower;
+        """)
+    before = library.path.read_bytes()
+    (listed,) = library.browse(library.path.name).cards
+    assert library.filed(library.path.name) == [listed] and library.repair(dry_run=True).checked == 1
+    for change in (lambda: library.edit(listed.id, tag="x"), lambda: library.sync(tmp_path), library.repair):
+        with pytest.raises(InputError, match="only reads it"):
+            change()
+    assert library.path.read_bytes() == before

@@ -89,6 +89,7 @@ def test_a_file_or_folder_that_cannot_be_read_keeps_its_cards(library, squad, mo
     assert held(library) == before
 
 
+@pytest.mark.slow
 def test_files_of_one_name_are_separate_sources_in_folders_zips_and_uploads(library, squad, tmp_path):
     save(squad / "Lee" / "1AC.docx", A, B)
     park = save(squad / "Park" / "1AC.docx", A, C)
@@ -107,6 +108,7 @@ def test_files_of_one_name_are_separate_sources_in_folders_zips_and_uploads(libr
     assert library.remove(str(park)) == 2 and texts(library.filed("1ac.docx")) == [A.text, B.text]
 
 
+@pytest.mark.slow
 def test_adding_an_edited_file_takes_its_new_cuts_and_loses_no_card(library, squad):
     library.add(save(squad / "Aff.docx", A, B, C))
     report = library.add(save(squad / "Aff.docx", B.but(tag="Retagged"), A))
@@ -115,6 +117,7 @@ def test_adding_an_edited_file_takes_its_new_cuts_and_loses_no_card(library, squ
     assert changes(library.sync(squad)) == [("edited", "Aff.docx", 0, 0, 1)]
 
 
+@pytest.mark.slow
 def test_a_folder_that_a_release_added_is_matched_and_files_from_elsewhere_stay(library, squad):
     for name, cards in (("1AC.docx", (A, B)), ("1AC.docx", (C,)), ("1AC.docx", (D,)), ("Old.docx", (E,))):
         library.add_cards(read_cards(_document("", cards), name), name)
@@ -131,6 +134,7 @@ def test_a_folder_that_a_release_added_is_matched_and_files_from_elsewhere_stay(
     }
 
 
+@pytest.mark.slow
 def test_a_moved_folder_is_recognised_but_another_teams_missing_file_is_left_alone(library, squad, tmp_path):
     save(squad / "1AC.jsonl", A, B, C)
     library.sync(squad)
@@ -141,6 +145,7 @@ def test_a_moved_folder_is_recognised_but_another_teams_missing_file_is_left_alo
     assert [tuple(each) for each in library.sources()] == [("1AC.jsonl", 3), ("rival/1AC.jsonl", 2)]
 
 
+@pytest.mark.slow
 def test_another_librarys_file_of_the_same_name_is_not_lost_to_a_sync(library, squad, tmp_path):
     (theirs := Library(tmp_path / "theirs.duckdb")).add_cards([B], "1AC.jsonl")
     library.sync(save(squad / "1AC.jsonl", A).parent)
