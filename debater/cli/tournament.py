@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from debater.cli.options import CapOption, JsonOption, JudgeOption, LibraryOption, print_json, tell
+from debater.cli.options import (
+    AffFilesOption,
+    CapOption,
+    FilesOnlyOption,
+    JsonOption,
+    JudgeOption,
+    LibraryOption,
+    NegFilesOption,
+    print_json,
+    tell,
+)
 from debater.core.defaults import DEFAULT_CAP
 
 if TYPE_CHECKING:
@@ -29,6 +39,9 @@ def tournament(
     library: LibraryOption = None,
     model: Annotated[str | None, typer.Option(metavar="M", help="For the entrants that name none.")] = None,
     judges: JudgeOption = None,
+    aff_files: AffFilesOption = None,
+    neg_files: NegFilesOption = None,
+    files_only: FilesOnlyOption = None,
     repeats: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Rounds per pair, resolution and side.")
     ] = None,
@@ -55,12 +68,17 @@ def tournament(
         library=library,
         model=model,
         judges=judges,
+        aff_files=aff_files,
+        neg_files=neg_files,
+        files_only=files_only,
         repeats=repeats,
         cap=cap,
         at_once=at_once,
         rejudge=rejudge,
     )
     if estimate:
+        for line in event.files_found:
+            tell(line)
         forecast = event.estimate()
         print(forecast.model_dump_json(indent=2) if as_json else forecast)
         return

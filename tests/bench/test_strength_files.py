@@ -38,6 +38,7 @@ def spoken(state, name):
     return read_round(state.entries[name].folder).speech("1NC").text
 
 
+@pytest.mark.slow
 def test_separate_runs_bring_their_own_files_and_are_judged_blind_without_them(run, tmp_path):
     rounds = {"Zebras are solvent": opened(), "Yaks are solvent": opened()}
     for tag, round in rounds.items():
@@ -62,8 +63,8 @@ def test_a_plain_contestant_has_no_files_even_if_the_saved_round_had(run, tmp_pa
     assert "Zebras" in spoken(state, "solo+files") and "Zebras" not in spoken(state, "solo")
 
 
-def test_a_contestant_named_for_files_that_it_lacks_is_refused_before_any_call(run, played):
-    panel = Panel()
+def test_a_contestant_named_for_files_that_it_lacks_is_refused_before_any_call(run):
+    played, panel = opened(), Panel()
     with pytest.raises(InputError, match="Give them with --neg-files"):
         run(played, panel, BOTH[::-1])
     with pytest.raises(InputError, match="no player called"):

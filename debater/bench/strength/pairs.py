@@ -92,17 +92,24 @@ def bench_pairs(
         raise InputError("Pairs are played on one resolution at a time. Name one saved round.")
     if SAVED in names or len(names) < 2:
         raise InputError(f"Pairs need two players that can debate a whole round, which {SAVED} cannot.")
-    if aff_files or neg_files or any(name.endswith(WITH_FILES) for name in names):
-        raise InputError("Pairs are played without files. Leave out --pairs.")
+    if bool(aff_files or neg_files) != any(name.endswith(WITH_FILES) for name in names):
+        raise InputError(
+            f"Pairs with files need a player such as solo{WITH_FILES}, and --aff-files or --neg-files."
+        )
     settings = read_round(source).settings
     opening = settings.format.slots[0].name
     cases = {opening: str(source / settings.cases[opening])} if opening in settings.cases else {}
+    files = {"aff_files": aff_files or (), "neg_files": neg_files or ()}
     plan = {
         "resolution": settings.resolution,
         "format": settings.format.name,
         "wpm": settings.wpm,
         "playbook": str(playbook or settings.playbook),
-        "entrants": {name: {"player": name, "cases": cases} for name in names},
+        "entrants": {
+            name: {"player": name.removesuffix(WITH_FILES), "cases": cases}
+            | (files if name.endswith(WITH_FILES) else {})
+            for name in names
+        },
         "baseline": names[0],
         "calls_at_once": at_once,
     }

@@ -192,8 +192,8 @@ class Cluster:
 
     def _settle(self, round: _Round, outcome: Outcome) -> None:
         self._dismiss_all(round)
-        for slot, content in round.job.documents.items() if outcome.journal_bytes else ():
-            write_whole(round.folder / round.job.place_of(slot), content)
+        if outcome.journal_bytes:
+            round.job.keep_in(round.folder)
         del self._rounds[outcome.id]
         round.result.set_result(outcome)
 

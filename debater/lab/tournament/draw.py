@@ -5,7 +5,10 @@ import json
 from itertools import combinations
 from pathlib import Path
 
+from pydantic import Field
+
 from debater.api import setup
+from debater.core.blocks import Files
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.frozen import Frozen
@@ -16,6 +19,7 @@ from debater.core.text import plain_words
 from debater.journal import Playbook
 from debater.judging import load_paradigm
 from debater.lab.saved import VERSION
+from debater.lab.tournament.entrant_files import Shelf, read_shelf
 from debater.lab.tournament.plan import Entrant, Plan
 from debater.library import Library
 from debater.models import default_judge, parse_model
@@ -35,6 +39,9 @@ class Pairing(Frozen):
     teams: dict[Side, Team]
     cases: dict[str, str]
     """The file for each speech that is read from one."""
+    files: dict[Side, str] = Field(default_factory=dict)
+    """For each side that has files, a digest of what they hold."""
+    files_only: tuple[Side, ...] = ()
 
 
 class Evidence(Frozen):
@@ -76,15 +83,19 @@ def digest(*values: object) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:12]
 
 
-def make_draw(plan: Plan) -> Draw:
+def make_draw(plan: Plan, shelf: Shelf | None = None) -> Draw:
     """Every pair on every resolution and on both sides, ordered so that stopping early leaves it even."""
     book = Playbook(plan.playbook)
     format = book.format(plan.format)
     pairs = [pair for pair in combinations(plan.entrants, 2) if not plan.baseline or plan.baseline in pair]
     if (count := 2 * len(pairs) * plan.repeats * max(len(plan.resolutions), 1)) > MAX_ROUNDS:
         raise InputError(f"That is {count:,} rounds, and the limit is {MAX_ROUNDS:,}. Split the tournament.")
+    shelf = read_shelf(plan) if shelf is None else shelf
+    all_have_files = len(shelf) == len(Side) * len(plan.entrants)
+    # Files can take the library's place, but a library that is named must be there.
+    cardless = not format.evidence or (all_have_files and (not plan.library or Path(plan.library).exists()))
     topics = dict(
-        setup.topic_and_library(each, plan.library or None, cardless=not format.evidence)
+        setup.topic_and_library(each, plan.library or None, cardless=cardless)
         for each in plan.resolutions or [""]
     )
     libraries = {Evidence.of(library) for library in {each.path: each for each in topics.values()}.values()}
@@ -107,6 +118,7 @@ def make_draw(plan: Plan) -> Draw:
         for name, entrant in plan.entrants.items()
         for side in Side
     }
+    marks = {key: _contents(files) for key, files in {id(each): each for each in shelf.values()}.items()}
     terms = digest(format.name, plan.wpm, plan.paradigm)
 
     def pairing(resolution: str, aff: str, neg: str, repeat: int) -> Pairing:
@@ -119,11 +131,14 @@ def make_draw(plan: Plan) -> Draw:
         }
         seated = {side: teams[name, side] for side, name in names.items()}
         seed = int(digest(plan.seed, resolution, aff, neg, repeat), 16) % 2**31
+        filed = {side: marks[id(shelf[name, side])] for side, name in names.items() if (name, side) in shelf}
+        only = [side for side in filed if plan.entrants[names[side]].is_kept_to_files(side)]
         mark = digest(
             seed,
             terms,
             [team.model_dump(exclude_defaults=True) for team in seated.values()],
             {slot: contents[file] for slot, file in cases.items()},
+            *([filed, only] if filed else []),
         )
         return Pairing(
             id=f"{_slug(aff)}-v-{_slug(neg)}-{repeat}-{mark}",
@@ -134,6 +149,8 @@ def make_draw(plan: Plan) -> Draw:
             seed=seed,
             teams=seated,
             cases=cases,
+            files=filed,
+            files_only=only,
         )
 
     pairings = [
@@ -149,7 +166,17 @@ def make_draw(plan: Plan) -> Draw:
 def redraw(earlier: Draw, plan: Plan, spoken: set[str]) -> Draw:
     """The rounds of an earlier tournament whose speeches are all given, before this plan's panel."""
     book = Playbook(plan.playbook)
-    kept = ("resolutions", "library", "repeats", "entrants", "baseline", "format", "wpm", "seed")
+    kept: tuple[str, ...] = (
+        "resolutions",
+        "library",
+        "repeats",
+        "entrants",
+        "baseline",
+        "format",
+        "wpm",
+        "seed",
+    )
+    kept += ("aff_files", "neg_files", "files_only")
     paradigm = load_paradigm(plan.paradigm, book) if plan.paradigm else earlier.plan.paradigm
     return earlier.but(
         plan=plan.but(**{name: getattr(earlier.plan, name) for name in kept}, paradigm=paradigm),
@@ -174,6 +201,11 @@ def idle_switches(plan: Plan) -> list[str]:
                 continue
             warnings.append(f'Switching off "{part}" changes nothing for {name}, because {cause}.')
     return warnings
+
+
+def _contents(files: Files) -> str:
+    """A digest that changes with any word or mark, but not when a file is saved again or moved."""
+    return digest(files.model_dump(mode="json", exclude={"remarks"}, exclude_defaults=True))
 
 
 def _debaters(plan: Plan) -> list[str]:

@@ -10,6 +10,7 @@ from debater.core.errors import InputError
 from debater.core.events import Called
 from debater.core.rounds import as_events
 from debater.journal import JOURNAL_FILE, Journal, Playbook, read_events, read_round, write_whole
+from debater.journal.journal import FILES
 from debater.journal.locks import FolderLock
 from debater.journal.paths import user_path
 from debater.lab.saved import read_saved
@@ -129,4 +130,7 @@ class Folder:
         settings = round.settings.but(
             judges=plan.judges, paradigm=plan.paradigm, playbook=plan.playbook, prompts=draw.prompts, cap=None
         )
-        Journal.create(self.of(round_id), settings, as_events(round))
+        files = {
+            f"{FILES}/{path.name}": path.read_bytes() for path in earlier.of(round_id).glob(f"{FILES}/*")
+        }
+        Journal.create(self.of(round_id), settings, as_events(round), files)

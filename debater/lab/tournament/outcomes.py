@@ -8,10 +8,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from debater.api.files_report import unmet
 from debater.checks.audit import Audit, report
 from debater.core.ballots import majority
 from debater.core.events import Called, Usage
 from debater.core.frozen import Frozen
+from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.speeches import PERSON
 from debater.journal import JOURNAL_FILE, Playbook, read_from
@@ -32,7 +34,7 @@ class Vote(Frozen):
 
 
 class Showing(Frozen):
-    """How one side did, apart from the result. Speeches read from files are left out of the audit."""
+    """How one side did, apart from the result. Seated documents are left out of the audit."""
 
     model: str
     usage: Usage = Usage()
@@ -40,6 +42,10 @@ class Showing(Frozen):
     time_used: float | None = None
     coverage: float | None = None
     marks: dict[str, int] = Field(default_factory=dict)
+    blocks: int = 0
+    """How many of its files' blocks it read."""
+    not_run: tuple[str, ...] = ()
+    """The required positions that it did not run."""
 
 
 class Outcome(Frozen):
@@ -68,7 +74,7 @@ class Outcome(Frozen):
     @classmethod
     def unplayed(cls, pairing: Pairing) -> "Outcome":
         sides = {side: Showing(model=team.model) for side, team in pairing.teams.items()}
-        return cls(**pairing.model_dump(exclude={"teams", "cases"}), sides=sides)
+        return cls(**pairing.model_dump(exclude={"teams", "cases", "files", "files_only"}), sides=sides)
 
     @property
     def counts(self) -> bool:
@@ -110,7 +116,9 @@ def outcome_of(pairing: Pairing, folder: Path, book: Playbook) -> Outcome:
         ballots=votes,
         sides={
             side: _audited(showing, side, audit, written).but(
-                usage=sum((call.usage for call in calls if call.seat.side is side), Usage())
+                usage=sum((call.usage for call in calls if call.seat.side is side), Usage()),
+                blocks=len({move.block for move in round.flow.moves_by(side) if move.block}),
+                not_run=_not_run(round, side, book),
             )
             for side, showing in outcome.sides.items()
         },
@@ -131,6 +139,11 @@ def outcome_of(pairing: Pairing, folder: Path, book: Playbook) -> Outcome:
         winning_entrant=outcome.entrant(winner) if winner else None,
         error=next((f"{ballot.judge}: {ballot.rfd}" for ballot in ballots if ballot.retry), ""),
     )
+
+
+def _not_run(round: Round, side: Side, book: Playbook) -> list[str]:
+    slots = [each.slot for each in round.speeches if each.side is side and round.settings.team(side).require]
+    return [name for slot in slots for name in unmet(round, slot, book.position_kinds())]
 
 
 def _audited(showing: Showing, side: Side, audit: Audit | None, written: set[str]) -> Showing:

@@ -1,5 +1,6 @@
 """What a tournament file asks for."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from pydantic import Field
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.settings import Team
+from debater.core.sides import Side, side_named
 from debater.core.text import one_line
 from debater.journal.files import validated
 from debater.journal.paths import is_file
@@ -25,13 +27,25 @@ from debater.models import default_debater, parse_model
 
 MAX_ENTRANTS = 64
 MAX_NAME_CHARACTERS = 80
+_FILES = ("aff_files", "neg_files")
 
 
 class Entrant(Team):
-    """A team, with any speeches that it reads from files."""
+    """A team, with its files and any speeches that it reads whole."""
 
     cases: dict[str, Texts] = Field(default_factory=dict)
     """For a slot, the files that its repeats read in turn."""
+    aff_files: Texts | None = None
+    neg_files: Texts | None = None
+    files_only: Texts | None = None
+    """Each of these three is the tournament's unless it is set."""
+
+    def sources(self, side: Side) -> tuple[str, ...]:
+        """Its files when it takes this side."""
+        return (self.aff_files if side is Side.AFF else self.neg_files) or ()
+
+    def is_kept_to_files(self, side: Side) -> bool:
+        return side in map(side_named, self.files_only or ())
 
     @property
     def team(self) -> Team:
@@ -49,6 +63,10 @@ class Plan(Frozen):
     repeats: int = Field(default=1, ge=1)
     model: str = ""
     """For the entrants that name none."""
+    aff_files: Texts = ()
+    neg_files: Texts = ()
+    files_only: Texts = ()
+    """These three are likewise for the entrants that set none."""
     entrants: dict[str, Entrant] = Field(default_factory=dict, max_length=MAX_ENTRANTS)
     baseline: str = ""
     """If set, the others meet only this entrant."""
@@ -88,6 +106,8 @@ def read_plan(source: Source, **overrides: Any) -> Plan:
             raise InputError(f"{name} names no judges for the saved rounds. Add judges, or give --judge.")
         return plan.but(entrants={}, baseline="")
     _check_entrants(plan, name)
+    starts = {key: base if overrides.get(key) is None else Path.cwd() for key in _FILES}
+    plan = plan.but(**{key: _sources(getattr(plan, key), starts[key]) for key in _FILES})
     return plan.but(entrants={key: _settled(each, plan, base) for key, each in plan.entrants.items()})
 
 
@@ -133,7 +153,24 @@ def _check_entrants(plan: Plan, name: str) -> None:
 
 
 def _settled(entrant: Entrant, plan: Plan, base: Path) -> Entrant:
+    own = {key: getattr(entrant, key) for key in _FILES}
     return entrant.but(
         model=parse_model(entrant.model or plan.model or default_debater()).name,
         cases={slot: files_matching(files, base) for slot, files in entrant.cases.items()},
+        files_only=plan.files_only if entrant.files_only is None else entrant.files_only,
+        **{key: getattr(plan, key) if named is None else _sources(named, base) for key, named in own.items()},
     )
+
+
+def _sources(named: tuple[str, ...], base: Path) -> tuple[str, ...]:
+    """Paths and patterns as absolute paths. Any other name is left for the library to find."""
+    found: list[str] = []
+    for name in named:
+        try:
+            found += files_matching((name,), base) if name else [name]
+        except InputError:
+            # A file of that name in the working folder is not the one that the plan means.
+            if "*" in name or not name.isprintable() or os.path.exists(name):  # noqa: PTH110
+                raise
+            found.append(name)
+    return tuple(dict.fromkeys(found))

@@ -5,12 +5,13 @@ import tempfile
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 from debater.api.debate import Debate
 from debater.api.runner import Hooks
+from debater.core.blocks import Files
 from debater.core.errors import CapReached, DebaterError, InputError
 from debater.core.events import BallotCast, Event, SpeechGiven
 from debater.core.sides import Side
@@ -35,10 +36,18 @@ class RoundOrder:
     documents: dict[str, bytes]
     """By slot."""
     answerer: Answerer | None = None
+    files: dict[Side, Files] = field(default_factory=dict)
 
     def place_of(self, slot: str) -> str:
         """Where a round's folder keeps the document for a slot."""
         return f"{CASES}/{slot}{Path(self.pairing.cases[slot]).suffix.lower()}"
+
+    def keep_in(self, folder: Path) -> None:
+        """Put the documents and the sides' files beside a round's journal."""
+        for slot, content in self.documents.items():
+            write_whole(folder / self.place_of(slot), content)
+        for files in self.files.values():
+            write_whole(folder / files.path, files.model_dump_json())
 
 
 @dataclass(frozen=True)
@@ -125,7 +134,8 @@ async def _until(stop: threading.Event, debate: Debate) -> None:
 
 def _opened(job: RoundOrder, folder: Path, hooks: Hooks) -> Debate:
     plan, pairing = job.plan, job.pairing
-    library = None if plan.rejudge or not job.library.cards else library_here(job.library)
+    library = None if plan.rejudge or not (job.library.cards or job.files) else library_here(job.library)
+    aff_files, neg_files = job.files.get(Side.AFF), job.files.get(Side.NEG)
     if not (folder / JOURNAL_FILE).exists():
         with tempfile.TemporaryDirectory() as scratch:
             Debate(
@@ -142,14 +152,16 @@ def _opened(job: RoundOrder, folder: Path, hooks: Hooks) -> Debate:
                     slot: write_whole(Path(scratch, job.place_of(slot)), content)
                     for slot, content in job.documents.items()
                 },
+                aff_files=aff_files,
+                neg_files=neg_files,
+                files_only=pairing.files_only,
                 out=folder,
                 cap=None,
                 playbook=plan.playbook or None,
                 answerer=hooks.answerer,
             )
     journal = Journal(folder)
-    for slot, content in job.documents.items():
-        write_whole(folder / job.place_of(slot), content)
+    job.keep_in(folder)
     if not any(ballot.winner for ballot in journal.round.ballots):
         for chair, ballot in journal.round.panel.items():
             if not ballot.retry:
@@ -158,6 +170,8 @@ def _opened(job: RoundOrder, folder: Path, hooks: Hooks) -> Debate:
         folder,
         library=library,
         judges=plan.judges,
+        aff_files=aff_files,
+        neg_files=neg_files,
         on_event=hooks.on_event,
         notify=hooks.notify,
         gate=hooks.gate,
@@ -170,7 +184,7 @@ def library_here(wanted: Evidence) -> Library:
     name = wanted.path.replace("\\", "/").rpartition("/")[2]
     places = [Library(wanted.path), Library(home() / name)] if wanted.path else [Library.practice()]
     for library in places:
-        if library.path.is_file() and Evidence.of(library).digest == wanted.digest:
+        if (library.path.is_file() or not wanted.cards) and Evidence.of(library).digest == wanted.digest:
             return library
     raise InputError(
         f"This machine has no copy of the tournament's library ({wanted.cards:,} cards). "

@@ -1,5 +1,6 @@
 """A tournament's results, as objects, JSON, tables and a page."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -137,6 +138,16 @@ def tally(draw: Draw, outcomes: Sequence[Outcome], notes: Sequence[str] = ()) ->
         notes.append("No chain of results joins all the entrants, so not all their ratings can be compared.")
     if len({outcome.prompts for outcome in outcomes if outcome.counts}) > 1:
         notes.append("The prompts changed between rounds. The rounds table says which each one used.")
+    missed = Counter(
+        (each.entrant(side), wanted)
+        for each in outcomes
+        for side in Side
+        for wanted in each.sides[side].not_run
+    )
+    notes += [
+        f'{name} did not run "{wanted}", which was required, in {counted(count, "round")}.'
+        for (name, wanted), count in missed.items()
+    ]
     return Results(
         title=plan.title or (plan.resolutions[0] if len(plan.resolutions) == 1 else "A tournament"),
         format=draw.format.name,
@@ -165,6 +176,7 @@ def _round_row(outcome: Outcome, library: Evidence) -> Row:
         outcome.model_dump(mode="json", exclude={"ballots", "sides", "usage", "charged", "journal_bytes"})
         | {f"{side}_model": showing.model for side, showing in outcome.sides.items()}
         | {f"{side}_votes": sum(vote.winner is side for vote in outcome.ballots) for side in Side}
+        | {f"{side}_blocks": showing.blocks for side, showing in outcome.sides.items()}
         | {"library": library.digest, "fiction": library.fiction}
         | outcome.usage.model_dump()
     )

@@ -8,16 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from debater.api import setup
+from debater.core.blocks import Files
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.events import Usage
 from debater.core.settings import Settings
-from debater.core.sides import Side
+from debater.core.sides import Side, side_named
 from debater.core.text import counted
 from debater.journal import Playbook
 from debater.lab.experiment_files import Source
 from debater.lab.tournament import costs
 from debater.lab.tournament.draw import Draw, Pairing, idle_switches, make_draw, redraw
+from debater.lab.tournament.entrant_files import read_shelf, summaries
 from debater.lab.tournament.folder import Folder
 from debater.lab.tournament.outcomes import Outcome
 from debater.lab.tournament.plan import Plan, read_plan
@@ -25,6 +27,7 @@ from debater.lab.tournament.playing import RoundOrder, RunSupplies, ThisMachine,
 from debater.lab.tournament.results import Results, tally
 from debater.library import Library
 from debater.models import Answerer, Gate, check_ready, parse_model
+from debater.reading.files import Sources
 
 ROUNDS_AT_ONCE = 8
 _MARGIN = 1.5
@@ -46,7 +49,8 @@ class Tournament:
     """The rounds that a tournament file calls for, saved in the folder `out`.
 
     `source` is a file, the name of a ready one, or a mapping of the same settings, and an option given
-    here replaces its own. `answerer` takes the place of every model, for tests and benchmarks.
+    here replaces its own. `aff_files`, `neg_files` and `files_only` are for the entrants that set none.
+    `answerer` takes the place of every model, for tests and benchmarks.
     """
 
     def __init__(
@@ -57,6 +61,9 @@ class Tournament:
         library: Library | str | Path | None = None,
         model: str | None = None,
         judges: Sequence[str] | str | None = None,
+        aff_files: Sources | None = None,
+        neg_files: Sources | None = None,
+        files_only: Sequence[str] | str | None = None,
         repeats: int | None = None,
         cap: float | None = None,
         at_once: int | None = None,
@@ -68,6 +75,9 @@ class Tournament:
             library=library.path if isinstance(library, Library) else library,
             model=model,
             judges=judges or None,
+            aff_files=aff_files or None,
+            neg_files=neg_files or None,
+            files_only=files_only or None,
             repeats=repeats,
             cap=cap,
             at_once=at_once,
@@ -75,8 +85,9 @@ class Tournament:
         )
         Gate(None, plan.calls_at_once, plan.calls_per_minute)  # It refuses a limit that cannot be.
         self._folder, self._book, self._answerer = Folder(out), Playbook(plan.playbook), answerer
-        self._notes: list[str] = []
-        self._draw = self._saved_rounds(plan) if plan.rejudge else make_draw(plan)
+        self._shelf = {} if plan.rejudge else read_shelf(plan)
+        self._notes = self.files_found
+        self._draw = self._saved_rounds(plan) if plan.rejudge else make_draw(plan, self._shelf)
         self._notes += [] if plan.rejudge else idle_switches(self._draw.plan)
         self._folder.check(self._draw)
 
@@ -88,6 +99,17 @@ class Tournament:
     def has_own_cap(self) -> bool:
         """False if the cap is the default one, of ten dollars a round."""
         return self._draw.plan.cap is not None
+
+    @property
+    def files_found(self) -> list[str]:
+        """A line on each set of files: whose it is, and what it holds."""
+        return summaries(self._shelf)
+
+    def files(self, entrant: str, side: Side | str) -> Files | None:
+        """What was found in an entrant's files for a side, if it has any."""
+        if entrant not in (names := self._draw.plan.entrants) or (named := side_named(str(side))) is None:
+            raise InputError(f'There is no {side} of "{entrant}". Choose {", ".join(names)}, and aff or neg.')
+        return self._shelf.get((entrant, named))
 
     def estimate(self) -> costs.Forecast:
         """How many rounds are left and what they are likely to cost. No model is called."""
@@ -243,7 +265,9 @@ class Tournament:
             self._folder.copy_speeches(pairing.id, Folder(draw.plan.rejudge), draw)
         else:
             documents = {slot: Path(file).read_bytes() for slot, file in pairing.cases.items()}
-        return RoundOrder(pairing, draw.plan, draw.library, documents, self._answerer)
+        seats = ((pairing.aff, Side.AFF), (pairing.neg, Side.NEG))
+        files = {side: self._shelf[name, side] for name, side in seats if (name, side) in self._shelf}
+        return RoundOrder(pairing, draw.plan, draw.library, documents, self._answerer, files)
 
 
 def _venue(desk: RunSupplies, cluster: str | None) -> Venue:

@@ -17,6 +17,7 @@ from debater.bench.tournament import Workload, bench_tournament
 from debater.core.events import BallotCast, Called, SpeechGiven
 from debater.journal import read_events
 from debater.lab.tournament import Tournament, replay
+from tests.lab.tournament.test_files import filed_plan
 from tests.mock_providers import MockProviders
 from tests.tournaments import model, other_library, short_plan
 
@@ -137,6 +138,26 @@ def test_killing_a_worker_loses_no_round_and_counts_none_twice(tmp_path, spawn, 
     assert 0 <= len(mock.requests) - results.usage.calls <= 3
     assert mock.most_at_once <= 4
     replay(event.folder / "rounds" / results.rounds[1].id, tmp_path / "theirs" / "cards.duckdb")
+
+
+def test_files_go_to_the_workers_with_each_round_and_when_it_is_resumed(tmp_path, spawn, scheduler):
+    options = ("--no-nanny", "--nthreads", 2, "--host", "127.0.0.1", "--no-dashboard")
+    options += ("--dashboard-address", "127.0.0.1:0", "--local-directory", tmp_path / "scratch")
+    spawn("distributed.cli.dask_worker", scheduler.address, *options, DEBATER_HOME=str(tmp_path / "theirs"))
+    with MockProviders(scripted) as mock:
+        plan = filed_plan(tmp_path, judges=mock.compat(), calls_at_once=1)
+        for entrant in plan["entrants"].values():
+            entrant["model"] = mock.compat("debater")
+        capped, whole = (Tournament(plan, tmp_path / "out", cap=cap) for cap in (1e-6, 10))
+        for original in tmp_path.glob("*.docx"):
+            original.unlink()
+        assert capped.run(scheduler.address).counts["unfinished"] == 2 and list(
+            tmp_path.glob("out/*/*/files")
+        )
+        results = whole.run(scheduler.address)
+    for outcome in results.rounds:
+        round = replay(tmp_path / "out" / "rounds" / outcome.id)
+        assert f"{outcome.aff} sinks" in round.speeches[0].text and "Dikes" in round.speeches[1].text
 
 
 def test_workers_share_one_cap_and_one_limit(tmp_path, spawn, scheduler):
