@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from debater.core.events import (
+    BlockTaken,
     Called,
     Directed,
     Event,
@@ -69,6 +70,8 @@ def line_of(event: Event, format: Format) -> PrepEntry | None:
             return PrepEntry(event.seat, fields=[("", row) for row in event.text.splitlines() if row.strip()])
         case Rejected():
             return PrepEntry(event.seat, f"Turned down {event.label}", [("why", event.reason)])
+        case BlockTaken():
+            return PrepEntry(event.seat, f"Took “{event.block.title}” from {event.block.source}.")
         case Noted():
             return PrepEntry(event.seat, event.text, warning=event.warning)
         case Directed():

@@ -24,7 +24,17 @@ from debater import media
 from debater.core.errors import DebaterError, InputError
 from debater.models import parse_model
 from debater.render.page import asset
-from debater.web import downloads, judge_pages, library_pages, seat, setup_pages, starting, steering, watching
+from debater.web import (
+    downloads,
+    judge_pages,
+    library_pages,
+    seat,
+    setup_pages,
+    starting,
+    steering,
+    team_files,
+    watching,
+)
 from debater.web.guard import Guard
 from debater.web.jobs import explain
 from debater.web.pages import page
@@ -45,7 +55,17 @@ def create_app(site: Site | None = None) -> Starlette:
         yield
         await app.state.rooms.close()
 
-    parts = (starting, watching, seat, steering, downloads, library_pages, judge_pages, setup_pages)
+    parts = (
+        starting,
+        team_files,
+        watching,
+        seat,
+        steering,
+        downloads,
+        library_pages,
+        judge_pages,
+        setup_pages,
+    )
     app = Starlette(
         routes=[
             *(route for part in parts for route in part.ROUTES),

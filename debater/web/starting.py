@@ -15,6 +15,7 @@ from debater.api.estimating import estimate_round
 from debater.api.setup import is_practice_topic
 from debater.core.errors import InputError
 from debater.core.settings import Level, PlayerName, Team
+from debater.core.sides import Side
 from debater.journal import JOURNAL_FILE
 from debater.judging import paradigm_names
 from debater.library import Library, practice_packet
@@ -24,14 +25,12 @@ from debater.web.pages import page, rooms_of, site_of
 from debater.web.playing import play_on
 from debater.web.setup_pages import first_visit
 from debater.web.site import Site
+from debater.web.team_files import SUFFIXES, Seats
 from debater.web.view import View
 
 
-class NewRound(Judging):
+class NewRound(Judging, Seats):
     resolution: Short = ""
-    format: Short = "hs-policy"
-    wpm: int | None = None
-    humans: list[Short] = Field(default=[], max_length=50)
     model: Short = ""
     aff_model: Short = ""
     neg_model: Short = ""
@@ -56,6 +55,8 @@ def index(request: Request) -> Response:
         example=_has_example(site) and not any(each.name == "example" for each in listed),
         older=skip + len(listed) if more else 0,
         cards=len(Library(site.library)),
+        sources=Library(site.library).sources(),
+        suffixes=SUFFIXES,
         practice=practice_packet().resolution,
         formats=[*site.book.formats().values()],
         paradigms=paradigm_names(site.book),
@@ -84,6 +85,9 @@ def _options(form: NewRound, site: Site) -> dict[str, Any]:
         "seed": form.seed,
         "effort": form.effort,
         "humans": form.humans,
+        "aff_files": form.files(Side.AFF, site),
+        "neg_files": form.files(Side.NEG, site),
+        "files_only": form.files_only,
         "cap": site.allowed_cap(form.cap),
         "playbook": site.playbook,
     }
@@ -91,15 +95,16 @@ def _options(form: NewRound, site: Site) -> dict[str, Any]:
 
 async def start(request: Request) -> Response:
     form = await read_form(request, NewRound)
-    options = _options(form, site_of(request))
+    options = await asyncio.to_thread(_options, form, site_of(request))
     debate = await asyncio.to_thread(Debate, **options, out=rooms_of(request).new_folder())
     return await open_round(request, debate.folder.name, form.stepwise)
 
 
 async def estimate(request: Request) -> Response:
     form = await read_form(request, NewRound)
+    options = await asyncio.to_thread(_options, form, site_of(request))
     # The page asks before a resolution has been typed, and there is nothing to say of the library yet.
-    options = _options(form, site_of(request)) | ({} if form.resolution else {"library": None})
+    options |= {} if form.resolution else {"library": None}
     return JSONResponse((await asyncio.to_thread(estimate_round, **options)).to_json())
 
 

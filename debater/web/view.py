@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
@@ -10,12 +11,14 @@ from starlette.requests import Request
 
 from debater import media
 from debater.api.drill import Drill
+from debater.api.files_report import files_report
 from debater.core.errors import InputError
 from debater.core.events import BallotCast, Event, Questioned, SpeechGiven
 from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.speeches import Speech
 from debater.core.turns import Waiting, is_person, open_questioning, waiting
+from debater.journal import Playbook
 from debater.journal.reading import round_of
 from debater.render.page import part
 from debater.web.drafts import TypedSpeech, read_draft
@@ -101,6 +104,12 @@ class View:
         return self.step is None and self.drill is None
 
     @property
+    def has_files(self) -> bool:
+        """Whether there is a report on files or required positions to show."""
+        settings = self.room.round.settings
+        return not self.drill and bool(settings.files or settings.aff.require or settings.neg.require)
+
+    @property
     def can_listen(self) -> bool:
         return self.is_live and can_speak()
 
@@ -152,6 +161,7 @@ class View:
                 "privacy": _keyed(self._piece("privacy")),
                 "timers": _keyed(self._piece("timers")),
                 "title": _keyed(self._piece("title")),
+                "files": self._files() if self.has_files else {},
                 "desk": self._desk(),
                 "steer": _keyed(*(piece("steer", name, self) for name in _STEERING)),
                 "attempts": self._attempts(),
@@ -203,6 +213,22 @@ class View:
         if asking := round.questioning:
             items.append(part("cross_examination", asking.cross_examination, round, asking.pending))
         return _keyed(*items or [piece("live", "nothing", "Each speech appears here as it is given.")])
+
+    def _files(self) -> Region:
+        round, items = self.round, []
+        for side in Side:
+            if side not in self.hidden:
+                basis = (round.speeches, round.settings)
+                items.append(self._kept(f"files {side}", basis, partial(self._report, side)))
+            elif side in round.settings.files:
+                items.append(piece("files", "private", side))
+        return _keyed(*items) or _keyed(piece("live", "nothing", "No required position has been missed."))
+
+    def _report(self, side: Side) -> Markup:
+        own = self.round.settings.playbook
+        book = Playbook(own) if own and Path(own).is_dir() else self.site.book
+        report = files_report(self.round, hide=side.opponent, playbook=book).side(side)
+        return piece("files", "report", report) if report else Markup()
 
     def _desk(self) -> Region:
         if self.drill or (self.turn and self.is_my_turn and self.turn.kind == "speech"):

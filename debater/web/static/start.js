@@ -13,4 +13,5 @@ document.addEventListener("click", ({ target }) => {
   for (const box of all("[data-seats]", target.closest("fieldset"))) {
     box.checked = ` ${box.dataset.seats} `.includes(` ${target.dataset.seat} `);
   }
+  one("[data-seats]", target.closest("fieldset")).dispatchEvent(new Event("change", { bubbles: true }));
 });

@@ -1,0 +1,98 @@
+// The first page: each side's files, and what the server finds in them.
+import { all, fieldsOf, one, post, upload } from "./page.js";
+
+const section = one("#team-files");
+const form = section.closest("form");
+const sides = all("[data-files]");
+const keptAs = (side) => `files ${side.dataset.files}`;
+const chosenIn = (side) => all(".chosen input", side).map(({ value, title }) => [value, title]);
+let uploads = Promise.resolve();
+let waiting = 0;
+let latest = 0;
+
+function add(side, value, name) {
+  // A file that is added again, perhaps corrected, takes the place of the earlier one.
+  const kind = value.split(":")[0];
+  const same = all(".chosen input", side).find((each) => each.title === name && each.value.startsWith(kind));
+  if (same) return (same.value = value);
+  const made = (tag, fields) => Object.assign(document.createElement(tag), fields);
+  const item = made("li");
+  item.append(
+    made("input", { type: "hidden", name: `${side.dataset.files}_files[]`, value, title: name }),
+    made("span", { textContent: name }),
+    made("button", { type: "button", textContent: "×", ariaLabel: `Remove ${name}` }),
+  );
+  one(".chosen", side).append(item);
+}
+
+async function refresh() {
+  const mine = ++latest;
+  for (const side of sides) {
+    const chosen = chosenIn(side);
+    const only = one("[type=checkbox]", side);
+    only.disabled = only.parentElement.hidden = !chosen.length;
+    sessionStorage[keptAs(side)] = JSON.stringify({ chosen, only: only.checked && !only.disabled });
+    one("[data-found]", side).textContent = chosen.length ? "Reading…" : "";
+  }
+  if (!one(".chosen input")) return;
+  section.open = true;
+  const reply = await post("/files/found", fieldsOf(form)).catch((error) => error);
+  if (mine !== latest) return;
+  for (const side of sides.filter((each) => chosenIn(each).length)) {
+    if (reply instanceof Error) one("[data-found]", side).textContent = reply.message;
+    else one("[data-found]", side).innerHTML = reply[side.dataset.files];
+  }
+}
+
+/** Send files in order. The round cannot start until they are all there. */
+function send(side, files) {
+  const refused = one("[data-refused]", side);
+  refused.textContent = "";
+  waiting++;
+  form.setAttribute("aria-busy", "true");
+  uploads = uploads.then(async () => {
+    for (const file of files) {
+      await upload("/files", file).then(
+        (reply) => add(side, reply.file, reply.name),
+        ({ message }) => refused.append(message.includes(file.name) ? `${message}\n` : `${file.name}: ${message}\n`),
+      );
+    }
+    if (!--waiting) form.removeAttribute("aria-busy");
+    changed(side);
+  });
+}
+
+const changed = (side) => side.dispatchEvent(new Event("change", { bubbles: true }));
+
+for (const side of sides) {
+  const drop = one(".drop", side);
+  one("input", drop).addEventListener("change", ({ target }) => {
+    send(side, [...target.files]);
+    target.value = "";
+  });
+  for (const kind of ["dragover", "dragleave", "drop"]) {
+    drop.addEventListener(kind, (event) => {
+      event.preventDefault();
+      drop.classList.toggle("over", kind === "dragover");
+      if (kind === "drop") send(side, [...event.dataTransfer.files]);
+    });
+  }
+  one("select", side)?.addEventListener("change", ({ target }) => {
+    if (target.value) add(side, `source:${target.value}`, target.value);
+    target.value = "";
+  });
+  one(".chosen", side).addEventListener("click", ({ target }) => {
+    if (!target.matches("button")) return;
+    target.parentElement.remove();
+    one("input", drop).focus();
+    changed(side);
+  });
+  const kept = JSON.parse(sessionStorage[keptAs(side)] ?? "{}");
+  kept.chosen?.forEach(([value, name]) => add(side, value, name));
+  one("[type=checkbox]", side).checked = kept.only ?? false;
+}
+
+form.addEventListener("change", ({ target }) => {
+  if (section.contains(target) || ["format", "wpm", "humans[]"].includes(target.name)) refresh();
+});
+addEventListener("pageshow", refresh);
