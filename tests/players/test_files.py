@@ -10,10 +10,11 @@ import pytest
 from debater import Debate, InputError, Team, read_round
 from debater.bench.random_answers import RandomAnswerer
 from debater.core.duplicates import same_evidence
-from debater.core.events import BlockTaken
+from debater.core.events import BlockTaken, Called
 from debater.desk.pages import whole
 from debater.journal import read_events
 from debater.library.doubts import doubt
+from debater.players.allowance import SOLO_CALLS, TEAM_CALLS
 from tests.players.test_random_play import NEVER, wild
 from tests.playing import STRONG, Listening, practice, steps, warnings_in
 from tests.team_files import AFF, NEG, RESOLUTION, filed_card, word_file
@@ -107,7 +108,8 @@ def test_wild_replies_read_the_blocks_that_fit_and_no_others(debate, player, see
     played = debate(wild_with_blocks(seed), player, files_only=["neg"] * (seed % 2))
     played.run()
     check_files(played, trims=player != "simple")
-    assert player == "simple" or played.round.usage.calls <= {"solo": 40, "team": 140}[player]
+    calls = sum(isinstance(event, Called) and bool(event.seat.side) for event in read_events(played.folder))
+    assert player == "simple" or calls <= {"solo": SOLO_CALLS, "team": TEAM_CALLS}[player]
 
 
 @pytest.fixture
@@ -148,11 +150,9 @@ def test_long_blocks_share_the_time_and_leave_room_for_the_writer(at_2ac):
 
 
 def test_a_writer_that_picks_no_shell_runs_the_first_strategy(debate):
-    played = debate(writing(in_1NC={}), require=(), files_only=["aff", "neg"])
+    played = debate(heard := writing(in_1NC={}), require=(), files_only=["aff", "neg"])
     assert [each.name for each in steps(played, 2).positions] == ["Budget DA", "Wind CP"]
-    assert not any(
-        call for call in played._runner.hooks.answerer.calls if call[0].slot == "1AC" and not call[0].chat
-    )
+    assert heard.told(role="writer", slot="1AC") == ""
 
 
 @pytest.mark.slow
@@ -169,8 +169,12 @@ def test_a_kicked_position_takes_no_blocks_and_a_last_speech_no_cards(debate):
         + "### 2NR — AT: Blackouts\nSlack water decides it, as we have said all along.\nC Too late to read"
     )
     last = {"Blackouts": ("", [line("weighing", "It matters most.")])}
-    played = debate(writing(in_1NC={}, in_2NC=kick, in_2NR=last), neg=neg)
+    played = debate(heard := writing(in_1NC={}, in_2NC=kick, in_2NR=last), neg=neg)
     played.run()
+    judged = heard.told(role="judge")
+    assert "Budget DA" in judged and not any(
+        word in judged for word in ("Herons", "UNRUN", "Rating agencies")
+    )
     assert (
         read_from(played, "neg", "2NC — Budget DA")[1]
         == read_from(played, "aff", "1AR — AT: Budget DA")[1]
