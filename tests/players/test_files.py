@@ -124,6 +124,7 @@ def at_2ac(debate):
     return give
 
 
+@pytest.mark.slow
 def test_a_writer_may_point_at_a_block_in_other_words_but_not_at_an_unrun_one(at_2ac):
     aff = AFF.replace("Budget DA", "Spending DA")
     played = at_2ac(aff, {"Budget DA": ("", [line("B4"), line("B6"), line("B7")])})
@@ -193,6 +194,7 @@ def test_a_required_position_that_cannot_be_run_is_reported(debate):
     assert sum("required" in warning for warning in warnings_in(played.folder)) == 2
 
 
+@pytest.mark.slow
 def test_the_opponent_sees_no_unread_block_and_the_round_outlives_its_files(debate, tmp_path):
     heard = writing(in_1NC={})
     played = debate(heard, files_only=["aff", "neg"])
@@ -254,6 +256,7 @@ async def _no_check(*_):
     """A case from files makes no call, so no server is needed."""
 
 
+@pytest.mark.slow
 def test_a_required_position_is_reported_without_files_too(tmp_path):
     case = word_file(tmp_path / "1ac.docx", AFF.split("# Answers")[0])
     shell = word_file(tmp_path / "1nc.docx", "### 1NC — Budget DA\nC One\nC Two")
