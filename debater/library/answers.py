@@ -41,7 +41,10 @@ class Answer(NamedTuple):
 
 @dataclass
 class _Weighed:
-    """What is known of one card. Each sign is log odds: above zero for the claim, below zero against it."""
+    """What is known of one card. Each sign is log odds: above zero for the claim, below zero against it.
+
+    The signs' weights in this module are rounded from a logistic regression on model-labelled results.
+    """
 
     card: Card
     bearing: float
@@ -60,7 +63,8 @@ class _Weighed:
         return _logistic(way * (0.8 * self.own + self.side))
 
     def worth(self, way: int) -> float:
-        return _logistic(self.bearing) * self.chance(way) ** 1.5
+        """How good a result it is. A card on the wrong side is worse than one beside the point."""
+        return _logistic(self.bearing) * math.pow(self.chance(way), 1.5)
 
 
 def find_answers(

@@ -197,7 +197,8 @@ def halves(claim: str) -> list[frozenset[str]]:
     """The subjects before the claim's verb and those from it on, where it has both."""
     words = _spelled_out(claim).split()
     at = _verb([word.lower() for word in words]) or 0
-    return [half for part in (words[:at], words[at:]) if (half := subjects(" ".join(part)))]
+    parts = (subjects(" ".join(part)) for part in (words[:at], words[at:]))
+    return list(filter(None, parts)) or [subjects(claim)]
 
 
 def _verb(words: list[str]) -> int | None:

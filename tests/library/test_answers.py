@@ -64,7 +64,7 @@ def test_a_card_is_answered_and_never_supports_itself(shelf):
 def test_nothing_is_offered_where_nothing_answers(shelf, library):
     assert shelf.answers(CLAIM, side="neg", source="a", until=2019) == []
     assert not tags(shelf.answers(CLAIM, side="neg")) & tags(FOR + AGAINST)
-    assert shelf.answers("Comets are cold") == shelf.answers("it is not") == library.answers(CLAIM) == []
+    assert shelf.answers("Comets are cold") == shelf.answers("it didn't") == library.answers(CLAIM) == []
     with pytest.raises(InputError, match="up to 100"):
         shelf.answers(CLAIM, 101)
 
