@@ -136,10 +136,12 @@ async def upload(request: Request) -> Response:
 def _found(form: Seats, side: Side, site: Site) -> str:
     try:
         files, format = form.files(side, site), site.book.format(form.format)
-        is_private = any(format.slot(slot).side is not side for slot in slots_of(format, form.humans))
+        humans = slots_of(format, form.humans)
     except InputError as error:
         return piece("files", "fault", str(error))
-    return piece("files", "found", files, is_private) if files else ""
+    is_private = any(format.slot(slot).side is not side for slot in humans)
+    is_idle = all(slot.name in humans for slot in format.slots if slot.side is side)
+    return piece("files", "found", files, is_private, is_idle) if files else ""
 
 
 async def preview(request: Request) -> Response:

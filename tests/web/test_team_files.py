@@ -45,6 +45,7 @@ def test_the_preview_hides_the_headings_of_a_persons_opponent(client, paths, hum
     chosen = {f"{side}_files": [sent(client, path)] for side, path in paths.items()}
     found = posted(client, "/files/found", humans=humans, **chosen)
     assert {side for side, html in found.items() if "Budget" in html} == shown
+    assert ("no agent will read" in found["neg"]) == (humans == ["neg"])
     assert all("cards in 1 file" in html for html in found.values())
 
 
