@@ -95,9 +95,8 @@ def test_a_version_1_round_that_stopped_in_the_middle_of_a_speech_goes_on(tmp_pa
 
 def test_a_round_from_an_earlier_release_says_why_it_cannot_be_replayed(played):
     journal = played / "journal.jsonl"
-    lines = (
-        journal.read_text(encoding="utf-8").replace('"version":2', '"version":1', 1).splitlines(keepends=True)
-    )
+    text = re.sub(r'"version":\d+', '"version":1', journal.read_text(encoding="utf-8"), count=1)
+    lines = text.splitlines(keepends=True)
     journal.write_text("".join(line for line in lines if '"role":"strategist"' not in line), encoding="utf-8")
     with pytest.raises(debater.InputError, match="An earlier release played it"):
         debater.replay(played)

@@ -19,7 +19,7 @@ _LEAD_IN = re.compile(
 )
 _NAME_END = re.compile(
     r"\d|[,;:(\[{<|“\"*/_]|\s[-–—‘’'`]|[–—]|--|-\s|(?<=[^\W\d_]{3})\.(?:\s|$)|\s[DR]-[A-Z]"
-    r"|\s(?i:et\.?\s?al\b|no date\b|n\.?d\b|https?\b|www\b|\w+ (?:day|week|month)s? ago\b)"
+    r"|\s(?i:et\.?\s?all?\b|no date\b|n\.?d\b|https?\b|www\b|\w+ (?:day|week|month)s? ago\b)"
     r"|\s(?:Senior|Professor|Prof|Associate|Assistant|Director|Fellow|Editor|Reporter|Writer|Ph\.?D)\b"
 )
 _TRAILING_MONTH = re.compile(rf"(?<=\w\w)\s(?:{_MONTH}|Winter|Spring|Summer|Fall)[.-]?$")

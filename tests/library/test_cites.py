@@ -18,6 +18,7 @@ from debater.library.cites import author_and_year
         ("¶ Ada Okafor 13 ECONOMIC¶ POLICY", "Okafor", 2013),
         ("Ada Okafor & Ben Ruiz 2011", "Okafor and Ruiz", 2011),
         ("Okafor et al. 19", "Okafor", 2019),
+        ("Okafor Et All 23", "Okafor", 2023),
         ("Jan van der Berg 12", "van der Berg", 2012),
         ("Peña-Núñez 20", "Peña-Núñez", 2020),
         ("Theresa May 19", "May", 2019),
