@@ -55,6 +55,7 @@ def test_separate_runs_bring_their_own_files_and_are_judged_blind_without_them(r
     assert "had other files" in again.notes[0]
 
 
+@pytest.mark.slow
 def test_a_plain_contestant_has_no_files_even_if_the_saved_round_had(run, tmp_path):
     round, panel = opened(neg_files=shell(tmp_path, "Zebras are solvent"), files_only="neg"), Panel()
     run(round, panel, "solo")

@@ -26,6 +26,7 @@ def sent(client, path):
     return response.json()["file"]
 
 
+@pytest.mark.slow
 def test_the_page_finds_what_the_command_does_and_starts_a_round_with_no_library(client, site, paths):
     chosen = {f"{side}_files": [sent(client, path)] for side, path in paths.items()}
     found = unescape(posted(client, "/files/found", **chosen)["neg"])
