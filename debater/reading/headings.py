@@ -72,10 +72,13 @@ class HeadingReader:
             topics += self._topics(pieces, level, at)
         position = self._position(topics)
         inside = topics[topics.index(position) + 1 :] if position in topics else topics
+        # What follows the position in one heading is an argument, even if it uses the position's words.
+        named_in = {each.at for each in topics if each.kind and not each.answers}
         asked = [
             each
             for each in inside
-            if each.answers and each.level and each.name and not self._repeats(each, position)
+            if each.answers and each.level and each.name
+            if (each.at in named_in and not each.kind) or not self._repeats(each, position)
         ]
         return Purpose(
             side=label and label.side,

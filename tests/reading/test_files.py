@@ -68,6 +68,12 @@ def test_a_case_is_a_shell_for_each_sheet(read):
             "### 2AC — Floods — AT: Wind CP solves",
             ("answer", "2AC", "Floods", "Wind CP solves"),
         ),
+        (
+            "neg",
+            "hs-policy",
+            "## Wind DA\n### 2NC — Wind DA — AT: Wind is failing",
+            ("answer", "2NC", "Wind DA", "Wind is failing"),
+        ),
         ("aff", "hs-policy", "## Case\n### 2AC — Case — AT: Delay", ("answer", "2AC", "Case", "Delay")),
         ("neg", "hs-policy", "### Budget DA", ("shell", "1NC", "Budget DA", "")),
         ("neg", "hs-policy", "### Budget DA 1NC Shell", ("shell", "1NC", "Budget DA", "")),
