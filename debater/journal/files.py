@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from platformdirs import user_data_path
 from pydantic import BaseModel, ValidationError
 
-from debater.core.decoding import decode
+from debater.core.decoding import Decoded, decoded
 from debater.core.errors import InputError
 from debater.journal.paths import user_path
 
@@ -34,6 +34,11 @@ def home() -> Path:
 
 def read_text(path: str | Path, limit: int = MAX_TEXT_BYTES) -> str:
     """A text file in any usual encoding, if it is at most `limit` bytes."""
+    return read_decoded(path, limit).text
+
+
+def read_decoded(path: str | Path, limit: int = MAX_TEXT_BYTES) -> Decoded:
+    """The same text, with a warning if its encoding was a guess."""
     try:
         with user_path(path).open("rb") as file:
             data = file.read(limit + 1)
@@ -41,7 +46,7 @@ def read_text(path: str | Path, limit: int = MAX_TEXT_BYTES) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     if len(data) > limit:
         raise InputError(f"{path} is over the limit of {limit / 1e6:g} MB. Use a smaller file.")
-    return decode(data, str(path))
+    return decoded(data, str(path))
 
 
 def write_whole(path: str | Path, content: str | bytes, *, private: bool = False) -> Path:

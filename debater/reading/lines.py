@@ -2,19 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence, Sized
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.text import one_line, printable
-from debater.journal import read_text
+from debater.journal.files import read_decoded
+from debater.reading.unspoken import up_to_mark, why_unread, without_signs
 
 MAX_CHARACTERS = 2_000_000
 MAX_LINES = 50_000
 TAG = 4
 """The heading level of a tag."""
+WORD_FILES = {".docx", ".docm"}
 
 _HASHES = re.compile(r"(#{1,6})\s+(.*)")
 _RULE = re.compile(r"([-=_*~] ?){3,}")
@@ -23,6 +25,8 @@ _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 _FILLER = re.compile(r"[\t -/:-@\[-`{-~–—…]{61,}")
 """A long run of spaces or punctuation, which says nothing and is slow to search."""
 _BREAK = re.compile("\r\n|[\r\n\x0b\x0c\x85\u2028\u2029]")
+_WRAPPED = 130
+"""No editor wraps text at more characters than this."""
 _UNREADABLE = {".pdf", ".doc", ".rtf", ".odt", ".pages", ".html", ".htm", ".zip", ".xlsx", ".pptx"}
 
 
@@ -44,6 +48,10 @@ class TextLine:
     """The words as they were typed or transcribed, where `text` and `card` are a tidier form."""
     silent: bool = False
     """A heading or a note that was not read aloud."""
+    number: int = field(default=0, compare=False)
+    """Its line in a text file, from 1. Lines from anywhere else are counted in order."""
+    remarks: tuple[str, ...] = field(default=(), compare=False)
+    """What to tell the user of words beside it that were left out, such as the end of a marked card."""
 
     @property
     def is_heading(self) -> bool:
@@ -74,8 +82,9 @@ def lines_of_text(text: str) -> list[TextLine]:
         raise InputError(f"The text is over the limit of {MAX_CHARACTERS:,} characters. Give one round.")
     lines: list[TextLine] = []
     runs_on, pause = False, 0.0
-    for raw in _BREAK.split(as_seen(text)):
-        words = printable(raw).strip()
+    for number, words, remark in _said(text):
+        if remark and not words and lines:
+            lines[-1] = replace(lines[-1], remarks=(*lines[-1].remarks, remark))
         if stamp := _STAMP.match(words):
             if stamp.end() == len(words):
                 continue
@@ -87,10 +96,44 @@ def lines_of_text(text: str) -> list[TextLine]:
         heading = _HASHES.fullmatch(words)
         level = min(len(heading[1]), TAG) if heading else 0
         words = heading[2].rstrip(" #") if heading else words
-        lines.append(TextLine(words, level, runs_on=runs_on and not level, pause=pause))
-        runs_on, pause = not level, 0.0
+        line = TextLine(words, level, runs_on=runs_on and not level, pause=pause, number=number)
+        lines.append(replace(line, remarks=(remark,)) if remark else line)
+        runs_on, pause = not (level or remark), 0.0
         check_length(lines)
     return lines
+
+
+def _said(text: str) -> Iterator[tuple[int, str, str]]:
+    """Each line's number, its words less what follows a mark in a card, and a remark on any mark."""
+    unread = ""
+    for number, raw in enumerate(_BREAK.split(as_seen(text)), 1):
+        row = printable(raw).strip()
+        if unread and _goes_on(unread, row):
+            unread = row or unread
+            continue
+        words, is_marked = up_to_mark(row)
+        unread = row if is_marked else ""
+        remark = f"A card is marked on line {number}, so the rest of that paragraph is taken as not read."
+        yield number, words, remark if is_marked else ""
+
+
+def _goes_on(last: str, row: str) -> bool:
+    """Whether a row is more of a marked paragraph: wrapped, or broken in two by the mark."""
+    if row[:1].islower():
+        return True
+    if last[-1] in "~§>]*":
+        return not row
+    return bool(row) and _WRAPPED // 4 < len(last) <= _WRAPPED and last[-1] not in '.!?"”'
+
+
+def numbered(lines: Iterable[TextLine], first: int = 1) -> list[TextLine]:
+    """The lines counted in order, for a source that has no line numbers of its own."""
+    return [replace(line, number=number) for number, line in enumerate(lines, first)]
+
+
+def remarks_on(lines: Iterable[TextLine]) -> list[str]:
+    """What was left out of these lines, or assumed in reading them."""
+    return list(dict.fromkeys(remark for line in lines for remark in line.remarks))
 
 
 def check_length(lines: Sized) -> None:
@@ -99,36 +142,69 @@ def check_length(lines: Sized) -> None:
         raise InputError(f"The text is over the limit of {MAX_LINES:,} lines. Give one round.")
 
 
-def lines_of_file(path: Path) -> list[TextLine]:
-    """The lines of a Word, text or Markdown file."""
+def check_readable(path: Path) -> None:
+    """Raise an InputError for a kind of file, such as PDF, that has to be saved as another first."""
     if path.suffix.lower() in _UNREADABLE:
-        raise InputError(f"Debater does not read {path.suffix} files. Save {path.name} as .docx or .txt.")
-    if path.suffix.lower() in {".docx", ".docm"}:
+        raise InputError(
+            f"Debater does not read {path.suffix} files. Save {path.name} as Word (.docx) or as text."
+        )
+
+
+def text_of(path: Path) -> tuple[str, str]:
+    """A text file's words, and what to tell the user if its encoding was a guess."""
+    check_readable(path)
+    text, guess = read_decoded(path)
+    if text.startswith(("{\\rtf", "%PDF-")):
+        kind = "PDF" if text[0] == "%" else "RTF"
+        raise InputError(f"{path.name} is really {kind}. Save it as Word (.docx) or as plain text.")
+    return text, guess and f"{path.name}: {guess}."
+
+
+def lines_of_file(path: Path) -> list[TextLine]:
+    """The lines of a Word, text or Markdown file that were read aloud, with remarks on any that were not."""
+    if path.suffix.lower() in WORD_FILES:
         return _lines_of_word(path)
-    return lines_of_text(read_text(path))
+    text, guess = text_of(path)
+    return _remarked(lines_of_text(text), [guess] if guess else [])
+
+
+def _remarked(lines: list[TextLine], remarks: Sequence[str]) -> list[TextLine]:
+    if lines and remarks:
+        lines[-1] = replace(lines[-1], remarks=(*lines[-1].remarks, *remarks))
+    return lines
 
 
 def _lines_of_word(path: Path) -> list[TextLine]:
     from debater.library.word import Analytic, Heading, read_document
 
     lines: list[TextLine] = []
-    entries = read_document(path, path.name).entries
-    check_length(entries)
-    is_ours = any(isinstance(entry, Analytic) and entry.is_note for entry in entries)
-    for entry in entries:
+    document = read_document(path, path.name)
+    check_length(document.entries)
+    is_ours = any(isinstance(entry, Analytic) and entry.is_note for entry in document.entries)
+    highlighted = any(card.highlight for card in document.cards)
+    unread: list[str] = []
+    for entry in document.entries:
         if isinstance(entry, Card):
-            shares_tag = lines and lines[-1].card and lines[-1].card.tag == entry.tag
-            lines.append(TextLine("" if shares_tag else entry.tag, TAG, card=entry))
+            # Debater's own documents print only what was read, and print it exactly.
+            if not is_ours and (why := why_unread(entry, others_highlighted=highlighted)):
+                unread.append(f"{entry.spoken_cite} is taken as not read: {why}.")
+            else:
+                shares_tag = lines and lines[-1].card and lines[-1].card.tag == entry.tag
+                card = entry if is_ours else without_signs(entry)
+                lines.append(TextLine("" if shares_tag else entry.tag, TAG, card=card))
         elif isinstance(entry, Heading):
-            lines.append(TextLine(entry.text, entry.level, silent=is_ours))
+            lines += [TextLine(entry.text, entry.level, silent=is_ours)] * bool(entry.text)
         elif entry.is_note:
             if not has_words(lines) and entry.text.casefold().startswith("resol"):
                 lines.insert(0, TextLine(entry.text, silent=True))
         elif entry.is_tag:
-            lines.append(TextLine(one_line(entry.text), TAG))
+            lines += [TextLine(one_line(entry.text), TAG)] * bool(entry.text.strip())
         else:
-            lines += [replace(line, runs_on=False) for line in lines_of_text(entry.text)]
-    return [line for line in lines if line.text or line.card]
+            said = lines_of_text(entry.text)
+            lines += [replace(line, runs_on=False, remarks=()) for line in said if line.text]
+        if lines and unread:
+            lines, unread = _remarked(lines, unread), []
+    return numbered(lines)
 
 
 def has_words(lines: Sequence[TextLine]) -> bool:

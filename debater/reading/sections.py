@@ -23,6 +23,8 @@ class Section:
     slot: Slot
     lines: list[TextLine] = field(default_factory=list)
     questions: list[TextLine] = field(default_factory=list)
+    label: TextLine | None = None
+    """The line that began it, as it was written, if that was a label."""
 
 
 @dataclass
@@ -33,6 +35,12 @@ class Split:
     sections: list[Section]
     preamble: list[TextLine] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)
+    """What may be wrong. The user is asked to check each, and the ballot states it."""
+    unclear: bool = False
+    """The layout does not show where the speeches begin, so a model could do better."""
+    left_out: list[list[TextLine]] = field(default_factory=list)
+    """Stretches after the preamble that are in no speech, such as a recorded decision."""
 
 
 def labels_of(lines: Sequence[TextLine], format: Format | None) -> dict[int, Label]:
