@@ -195,7 +195,9 @@ class Runner:
     async def flow(self, source: Path | str, slot: Slot, calls: Calls) -> Speech:
         """A person's words as the next speech, not yet given."""
         model = parse_model(self.round.settings.team(slot.side).model)
-        return await flow_speech(self.round, source, calls, model, self.playbook)
+        return await flow_speech(
+            self.round, source, calls, model, self.playbook, lambda note: self._warn(note, slot.name)
+        )
 
     def give(self, speech: Speech) -> None:
         if broken := broken_rules(self.round, speech):

@@ -32,7 +32,9 @@ class Flow:
         self._replies: dict[str, list[Move]] = defaultdict(list)
         self._carried: dict[str, list[str]] = {}
         self._forms: dict[str, list[Move]] = defaultdict(list)
+        self._sheets: dict[str, list[Move]] = defaultdict(list)
         for move in self.moves.values():
+            self._sheets[move.position].append(move)
             self._enter(move)
         self._in: dict[str, bool] = {}
 
@@ -70,7 +72,7 @@ class Flow:
 
     def sheet(self, position: str) -> list[Move]:
         """A position's moves, in the order given."""
-        return [move for move in self.moves.values() if move.position == position]
+        return list(self._sheets.get(position, ()))
 
     def first_form(self, move: Move) -> Move:
         """The move that first made this argument: itself, unless it is an extension."""

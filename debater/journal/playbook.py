@@ -102,6 +102,7 @@ class Playbook:
         """A sentence for each of the user's files that an earlier release read, and this one does not."""
         moved = {f"agents/{name}.md": f"agents/debaters/{now}.md" for name, now in _MOVED_PROMPTS.items()}
         moved |= {f"workflows/chats/{name}.toml": now for name, now in _MOVED_CHATS.items()}
+        moved["agents/flower.md"] = "agents/flowing.md"
         return [
             f"{self.folder / name} is no longer used. Make your change in a copy of {now}."
             for name, now in moved.items()

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import math
 import random
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
@@ -113,6 +114,12 @@ class Calls:
         return self._own.usage
 
     @property
+    def dollars_left(self) -> float:
+        """What may still be spent under the caps; infinity if there is none."""
+        capped = (gate.cap - gate.spent for gate in (self._own, self._shared) if gate.cap is not None)
+        return min(capped, default=math.inf)
+
+    @property
     def _visit(self) -> _Visit:
         return self._visits.setdefault(asyncio.get_running_loop(), _Visit())
 
@@ -141,19 +148,21 @@ class Calls:
         check: Callable[[Reply], str | None] | None = None,
         *,
         most_searches: int = 0,
+        keep: float = 0.0,
     ) -> Reply:
         """The model's reply. It is asked again when `check` returns a complaint, or the reply is unusable.
 
         Raises ReplyError when asking again does not help (Refused when the provider declines),
         ProviderError when the provider cannot be used, and CapReached in place of a request that the
-        cap does not allow. `most_searches` is for `web_search.find_addresses`.
+        cap does not allow. `most_searches` is for `web_search.find_addresses`. No request starts with
+        less than `keep` dollars of the cap left.
         """
         model = parse_model(model) if isinstance(model, str) else model
         key = _key(model, prompt, schema, seat)
         async with self:
             try:
                 text, reply = self._recall(key, schema, check) or await self._insist(
-                    key, model, prompt, schema, seat, check, most_searches
+                    key, model, prompt, schema, seat, check, most_searches, keep
                 )
             except CapReached:
                 # The error will cancel the other calls, so let those already paid for be recorded.
@@ -185,10 +194,13 @@ class Calls:
         seat: Seat,
         check: Callable[[Reply], str | None] | None,
         most_searches: int,
+        keep: float,
     ) -> tuple[str, Reply]:
         asked, complaints, refusals, cut_offs = prompt, 0, 0, 0
         effort = self._efforts.of(model, seat.role)
         for attempt in range(MOST_REPLIES):
+            if keep and self.dollars_left < keep:
+                raise CapReached("The rest of the spending cap is kept for later calls. Raise it (--cap).")
             seed = random.Random(f"{self._seed} {key} {attempt}").getrandbits(31)
             response, usage = await self._send(
                 Request(model, asked, schema, seed, effort, most_searches), seat

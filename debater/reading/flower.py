@@ -1,108 +1,112 @@
-"""A model's flow of a person's speech. It labels passages by number, and never retypes them."""
+"""A model's flow of one speech. It points at the sentences where moves begin, and never retypes them."""
 
-from collections.abc import Mapping, Sequence
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate
 
-from pydantic import BaseModel, Field
-
+from debater.core.errors import CapReached, PromptTooLong
 from debater.core.events import Seat
-from debater.core.moves import PLAN, WEIGHING, Move
-from debater.core.positions import Position, PositionKind
 from debater.core.rounds import Round
 from debater.core.speeches import Speech
-from debater.core.text import one_line
 from debater.journal import Playbook
-from debater.models import Calls, Model, render_prompt
+from debater.models import Calls, Model, Prompt, render_prompt
+from debater.models.counting import estimated
+from debater.models.prices import charge, usage_of
+from debater.reading.pointing import Column, Flowed, Said, runs, sentences_of
+
+_MOST_SENTENCES = 300
+"""In one call. The fastest constructive has about 250, and a longer reply risks being cut off."""
+_FEWEST_SENTENCES = 15
+_LONGEST_MOVE = 40
+"""In sentences. A longer move means that the model stopped flowing."""
+_REPLY_CHARACTERS = 60
+"""For each sentence: a pointer takes about 130, and a move has two or three sentences."""
+_CHARACTERS_PER_TOKEN = 3
+_VIEWS = ((700, None), (200, None), (120, 3), (60, 3))
+"""From the fullest: the characters shown of each earlier move, and how many of the last speeches."""
+_CACHED = "\n<!-- cached -->\n"
 
 
-class NewSheet(BaseModel):
-    name: str
-    kind: str
+async def flow_by_model(
+    round: Round, draft: Speech, calls: Calls, model: Model, playbook: Playbook, keep: float = 0.0
+) -> Speech:
+    """The draft's words as the model flows them, after the speeches of `round`.
 
-
-class Reading(BaseModel):
-    passage: int
-    position: str
-    act: Literal["claim", "argue", "why", "extend", "concede", "retract"]
-    part: str
-    target: str = Field(description="A move's id, or empty.")
-    also: list[str]
-    attack: str
-
-
-class Flowed(BaseModel):
-    new_positions: list[NewSheet]
-    passages: list[Reading]
-
-
-async def relabel(round: Round, draft: Speech, calls: Calls, model: Model, playbook: Playbook) -> Speech:
-    """The draft with the model's labels, wherever they are legal. It is kept whole if it would not fit."""
-    kinds = playbook.position_kinds()
-    prompt = render_prompt(
-        playbook,
-        "flower",
-        round=round,
-        flow=round.flow,
-        speech=draft,
-        kinds=kinds.values(),
-        slot=round.next_slot,
-    )
-    if len(prompt.system + prompt.user) / 3 + 70 * len(draft.moves) > model.profile.context_tokens:
-        return draft
-
-    def check(reply: Flowed) -> str | None:
-        labelled = {reading.passage for reading in reply.passages} & set(range(1, len(draft.moves) + 1))
-        return None if len(labelled) * 2 >= len(draft.moves) else f"Label all {len(draft.moves)} passages."
-
+    Raises what `Calls.ask` does, and CapReached in place of a call that would leave under `keep` dollars.
+    """
+    column = Column(draft, round.flow, playbook.position_kinds())
     seat = Seat(side=None, role="flower", slot=draft.slot)
-    return _applied(await calls.ask(model, prompt, Flowed, seat, check), draft, round, kinds)
+    left = sentences_of(draft)
+    while left:
+        prompt, count = _fitted(round, draft, column, left, model, playbook)
+        cost = price(model, len(prompt.system + prompt.user), count * _REPLY_CHARACTERS)
+        if keep and calls.dollars_left < keep + cost:
+            raise CapReached("The rest of the spending cap is kept for the ballot. Raise it (--cap).")
+        check = partial(_complaint, count=count)
+        column.write(await calls.ask(model, prompt, Flowed, seat, check, keep=keep), left[:count])
+        left = left[count:]
+    return column.speech()
 
 
-def _applied(reply: Flowed, draft: Speech, round: Round, kinds: Mapping[str, PositionKind]) -> Speech:
-    flow = round.flow
-    sheets = {position.name.casefold(): position for position in draft.positions}
-    for sheet in reply.new_positions:
-        name, kind = one_line(sheet.name)[:60], sheet.kind.strip().casefold()
-        if name and kind in kinds:
-            sheets[name.casefold()] = Position(name=name, kind=kind, side=draft.side)
-    sheets |= {name.casefold(): position for name, position in flow.positions.items()}
-    readings = {reading.passage: reading for reading in reply.passages}
-    moves: list[Move] = []
-    for count, move in enumerate(draft.moves, 1):
-        reading = readings.get(count)
-        named = sheets.get(one_line(reading.position)[:60].casefold()) if reading else None
-        labelled = _labelled(move, reading, named, round, kinds) if reading and named else None
-        moves.append(labelled or move.but(position=sheets[move.position.casefold()].name))
-    used = dict.fromkeys(move.position for move in moves if move.position not in flow.positions)
-    return draft.but(moves=moves, positions=[sheets[name.casefold()] for name in used])
+def price(model: Model, read: int, written: int) -> float:
+    """About what it counts against the cap for a model to read and write so many characters."""
+    return charge(usage_of(model, estimated(read, written)))
 
 
-def _labelled(
-    move: Move, reading: Reading, sheet: Position, round: Round, kinds: Mapping[str, PositionKind]
-) -> Move | None:
-    """The move under the model's label, or None if the label breaks a rule."""
-    flow, side = round.flow, round.format.slot(move.slot).side
-    kind = kinds.get(sheet.kind)
-    part = _among(reading.part, [WEIGHING, *(part.name for part in kind.parts)] if kind else [])
-    act = "claim" if part == PLAN else "argue" if reading.act == "claim" else reading.act
-    target = flow.moves.get(reading.target.strip())
-    if target is None:
-        if reading.target.strip() or act in {"extend", "concede", "retract"}:
-            return None
-    elif (flow.side_of(target) is side) != (act in {"extend", "retract"}):
-        return None
-    theirs = {each.id for each in flow.moves_by(side.opponent)} - {target.id if target else ""}
-    attack = _among(reading.attack, [answer.name for answer in kind.answers] if kind else [])
-    return move.but(
-        act=act,
-        position=sheet.name,
-        part=part,
-        target=target and target.id,
-        also=tuple(dict.fromkeys(id for id in reading.also if id in theirs)),
-        attack=attack if act == "argue" and target else "",
-    )
+def _complaint(reply: Flowed, count: int) -> str | None:
+    found = runs(reply, count)
+    if not found:
+        return f"Give the moves of sentences 1 to {count}."
+    longest = max((places for _, places in found), key=len)
+    if len(longest) > _LONGEST_MOVE:
+        return f"Sentences {longest.start + 1} to {longest.stop} are more than one move. Flow them all."
+    return None
 
 
-def _among(word: str, names: Sequence[str]) -> str:
-    word = word.strip().casefold().replace("defense", "defence")
-    return word if word in names else ""
+def _fitted(
+    round: Round, draft: Speech, column: Column, left: Sequence[Said], model: Model, playbook: Playbook
+) -> tuple[Prompt, int]:
+    """A prompt that fits the model's context, and how many of the sentences it holds."""
+    room = model.profile.context_tokens * _CHARACTERS_PER_TOKEN
+    for width, speeches in _VIEWS:
+        count = min(len(left), _MOST_SENTENCES)
+        # The flow is shortened before the speech is cut into many calls, each of which repeats it.
+        fewest = _FEWEST_SENTENCES if (width, speeches) == _VIEWS[-1] else max(count // 3, _FEWEST_SENTENCES)
+        while True:
+            prompt = render_prompt(
+                playbook,
+                "flowing",
+                round=round,
+                earlier=round.speeches[-speeches:] if speeches else round.speeches,
+                width=width,
+                kinds=playbook.position_kinds().values(),
+                slot=round.format.slot(draft.slot),
+                missing=_missing(round, draft),
+                sheets=[*round.flow.positions.values(), *column.opened.values()],
+                last=column.moves[-1] if column.moves else None,
+                sentences=left[:count],
+            )
+            if len(prompt.system + prompt.user) + count * _REPLY_CHARACTERS <= room:
+                return _with_openings(prompt), count
+            if count <= fewest:
+                break
+            count = _at_a_passage(left, count * 2 // 3)
+    raise PromptTooLong(f"The flow does not fit the context of {model.name}. Use a model with a longer one.")
+
+
+def _at_a_passage(sentences: Sequence[Said], count: int) -> int:
+    """At most `count`, so that the next call begins where a passage does if one is near."""
+    return next((at for at in range(count, count * 3 // 4, -1) if sentences[at].opens_passage), count)
+
+
+def _missing(round: Round, draft: Speech) -> list[str]:
+    slots = round.format.slots
+    earlier = slots[: slots.index(round.format.slot(draft.slot))]
+    return [slot.name for slot in earlier if not round.speech(slot.name)]
+
+
+def _with_openings(prompt: Prompt) -> Prompt:
+    """The prompt with the two openings that the calls before and after it share."""
+    pieces = prompt.user.split(_CACHED)
+    return replace(prompt, user="".join(pieces), shared=tuple(accumulate(map(len, pieces[:-1])))[-2:])

@@ -114,7 +114,7 @@ def _with_cards(lines: list[TextLine]) -> Iterator[TextLine]:
 def _pieces(paragraph: str, labels: tuple[str, ...]) -> Iterator[str]:
     piece: list[str] = []
     words = 0
-    for sentence in _numbered(sentences(paragraph)):
+    for sentence in numbered_sentences(paragraph):
         length = count_words(sentence)
         is_done = bool(piece and _WHOLE.match(piece[-1]))
         is_new = _NEW_POINT.match(sentence) or sentence.casefold().startswith(labels)
@@ -133,10 +133,10 @@ def _pieces(paragraph: str, labels: tuple[str, ...]) -> Iterator[str]:
         yield " ".join(piece)
 
 
-def _numbered(parts: list[str]) -> Iterator[str]:
+def numbered_sentences(text: str) -> Iterator[str]:
     """The sentences, with a bare "2." kept on the one that it numbers."""
     number = ""
-    for part in parts:
+    for part in sentences(text):
         if not number and re.fullmatch(r"\(?\d{1,2}\.", part):
             number = part + " "
         else:

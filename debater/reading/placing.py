@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from debater.core.cards import Card
 from debater.core.flow import Flow
 from debater.core.formats import Slot
 from debater.core.moves import PLAN, Move
@@ -31,6 +32,8 @@ class Passage:
     block: str = ""
     """The nearest heading above it."""
     is_plan: bool = False
+    cards: tuple[Card, ...] = ()
+    """Its cards, if its line has none."""
 
     def move(self, id: str) -> Move:
         """The passage as a move that points at nothing."""
@@ -41,7 +44,7 @@ class Passage:
             position=self.position,
             signpost=self.signpost,
             text=self.line.text,
-            cards=(self.line.card,) if self.line.card else (),
+            cards=(self.line.card,) if self.line.card else self.cards,
         )
 
 

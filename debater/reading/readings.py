@@ -1,15 +1,17 @@
 """What each passage of a person's speech does on the flow, as far as its own words tell."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import groupby
 
 from debater.core.flow import Flow
 from debater.core.formats import Slot
-from debater.core.moves import PLAN, WEIGHING, Move
+from debater.core.moves import PLAN, SURRENDERS, WEIGHING, Move
 from debater.core.positions import Part, Position, PositionKind
 from debater.reading.cues import first_cued
-from debater.reading.likeness import closest
+from debater.reading.likeness import Candidates
 from debater.reading.placing import Passage
 
 _LEAD = (
@@ -34,6 +36,7 @@ def read_moves(
     new = {position.name: position for position in opened}
     moves: list[Move] = []
     left = Counter(passage.position for passage in placed)
+    found = {name: _Sheet(name, slot, flow) for name in left if name not in new}
     parts: dict[str, list[str]] = {name: [] for name in new}
     for count, passage in enumerate(placed, 1):
         left[passage.position] -= 1
@@ -41,7 +44,7 @@ def read_moves(
         sheet = new.get(move.position) or flow.positions[move.position]
         kind = kinds.get(sheet.kind)
         if sheet.name not in new:
-            move = _reply(move, passage, slot, flow, kind)
+            move = _reply(move, passage.block, found[sheet.name], kind)
         elif kind and not passage.is_plan and sheet.side is slot.side:
             move = move.but(part=_part(move, passage.block, kind, parts[sheet.name], left[sheet.name]))
         parts.get(sheet.name, []).append(move.part)
@@ -83,22 +86,78 @@ def _part_by_place(move: Move, steps: list[Part], last: Part | None, left: int) 
     return before.name if before.bridge and left else following.name
 
 
-def _reply(move: Move, passage: Passage, slot: Slot, flow: Flow, kind: PositionKind | None) -> Move:
-    sheet = [each for each in flow.sheet(move.position) if each.act not in {"concede", "retract"}]
-    ours = [each for each in sheet if flow.side_of(each) is slot.side]
-    theirs = [each for each in sheet if flow.side_of(each) is not slot.side]
-    theirs = [each for each in theirs if flow.chance_of(each.slot) == flow.chance_of(theirs[-1].slot)]
-    words = f"{passage.block} {move.spoken}"
-    cited = _cited(f"{move.text} {passage.block}", sheet, flow)
-    is_ours = flow.positions[move.position].side is slot.side
-    extends = _EXTENDS.match(move.text) or _EXTENDS.match(passage.block) or (len(ours) > 1 and not theirs)
-    if extends and (own := _pick(words, ours, cited)):
-        answered = _pick(words, theirs, cited, 0.05)
-        return move.but(act="extend", target=own.id, part=own.part, also=(answered.id,) if answered else ())
-    answers = kind.answers if kind and not is_ours else ()
-    attack = first_cued(answers, [move.text, passage.block])
-    aimed = [each for each in theirs if attack and each.part == attack.part]
-    target = _pick(words, theirs, cited) if cited in theirs or not aimed else _pick(words, aimed, None)
+class _Targets:
+    """Some moves of a sheet, indexed once for every passage that may point at one of them."""
+
+    def __init__(self, moves: Sequence[Move]) -> None:
+        self.moves = {move.id: move for move in moves}
+        self._by_author: dict[str, list[Move]] = defaultdict(list)
+        for move in moves:
+            for author in {card.author for card in move.cards if card.author}:
+                self._by_author[author].append(move)
+        self._narrowed: dict[str | tuple[str, ...], _Targets] = {}
+
+    @cached_property
+    def _words(self) -> Candidates:
+        return Candidates({id: move.spoken for id, move in self.moves.items()})
+
+    def of_part(self, part: str) -> "_Targets":
+        if part not in self._narrowed:
+            self._narrowed[part] = _Targets([move for move in self.moves.values() if move.part == part])
+        return self._narrowed[part]
+
+    def pick(self, words: str, cited: Move | None, at_least: float = 0.0) -> Move | None:
+        """The move that is cited by number, else by its author, else the one most like the words."""
+        if cited and cited.id in self.moves:
+            return cited
+        opening = words[:200]
+        if named := tuple(author for author in self._by_author if author in opening):
+            if named not in self._narrowed:
+                self._narrowed[named] = _Targets([move for each in named for move in self._by_author[each]])
+            return self.moves.get(self._narrowed[named]._words.closest(words) or "")
+        return self.moves.get(self._words.closest(words, at_least) or "")
+
+
+class _Sheet:
+    """A sheet as a speaker finds it: their side's moves, and those of the opponent's last turn on it."""
+
+    def __init__(self, name: str, slot: Slot, flow: Flow) -> None:
+        self._flow = flow
+        moves = [each for each in flow.sheet(name) if each.act not in SURRENDERS]
+        theirs = [each for each in moves if flow.side_of(each) is not slot.side]
+        last = flow.chance_of(theirs[-1].slot) if theirs else None
+        self.is_ours = flow.positions[name].side is slot.side
+        self.ours = _Targets([each for each in moves if flow.side_of(each) is slot.side])
+        self.theirs = _Targets([each for each in theirs if flow.chance_of(each.slot) == last])
+        self._by_slot = {given: list(each) for given, each in groupby(moves, lambda move: move.slot)}
+
+    def cited(self, text: str) -> Move | None:
+        """The move that "2AC.7" names, or that "2AC 3" does: the 2AC's third on this sheet."""
+        if not (found := _REFERENCE.search(text)):
+            return None
+        slot, number = found[1].upper(), int(found[3])
+        if found[2] == ".":
+            return self._flow.moves.get(f"{slot}.{number}")
+        given = self._by_slot.get(slot, [])
+        return given[number - 1] if 0 < number <= len(given) else None
+
+
+def _reply(move: Move, block: str, sheet: _Sheet, kind: PositionKind | None) -> Move:
+    ours, theirs = sheet.ours, sheet.theirs
+    words = f"{block} {move.spoken}"
+    cited = sheet.cited(f"{move.text} {block}")
+    extends = _EXTENDS.match(move.text) or _EXTENDS.match(block) or not theirs.moves
+    # The plan needs no extending, so what stands beside it alone is a new argument.
+    is_bare_plan = len(ours.moves) == 1 and next(iter(ours.moves.values())).is_plan
+    if extends and not is_bare_plan and (own := ours.pick(words, cited)):
+        answered = theirs.pick(words, cited, 0.05)
+        part = "" if own.is_proposal else own.part
+        return move.but(act="extend", target=own.id, part=part, also=(answered.id,) if answered else ())
+    answers = kind.answers if kind and not sheet.is_ours else ()
+    attack = first_cued(answers, [move.text, block])
+    is_aimed = attack and not (cited and cited.id in theirs.moves)
+    aimed = theirs.of_part(attack.part).pick(words, None) if attack and is_aimed else None
+    target = aimed or theirs.pick(words, cited)
     if target is None:
         return move
     if _CONCEDES.match(move.text):
@@ -109,22 +168,3 @@ def _reply(move: Move, passage: Passage, slot: Slot, flow: Flow, kind: PositionK
     defence = (each for each in answers if each.part == target.part and not (each.offence or each.named_only))
     attack = attack or next(defence, None)
     return move.but(target=target.id, attack=attack.name if attack else "")
-
-
-def _cited(text: str, sheet: Sequence[Move], flow: Flow) -> Move | None:
-    """The move that "2AC.7" names, or that "2AC 3" does: the 2AC's third on this sheet."""
-    if not (found := _REFERENCE.search(text)):
-        return None
-    slot, number = found[1].upper(), int(found[3])
-    if found[2] == ".":
-        return flow.moves.get(f"{slot}.{number}")
-    given = [move for move in sheet if move.slot == slot]
-    return given[number - 1] if 0 < number <= len(given) else None
-
-
-def _pick(words: str, among: Sequence[Move], cited: Move | None, at_least: float = 0.0) -> Move | None:
-    if cited in among:
-        return cited
-    named = [move for move in among if any(card.author and card.author in words[:200] for card in move.cards)]
-    best = closest(words, {move.id: move.spoken for move in named or among}, 0 if named else at_least)
-    return next((move for move in among if move.id == best), None)

@@ -1,6 +1,6 @@
 """A person's speech, typed or in a document, as the round's next: flowed, with every word kept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,8 @@ from debater.core.speeches import Speech
 from debater.core.text import count_words
 from debater.journal import Playbook
 from debater.models import Calls, Model
-from debater.reading.flower import relabel
+from debater.reading.flower import flow_by_model
+from debater.reading.flowing import rough_note, why_rough
 from debater.reading.lines import TextLine, has_words, lines_of_file, lines_of_text
 from debater.reading.passages import passages
 from debater.reading.placing import on_sheets, speech_of
@@ -23,20 +24,27 @@ MAX_WORDS = 30_000
 
 
 async def flow_speech(
-    round: Round, source: Path | str, calls: Calls, model: Model, playbook: Playbook
+    round: Round,
+    source: Path | str,
+    calls: Calls,
+    model: Model,
+    playbook: Playbook,
+    warn: Callable[[str], object] = lambda _: None,
 ) -> Speech:
     """The next speech, from a Word or text file (a Path) or from typed words (a str).
 
-    Headings and signposts give a first flow. A model that is not small corrects it in one call; if that
-    fails, the first flow stands.
+    Headings and signposts give a rough flow, which a model that is not small replaces. If the model
+    fails, the rough flow stands and `warn` is told.
     """
     draft = flow_by_signposts(round, source, playbook)
     if model.profile.small:
         return draft
     try:
-        return await relabel(round, draft, calls, model, playbook)
-    except (ReplyError, ProviderError):
+        speech = await flow_by_model(round, draft, calls, model, playbook)
+    except (ReplyError, ProviderError) as error:
+        warn(rough_note([draft.slot], why_rough(error, model)))
         return draft
+    return speech.but(positions=[position.but(side=speech.side) for position in speech.positions])
 
 
 def flow_by_signposts(round: Round, source: Path | str, playbook: Playbook) -> Speech:

@@ -1,5 +1,4 @@
 import asyncio
-import json
 
 import pytest
 from hypothesis import given
@@ -74,27 +73,6 @@ def test_answers_aim_at_the_part_that_they_attack():
         ("extend", "1AC.4", "", ("1NC.8",)),
     ]
     assert (speech.text, speech.by) == (ANSWERS, "person")
-
-
-def test_a_strong_model_corrects_labels_in_one_call_and_illegal_ones_are_ignored():
-    asked = []
-
-    async def answerer(model, prompt, schema, seat):
-        asked.append(prompt.user)
-        label = {"position": "budget da", "act": "argue", "part": "", "also": [], "attack": "Impact defense"}
-        labels = [
-            {"target": "1AC.1"},
-            {"target": "1NC.5", "also": ["1NC.4", "1AC.2", "9"]},
-            {"target": "none"},
-        ]
-        passages = [label | each | {"passage": count} for count, each in enumerate(labels, 1)]
-        return json.dumps({"new_positions": [{"name": "Unused", "kind": "theory"}], "passages": passages})
-
-    draft, speech = after(CASE, OFF, ANSWERS).speeches[-1], flowed(answerer)
-    corrected = draft.moves[1].but(target="1NC.5", also=("1NC.4",), attack="impact defence")
-    assert speech == draft.but(moves=(draft.moves[0], corrected, *draft.moves[2:]))
-    assert len(asked) == 1
-    assert "tolls pay for schools" in asked[0]
 
 
 @pytest.mark.parametrize("failure", ["small talk", "provider", "small model"])
