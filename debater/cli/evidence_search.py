@@ -53,6 +53,9 @@ def search(
 def answers(
     claim: Annotated[str, typer.Argument(metavar="CLAIM", help="The other side's claim, or a card's id.")],
     supports: Annotated[bool, typer.Option("--supports", help="Find cards for the claim instead.")] = False,
+    model: Annotated[
+        str | None, typer.Option(metavar="M", help="Have this model search and read. It takes two calls.")
+    ] = None,
     top: TopOption = 5,
     side: SideOption = None,
     since: SinceOption = None,
@@ -66,14 +69,29 @@ def answers(
     """Find cards against a claim or a card, and say why each is thought to be."""
     import re
 
+    from debater.models import Calls
+    from debater.render.labels import usage_line
+
     cards = opened(library, practice)
     # An id may be cut short, but then needs a digit, which no word has.
     is_id = re.fullmatch(r"(?i)\s*(?:[0-9a-f]{16}|(?=.*\d)[0-9a-f]{6,15})\s*", claim)
     target = cards.show(claim.strip()).card if is_id else claim
+    calls = Calls(notify=tell)
     found = cards.answers(
-        target, top, supports=supports, side=side, since=since, until=until, event=event, source=source
+        target,
+        top,
+        supports=supports,
+        side=side,
+        since=since,
+        until=until,
+        event=event,
+        source=source,
+        model=model,
+        calls=calls,
     )
     _show(found, as_json)
+    guessed = "No capable model read these, and many such guesses are wrong. Name one with --model."
+    tell(usage_line(calls.usage) if calls.usage.calls else guessed)
     if not found:
         tell(
             f'No card in {cards.path} seems to {"support" if supports else "answer"} "{claim[:80]}". '

@@ -75,10 +75,9 @@ def find_answers(
     With `supports`, those most likely to say what it says.
     """
     way = 1 if supports else -1
-    if not 0 <= top <= MOST_ANSWERS:
-        raise InputError(f"Cannot weigh {top:,} cards by stance. Ask for up to {MOST_ANSWERS}.")
+    check_top(top)
     own = target if isinstance(target, Card) else None
-    claim = _first(usable(_claim_of(target) if isinstance(target, Card) else target), _CLAIM_WORDS)
+    claim = claim_in(target)
     # A card under "1NC---Prolif" is answered by "AT: Prolif", though its tag may never say so.
     in_position = f"{claim}. {wording.position(own.origin.headings)}" if own else claim
     found = bearing_on(file, in_position, own, max(_CANDIDATES, 3 * top), filters) if top else []
@@ -98,6 +97,16 @@ def find_answers(
     likely = [each for each in cards if each.chance(way) > 0.5 and each.worth(way) >= _LEAST_CHANCE]
     likely.sort(key=lambda each: -each.worth(way))
     return [Answer(each.card, _why(each, way)) for each in likely[:top]]
+
+
+def check_top(top: int) -> None:
+    if not 0 <= top <= MOST_ANSWERS:
+        raise InputError(f"Cannot weigh {top:,} cards by stance. Ask for up to {MOST_ANSWERS}.")
+
+
+def claim_in(target: str | Card) -> str:
+    """The words to answer, of a typed claim or of a card."""
+    return _first(usable(_claim_of(target) if isinstance(target, Card) else target), _CLAIM_WORDS)
 
 
 def _claim_of(card: Card) -> str:

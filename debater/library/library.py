@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from debater.core.cards import Card, Span
 from debater.core.errors import InputError
 from debater.core.sides import Side, side_named
 from debater.core.text import counted, one_line
+from debater.journal import Playbook
 from debater.journal.files import home
 from debater.journal.paths import user_path
 from debater.library.answers import Answer, find_answers
@@ -34,6 +35,9 @@ from debater.library.showing import WholeCard, whole_card
 from debater.library.syncing import Syncing, SyncReport, checked_folder
 from debater.library.whereabouts import source_paths
 from debater.library.writing import CutWriter, arrivals
+
+if TYPE_CHECKING:
+    from debater.models import Calls
 
 ENGINES = ("bm25", "ducksearch")
 MAX_TOP = 10_000
@@ -133,13 +137,24 @@ class Library:
         until: int | None = None,
         event: str | None = None,
         source: str | None = None,
+        model: str | None = None,
+        calls: "Calls | None" = None,
+        playbook: Playbook | None = None,
     ) -> list[Answer]:
         """The cards most likely to be against a claim or a card, or with `supports` for it, each with why.
 
-        There may be fewer than `top`. The filters are those of `search`.
+        There may be fewer than `top`. The filters are those of `search`. A capable `model` is right far more
+        often than the signs that code goes by, and takes two calls.
         """
+        from debater.library.asking import ask_for_answers
+        from debater.models import Calls, parse_model, run_sync
+
         filters = _filters(top, side, since, until, event, source)
-        return find_answers(self._file, target, top, filters, supports=supports)
+        reader = parse_model(model) if model else None
+        if not reader or reader.profile.small:
+            return find_answers(self._file, target, top, filters, supports=supports)
+        asking = (reader, calls or Calls(), playbook or Playbook())
+        return run_sync(ask_for_answers(self._file, target, top, filters, supports, *asking))
 
     def show(self, card_id: str) -> WholeCard:
         """One card with its other cuts and its corrections. The start of an id will do."""

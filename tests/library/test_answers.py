@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import debater.models
 from debater.core.errors import InputError
 from debater.library import Library, wording
+from debater.models import Calls
 from debater.models.local.readers import Inference
 from tests.library.shelf import card, filler
 
@@ -144,3 +145,24 @@ def test_a_cards_heading_leads_to_the_block_that_answers_it(shelf):
         "Banks slump as boats pass.", "Boat wakes strip banks", side="neg", headings=("1NC---Erosion",)
     )
     assert shelf.answers(theirs, 1)[0].card.tag == "Speed limits"
+
+
+def test_a_capable_model_words_the_searches_and_can_only_choose_among_what_is_found(shelf):
+    shown = []
+
+    async def answerer(model, prompt, schema, seat):
+        if "searches" in schema.model_fields:
+            return json.dumps({"searches": ["goats graze"]})
+        order = sorted(
+            (prompt.user.index(each.read), each.tag) for each in shelf.cards() if each.read in prompt.user
+        )
+        shown.extend(tag for _, tag in order[1:])
+        goats = shown.index("Goats do not cause erosion") + 1
+        return json.dumps({"cards": [{"card": n, "why": "It is the goats."} for n in (0, goats, goats, 99)]})
+
+    (found,) = shelf.answers(FOR[0], model="openai:large", calls=Calls(answerer=answerer))
+    assert (found.card.tag, found.why) == (
+        "Goats do not cause erosion",
+        "A model's reading: It is the goats.",
+    )
+    assert FOR[0].tag not in shown
