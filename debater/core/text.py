@@ -11,7 +11,11 @@ _CONTROLS = re.compile(
 )
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
-_SENTENCE_END = re.compile(r"""(?<![.!?])[.!?]+["'”’)\]]*\s+(?=["'“‘(\[]?[A-Z0-9])|\n\s*""")
+NOTE_MARK = r"""(?:(?<=[^\W\d]{3}[.!?])|(?<=[.!?]["”’)])|(?<= \d{4}\.))\d{1,3}"""
+"""A footnote's number, as it is left after a sentence when a page is copied: "in 2021.3 Then"."""
+_SENTENCE_END = re.compile(
+    rf"""(?<![.!?])[.!?]+["'”’)\]]*(?:\s+(?=["'“‘(\[]?[A-Z0-9])|{NOTE_MARK}\s+(?=["“]?[A-Z]))|\n\s*"""
+)
 _ABBREVIATION = re.compile(
     r"(?:\b[A-Z]|\b(?:Mr|Mrs|Ms|Dr|Prof|Sen|Rep|Gov|Gen|St|No|vs?|al|Inc|e\.g|i\.e))\.\s+$"
 )

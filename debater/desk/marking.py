@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from debater.core.cards import Card, Span, covers, merge_spans
 from debater.core.highlighting import with_highlight, with_qualifiers
-from debater.core.text import sentence_spans
+from debater.core.text import NOTE_MARK, sentence_spans
 
 _POINTER = re.compile(r"\W*(\d{1,5})(?:\s*[-–]\s*(\d{1,5}))?\)?\s*(?::(.*))?", re.DOTALL)
+_NOTE_MARK = re.compile(rf"{NOTE_MARK}(?=\s+(?:[\"“]?[A-Z]|$)|$)")
 _FIGURE = r"[$€£]?\d[\d,.]*%?"
 _BOUNDED = re.compile(
     rf"\b(?:up to|as (?:much|many|high|little|few|low) as|at most|nearly|almost|less than) {_FIGURE}"
@@ -25,7 +26,7 @@ def marked(card: Card, pointers: Sequence[str]) -> Card:
     """
     sentences = sentence_spans(card.text)
     pointed = [span for pointer in pointers for span in _spans(card.text, sentences, pointer)]
-    spans = merge_spans(pointed) or card.read_spans
+    spans = merge_spans(piece for span in pointed for piece in _unmarked(card.text, span)) or card.read_spans
     figures = [
         found.span()
         for found in _BOUNDED.finditer(card.text)
@@ -33,6 +34,13 @@ def marked(card: Card, pointers: Sequence[str]) -> Card:
     ]
     honest = with_highlight(card, with_qualifiers(card.text, [*spans, *figures]))
     return card if honest.read == card.read else honest
+
+
+def _unmarked(text: str, span: Span) -> list[Span]:
+    """The stretch, less the footnote numbers that follow its sentences."""
+    marks = [edge for found in _NOTE_MARK.finditer(text, *span) for edge in found.span()]
+    edges = [span[0], *marks, span[1]]
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def _spans(text: str, sentences: list[Span], pointer: str) -> list[Span]:

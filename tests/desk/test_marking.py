@@ -73,3 +73,9 @@ def test_a_cite_that_was_pasted_into_a_long_card_is_not_hidden():
     text = f"{filler}Marsh 19 (Ada Marsh, pilot).\n{filler}The channel is silting up."
     page = whole(Card(tag="Silt", cite="Lind 20", text=text, highlight=[(len(text) - 26, len(text))]))
     assert "Marsh 19 (Ada Marsh, pilot)." in page and page.count("[…]") == 2
+
+
+def test_a_footnotes_number_ends_a_sentence_and_is_not_read():
+    card = Card(tag="", cite="", text="Fares rose 2.5 Percent in 2021.3 Riders left.14 They came back.")
+    assert marked(card, ["2"]).read == "Riders left."
+    assert marked(card, ["1-2"]).read == "Fares rose 2.5 Percent in 2021. Riders left."
