@@ -1,7 +1,9 @@
 """Searching and browsing the library, and adding, syncing and repairing its files."""
 
 import asyncio
+import secrets
 from typing import Any
+from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -14,6 +16,7 @@ from debater.core.text import counted
 from debater.journal.paths import user_path
 from debater.library import Library
 from debater.library.doubts import doubt
+from debater.models import Calls, parse_model
 from debater.web import card_pages
 from debater.web.card_pages import asked_library, own_library
 from debater.web.downloads import download
@@ -22,6 +25,7 @@ from debater.web.pages import page, site_of
 
 SHOWN = 20
 ANSWERS = 10
+KEPT_ANSWERS = 50
 MOST_NAME = 1000
 
 
@@ -49,7 +53,9 @@ def _found(request: Request, library: Library) -> tuple[Card | None, list[tuple[
     query = asked.get("q", "").strip()
     target = library.show(asked["card"]).card if asked.get("card") else None
     if target or (query and asked.get("find") == "answers"):
-        return target, [(each.card, each.why) for each in library.answers(target or query, ANSWERS)]
+        chosen = site_of(request).answers.get(asked.get("read", ""))
+        answers = library.answers(target or query, ANSWERS) if chosen is None else chosen
+        return target, [(each.card, each.why) for each in answers]
     return None, [(card, "") for card in library.search(query, SHOWN)] if query else []
 
 
@@ -64,6 +70,8 @@ def show(request: Request) -> Response:
     library, practice = asked_library(request)
     asked = request.query_params
     target, found = _found(request, library)
+    site, answering = site_of(request), bool(target) or asked.get("find") == "answers"
+    model = parse_model(site.debater) if answering and asked.get("read") not in site.answers else None
     query = asked.get("q", "").strip()
     return page(
         request,
@@ -71,13 +79,26 @@ def show(request: Request) -> Response:
         holds=_holds(own_library(request)),
         query=query,
         target=target,
-        answering=bool(target) or asked.get("find") == "answers",
-        asked={name: asked[name] for name in ("q", "find", "card") if name in asked},
+        answering=answering,
+        asked={name: asked[name] for name in ("q", "find", "card", "read") if name in asked},
+        reader=model.id if model and not model.profile.small else None,
         found=found,
         doubt=doubt,
         practice=practice,
         listing=None if query or target else library.browse(page=_page_number(request)),
     )
+
+
+def ask_model(request: Request) -> Response:
+    """Have the server's model find the answers, and go to them. No link can do this, since it costs money."""
+    library, site, asked = asked_library(request)[0], site_of(request), request.query_params
+    target = library.show(asked["card"]).card if asked.get("card") else asked.get("q", "")
+    calls = Calls(cap=site.cap, answerer=site.answerer, gate=site.gate, playbook=site.book)
+    key = secrets.token_hex(8)
+    site.answers[key] = library.answers(target, ANSWERS, model=site.debater, calls=calls, playbook=site.book)
+    for old in list(site.answers)[:-KEPT_ANSWERS]:
+        site.answers.pop(old, None)
+    return JSONResponse({"go": f"/library?{urlencode({**asked, 'find': 'answers', 'read': key})}"})
 
 
 def browse(request: Request) -> Response:
@@ -141,6 +162,7 @@ async def _done(library: Library, **said: Any) -> Response:
 ROUTES = [
     Route("/library", show),
     Route("/library", add, methods=["POST"]),
+    Route("/library/answers", ask_model, methods=["POST"]),
     Route("/library/browse", browse),
     Route("/library/cards.docx", for_word),
     Route("/library/sync", sync, methods=["POST"]),

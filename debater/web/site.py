@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.journal import Playbook, home
 from debater.models import Answerer, Gate, default_debater, default_judge, parse_model
 from debater.models.names import offered
+
+if TYPE_CHECKING:
+    from debater.library import Answer
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,11 @@ class Site:
     @cached_property
     def gate(self) -> Gate:
         return Gate(self.total_cap, option="--total-cap")
+
+    @cached_property
+    def answers(self) -> "dict[str, list[Answer]]":
+        """The last few sets of answers that a model chose, so that showing one again costs nothing."""
+        return {}
 
     @property
     def book(self) -> Playbook:

@@ -119,3 +119,16 @@ def test_a_coach_tries_a_sync_then_syncs_and_removes_the_source(page, client, tm
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Remove this source").click()
     page.get_by_text("You have no cards of your own").wait_for()
+
+
+def test_a_model_looks_for_answers_only_when_asked_and_once(client, mock):
+    choice = {"cards": [{"card": 1, "why": "It <b>denies</b> it."}]}
+    mock.answer = lambda request: {"searches": ["buses"]} if request.name == "Searches" else choice
+    offer = html.fromstring(client.get("/library?in=practice&find=answers&q=village+buses+pay").text)
+    assert not mock.requests
+    (address,) = offer.xpath("//button[contains(@data-post, '/library/answers')]/@data-post")
+    shown = client.post(address, json={}).json()["go"]
+    for _ in range(2):
+        reasons = html.fromstring(client.get(shown).text).xpath("//p[@class='why']/text()")
+        assert reasons == ["A model's reading: It <b>denies</b> it."]
+    assert len(mock.requests) == 2

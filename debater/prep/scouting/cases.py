@@ -33,7 +33,7 @@ _STANCE = re.compile(r"\b(?:i|we)(?: \w+)? (?:(affirm)|negate)\b", re.I)
 _VALUES = re.compile(
     r"\bcriterion\b|\b(?:my|the) (?:value|standard) (?:\w+ )?(?:is|will be)\b|\bI value\b", re.I
 )
-_RESOLUTION = re.compile(r"\bresolved ?:.{10,400}", re.I)
+_RESOLUTION = re.compile(r"(?:\b(?=resolved ?:)|^\W*(?:resolution|motion|topic) ?: *)(.{10,400})", re.I)
 _PRO_OR_CON = re.compile(r" (?:pro|con|pf) ")
 
 
@@ -73,7 +73,7 @@ def read_case(
 
 def _stated(lines: Sequence[TextLine]) -> str:
     found = (_RESOLUTION.search(line.text) for line in lines if not line.card)
-    return next((one_line(sentences(each[0])[0]) for each in found if each), "")
+    return next((one_line(sentences(each[1])[0]) for each in found if each), "")
 
 
 def _flowed(lines: Sequence[TextLine], format: Format, slot: Slot, wpm: int, kinds: Kinds) -> Speech:
