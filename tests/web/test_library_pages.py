@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from lxml import html
 
 from debater.library import Library
 from debater.library.answers import Answer
