@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
 
 from debater.core.cards import Card
 from debater.core.flow import Flow
@@ -11,7 +11,7 @@ from debater.core.formats import Slot
 from debater.core.moves import PLAN, Move
 from debater.core.positions import Position, PositionKind
 from debater.core.speeches import Speech
-from debater.core.text import count_words
+from debater.core.text import count_words, sentence_spans
 from debater.reading.lines import TAG, TextLine
 from debater.reading.sheets import POLICY, OpenHeading, Sheets
 from debater.reading.signposts import Signpost, read_heading, read_lead, without_slots
@@ -52,8 +52,8 @@ def on_sheets(
     lines: Sequence[TextLine], slot: Slot, flow: Flow, kinds: Mapping[str, PositionKind]
 ) -> tuple[list[Passage], list[Position]]:
     """A speech's passages on their sheets, and the sheets that it opens."""
-    lines = [line for line in lines if not line.is_note]
     sheets = Sheets(slot, flow, kinds)
+    lines = [piece for line in lines if not line.is_note for piece in _cut_at_names(line, sheets)]
     awaits_plan = flow.format.plans and not slot.answers
     placed: list[Passage] = []
     headings: list[OpenHeading] = []
@@ -73,10 +73,11 @@ def on_sheets(
             continue
         written = [each for each in headings if each.level < _LEAD_LEVEL]
         is_free = not any(each.sheet for each in written)
-        if lead and is_free and (sheet := sheets.for_lead(lead[0], lines[at : at + 3])):
+        sheet, is_alone = _turned_to(lines[at : at + 3], lead, sheets) if is_free else (None, False)
+        if sheet:
             # Only a signpost on its own is a heading: words after it belong to that passage alone.
-            headings = [*written, OpenHeading(_LEAD_LEVEL, line.text if lead[1] else "", sheet)]
-            if lead[1] and not line.card and at + 1 < len(lines):
+            headings = [*written, OpenHeading(_LEAD_LEVEL, line.text if is_alone else "", sheet)]
+            if is_alone and not line.card and at + 1 < len(lines):
                 said.append(line.text)
                 continue
         if _is_caption(line, lead, lines[at + 1 : at + 2]):
@@ -92,6 +93,25 @@ def on_sheets(
     if rest := _joined(said):
         placed.append(Passage(TextLine(rest), sheets.use(sheets.current or sheets.case())))
     return placed, list(sheets.opened.values())
+
+
+def _cut_at_names(line: TextLine, sheets: Sheets) -> list[TextLine]:
+    """A passage of prose, cut before each sentence that turns to a sheet by its name alone."""
+    if line.level or line.card or line.heard or not sheets.flow.positions:
+        return [line]
+    spans = sentence_spans(line.text)[1:]
+    cuts = [0, *(start for start, end in spans if sheets.called(line.text[start:end])), len(line.text)]
+    return [replace(line, text=line.text[start:end].strip()) for start, end in pairwise(cuts)]
+
+
+def _turned_to(
+    lines: Sequence[TextLine], lead: tuple[Signpost, bool] | None, sheets: Sheets
+) -> tuple[Position | None, bool]:
+    """The sheet that the first line's opening words turn to, and whether it says no more than that."""
+    if lead and (sheet := sheets.for_lead(lead[0], lines)):
+        return sheet, lead[1]
+    text = lines[0].text
+    return sheets.called(text) or sheets.announced(lines), not re.search(r"[.:–—]\W*\w| - ", text)
 
 
 def is_plan(line: TextLine, block: str) -> bool:

@@ -175,7 +175,8 @@ class Column:
         move = move.but(part=label if part or label == WEIGHING else "")
         if pointer.act == "retract" and ours:
             return move.but(act="retract", target=ours[0])
-        if pointer.act == "extend" and ours:
+        # An answer to a speech that is missing can only be flowed from the move that it defends.
+        if ours and (pointer.act == "extend" or (self._has_gaps and not theirs)):
             carried = move.part or ("" if own[0].is_proposal else own[0].part)
             return move.but(act="extend", part=carried, target=ours[0], keeps=ours[1:], also=theirs)
         act: Act = pointer.act if theirs and pointer.act in ("why", "concede") else "argue"

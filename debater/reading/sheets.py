@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 
 from debater.core.flow import Flow
 from debater.core.formats import Slot
 from debater.core.positions import Position, PositionKind
-from debater.core.stems import stems
+from debater.core.stems import STOPWORDS, stems
 from debater.reading.cues import first_cued, sheet_words
-from debater.reading.likeness import closest
+from debater.reading.likeness import Candidates, closest
 from debater.reading.lines import TextLine
-from debater.reading.signposts import Signpost, read_lead
+from debater.reading.signposts import Signpost, read_bare_name, read_heading, read_lead
 
 CASE = "Case"
 _NO_KIND = PositionKind(name="", title="", parts=(), answers=())
@@ -39,6 +40,7 @@ class Sheets:
         self.slot, self.flow, self.kinds = slot, flow, kinds
         self.opened: dict[str, Position] = {}
         self.current: Position | None = None
+        self._numbers_sheets = False
         self._in_format = {kind for each in flow.format.slots for kind in each.opens}
         self._kind_words = stems(" ".join(sheet_words(kinds)))
         self._plain = self._first_kind(lambda kind: kind.plain)
@@ -48,6 +50,10 @@ class Sheets:
         self.contents = {
             name: " ".join((name, *(move.spoken for move in flow.sheet(name)))) for name in flow.positions
         }
+
+    @cached_property
+    def _all(self) -> Candidates:
+        return Candidates(self.contents)
 
     def use(self, sheet: Position) -> str:
         """Turn to the sheet, opening it if it is new, and give its name."""
@@ -111,6 +117,11 @@ class Sheets:
     def for_lead(self, post: Signpost, lines: Sequence[TextLine]) -> Position | None:
         """The sheet that a signpost at the start of a passage names, or None to stay on the current one."""
         named = self._traits(post.kind)
+        self._numbers_sheets |= bool(post.number)
+        # On a counterplan, "Solvency:" is its next step and not a turn to the case.
+        is_opening = self.current and self.current.name in self.opened and not post.answers
+        if is_opening and self.current and self._traits(self.current.kind).part(post.name.casefold()):
+            return self.current
         text = " ".join(line.spoken for line in lines)
         if self.slot.task == "build" and not post.answers:
             if not post.kind and self.slot.answers:
@@ -133,6 +144,35 @@ class Sheets:
             return self.flow.positions.get(closest(text, theirs) or "")
         is_new = named.any_speech or (post.answers and named.off_case)
         return self._new(post, theirs=post.answers) if is_new else None
+
+    def called(self, text: str) -> Position | None:
+        """The sheet on the flow whose name alone begins the text, with or without its kind."""
+        name, _ = read_bare_name(text) or ("", False)
+        said = stems(name)
+        if not (wanted := said - self._kind_words):
+            return None
+        # "Cost." may be one answer among many, where "Cost Overruns." is only ever a sheet.
+        may_be_short = name.istitle() and not read_heading(name, self.kinds).part
+        found = [
+            each
+            for each in self.flow.positions.values()
+            if wanted == (own := stems(each.name) - self._kind_words) or (may_be_short and wanted < own)
+        ]
+        exact = [each for each in found if stems(each.name) == said] or found
+        return exact[0] if len(exact) == 1 else None
+
+    def announced(self, lines: Sequence[TextLine]) -> Position | None:
+        """The new sheet that a constructive turns to with words such as "Next, Harbour Jobs."."""
+        name, is_led = read_bare_name(lines[0].text) or ("", False)
+        is_title = is_led and all(word[0].isupper() for word in name.split() if word not in STOPWORDS)
+        if not (self.slot.task == "build" and is_title and stems(name)):
+            return None
+        # Within "Contention 1", words such as "First, Russia." begin a subpoint.
+        if self._numbers_sheets or read_heading(name, self.kinds).part:
+            return None
+        runs_off = self.slot.answers and self._plain_off_case in self.slot.opens
+        kind = (self.kind_shown(lines) or self._plain_off_case) if runs_off else ""
+        return self.opened.get(name) or self._new(Signpost(name, kind))
 
     def _named(self, post: Signpost, text: str) -> Position | None:
         """The sheet that a signpost names: by its words, else by its number, else by its kind."""
@@ -176,7 +216,7 @@ class Sheets:
 
     def unmarked(self, line: TextLine) -> Position:
         """The sheet for a passage under no heading: the one that it is plainly about, else the last used."""
-        if self.slot.answers and (like := closest(line.spoken, self.contents, 0.08 if self.current else 0)):
+        if self.slot.answers and (like := self._all.closest(line.spoken, 0.08 if self.current else 0)):
             return self.flow.positions[like]
         return self.current or self.case()
 

@@ -25,6 +25,11 @@ _PART = re.compile(
 )
 _WORD = re.compile(r"(?<![\w'’/])[^\W\d]+(?![\w/])")
 _LEAD = re.compile(r"(.{1,70}?)(?:[.:!;](?:\s|$)|\s?[–—]|\s-\s|-{2,}|$)")
+_BARE_NAME = re.compile(
+    r"\W{0,4}(?P<lead>(?:(?:first|second|third|next|now|then|last|lastly|finally|and)\b,? ){0,2})(?:the )?"
+    r"(?P<name>[\w'’&/-]{1,30}(?: [\w'’&/-]{1,30}){0,4})\**(?:[.:]\**(?:\s|$)| ?[–—]| - |$)",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -124,6 +129,12 @@ def read_lead(text: str, kinds: Kinds) -> tuple[Signpost, bool] | None:
         r"\b(?:no|not|extend|kick|concede|drop\w*|outweighs?|turns?|solves?|vote|perm)\b", phrase, re.I
     )
     return (post, alone) if (ends or begins or announced) and not verb else None
+
+
+def read_bare_name(text: str) -> tuple[str, bool] | None:
+    """The few words that a passage begins with, as "Shipyard." or "Next, Shipyard:", and if one leads in."""
+    found = _BARE_NAME.match(text)
+    return (found["name"].strip(), bool(found["lead"])) if found else None
 
 
 def _opens(kinds: Kinds) -> re.Pattern[str]:
