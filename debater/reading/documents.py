@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.reading.labels import read_label
-from debater.reading.lines import TextLine, lines_of_file
+from debater.reading.lines import TextLine, lines_of_file, numbered
 from debater.reading.sections import labels_of
 
 SUFFIXES = {".docx", ".docm", ".txt", ".md", ".markdown"}
@@ -50,7 +51,7 @@ def lines_of_documents(files: Sequence[Path], format: Format | None) -> tuple[li
             notes.append(
                 f'Skipped {path.name}: no heading says which speech it is. Name the file as in "2AC".'
             )
-    return lines, notes
+    return numbered(lines), notes
 
 
 def label_in_name(path: Path, format: Format | None) -> str:
@@ -69,4 +70,4 @@ def _is_coded(name: str, format: Format | None) -> bool:
 
 
 def _below(line: TextLine) -> TextLine:
-    return TextLine(line.text, 2) if line.level == 1 else line
+    return replace(line, level=2) if line.level == 1 else line

@@ -33,6 +33,7 @@ class Label:
 _AFF = r"aff(?:irmative)?|pro(?:position|ponent)?|prop|gov(?:ernment)?|instigator"
 _NEG = r"neg(?:ative)?|con(?:tra)?|opp(?:osition|onent)?|contender"
 _SIDE = rf"(?:(?P<aff>{_AFF})|{_NEG})"
+SIDE_WORD = re.compile(rf"(?<![a-z])(?:{_AFF}|{_NEG})(?![a-z])", re.I)
 _COUNT = r"(?:first|second|third|1st|2nd|3rd|one|two|[1-9])"
 _STAGE = r"constructive|case|rebutt?all?|summary|final focus|focus|ff|opening|closing|conclusion|reply"
 _CODE = re.compile(r"(?P<count>[12]|one |two )? ?(?P<side>[an]) ?(?P<stage>[cr])")
@@ -73,6 +74,18 @@ _STAGES = {
     "ff": "focus",
 }
 _LONGEST = 110
+_URGES = {
+    Side.AFF: re.compile(
+        r"\b(?:vote (?:for (?:the )?)?(?:aff(?:irmative)?|pro)\b|(?:i|we)(?: \w+ly)? affirm"
+        r"|(?:affirmative|aff|pro) ballot|our plan)",
+        re.I,
+    ),
+    Side.NEG: re.compile(
+        r"\b(?:vote (?:for (?:the )?)?(?:neg(?:ative)?|con)\b|(?:i|we)(?: \w+ly)? negate"
+        r"|(?:negative|neg|con) ballot|their plan)",
+        re.I,
+    ),
+}
 
 
 def read_label(line: str, format: Format | None = None, heading: bool = False) -> Label | None:
@@ -95,6 +108,12 @@ def read_label(line: str, format: Format | None = None, heading: bool = False) -
     return None
 
 
+def sides_urged(text: str) -> list[Side]:
+    """The sides that some words speak for, as "we negate" does, in the order that they first do."""
+    found = {side: said.start() for side, words in _URGES.items() if (said := words.search(text))}
+    return sorted(found, key=found.__getitem__)
+
+
 def slot_for(label: Label, format: Format) -> Slot | None:
     """The one speech of the format that a label names."""
     if label.name:
@@ -115,7 +134,7 @@ def _is_name_or_time(rest: str, label: Label) -> bool:
     """Whether what follows a colon is more label, as in "1AC: Jane Doe (8:00)", and not a short speech."""
     words = re.findall(r"[^\W\d]+", _TIME.sub("", rest))
     named = len(words) <= 5 and all(word[0].isupper() for word in words) and not rest.endswith(tuple(".?!"))
-    return named and (bool(label.stage) or not words)
+    return named and (bool(label.stage and words) or not re.search(r"[^\W_]", _TIME.sub("", rest)))
 
 
 def _whole(text: str, format: Format | None, heading: bool = False) -> Label | None:

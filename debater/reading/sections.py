@@ -7,10 +7,13 @@ from dataclasses import dataclass, field, replace
 
 from debater.core.formats import Format, Slot
 from debater.core.positions import Kinds
+from debater.core.sides import Side
 from debater.core.text import count_words
 from debater.reading.cues import any_of, sheet_words
-from debater.reading.labels import Label, read_label, slot_for
-from debater.reading.lines import TextLine, has_words
+from debater.reading.labels import Label, read_label, sides_urged, slot_for
+from debater.reading.layout import not_a_label
+from debater.reading.lines import TAG, TextLine, has_words
+from debater.reading.resolutions import heading_lines
 
 SPEAKER = re.compile(r"[*_]*(?P<name>[^\W_][\w .'’()-]{0,30}?)[*_]*:[*_]*\s+(?P<words>.+)")
 """A line that begins with who is talking."""
@@ -62,8 +65,13 @@ def _is_mid_sentence(lines: Sequence[TextLine], at: int) -> bool:
     return text[0].islower() or text.endswith((".", ",")) or (goes_on and not before.islower())
 
 
-def split_by_names(lines: Sequence[TextLine], formats: Sequence[Format], kinds: Kinds) -> Split | None:
-    """The speeches of a transcript whose labels name a format's slots, in the format that fits best."""
+def split_by_names(
+    lines: Sequence[TextLine], formats: Sequence[Format], kinds: Kinds, owner: Side | None = None
+) -> Split | None:
+    """The speeches of a transcript whose labels name a format's slots, in the format that fits best.
+
+    `owner` is the side that the file's name gives.
+    """
     labels = labels_of(lines, formats[0] if len(formats) == 1 else None)
     coded = any(label.is_coded or label.stage == "crossfire" for label in labels.values())
     bare = [label for label in labels.values() if label.side and not label.stage and not label.name]
@@ -85,11 +93,35 @@ def split_by_names(lines: Sequence[TextLine], formats: Sequence[Format], kinds: 
     has_cx = any(label.kind == "cx" for label in labels.values())
     if not starts or (len(bare) > 2 * len(starts) and not has_cx and len(set(starts.values())) < 2):
         return None
-    split = _with_opening(cut_at(lines, labels, starts, format, kinds))
+    stray = _strays(lines, labels, starts, owner)
+    starts = {at: slot for at, slot in starts.items() if at not in stray}
+    split = _with_opening(cut_at(lines, labels, starts, format, kinds), owner)
+    split.guesses += [not_a_label(lines[at]) for at in stray[:3]]
     first = starts[min(starts)]
     if first.side is not format.slots[0].side and not first.answers and len(set(starts.values())) > 1:
-        return _other_side_first(split)
+        return other_side_first(split)
     return split
+
+
+def _strays(
+    lines: Sequence[TextLine], labels: dict[int, Label], starts: dict[int, Slot], owner: Side | None
+) -> list[int]:
+    """The starts that only mention a speech, as a block "1AC---Grid" does in the negative's document."""
+    if any(line.card for line in lines):
+        owner = owner or starts[min(starts)].side
+        ours = [at for at, slot in starts.items() if slot.side is owner]
+        theirs = [at for at in starts if at not in ours]
+        lowest = max((lines[at].level or TAG + 1 for at in ours), default=TAG + 1)
+        is_bare = any(not (labels[at].extra or labels[at].speech) for at in ours)
+
+        def is_block(at: int) -> bool:
+            is_titled = bool(labels[at].extra or labels[at].speech)
+            return (lines[at].level or TAG + 1) > lowest or (is_bare and is_titled)
+
+        return theirs if all(map(is_block, theirs)) else []
+    alone = [at for at in starts if not labels[at].speech]
+    # Between two labels, one of another style is the speech that is due. After the last, nothing is due.
+    return [at for at in starts if at > alone[-1]] if len(alone) > max(1, len(starts) / 2) else []
 
 
 def _starts(lines: Sequence[TextLine], labels: dict[int, Label], format: Format) -> dict[int, Slot]:
@@ -142,7 +174,7 @@ def cut_at(
         label = labels.get(at)
         is_nested = 0 < level < line.level
         if label and at in starts:
-            section = sections.setdefault(starts[at], Section(starts[at]))
+            section = sections.setdefault(starts[at], Section(starts[at], label=line))
             into, level = section.lines, line.level
             if label.speech:
                 into.append(replace(line, text=label.speech, level=0, runs_on=line.runs_on and bool(into)))
@@ -154,9 +186,10 @@ def cut_at(
                 into.append(replace(line, text=label.extra))
         elif label and section and label.kind == "cx" and not (label.speech and "?" not in label.speech):
             into = section.questions
-            into += [TextLine(label.speech)] if label.speech else []
+            into += [TextLine(label.speech, number=line.number)] if label.speech else []
         elif label and section and label.kind == "decision" and at > max(starts) and not is_nested:
             split.notes.append(f'The part from "{line.text[:40]}" on is a decision, and is left out.')
+            split.left_out.append(list(lines[at:]))
             break
         elif label and label.kind == "aside" and not is_nested and not line.text.endswith(("end.", "End.")):
             split.notes += [f'Left out as no part of a speech: "{line.text[:60]}".'] if label.speech else []
@@ -173,24 +206,32 @@ def _is_public_forum(lines: Sequence[TextLine]) -> bool:
     return bool(told and any(line.card for line in lines) and not re.search(r"\bplan\b", tags, re.I))
 
 
-def _with_opening(split: Split) -> Split:
+def _with_opening(split: Split, owner: Side | None) -> Split:
     """People often leave the first speech unlabelled, and head only those after it."""
-    said = [line for line in split.preamble if not line.is_heading]
+    top = heading_lines(split.preamble)
+    title, opening = split.preamble[:top], split.preamble[top:]
+    said = [line for line in opening if not line.is_heading]
+    text = " ".join(line.text for line in said)
+    urged = sides_urged(text)
     if not split.sections or not (
-        any(line.card for line in said) or count_words(" ".join(line.text for line in said)) > 150
+        any(line.card for line in said) or count_words(text) > (25 if urged else 150)
     ):
         return split
+    first = split.sections[0]
     sides = {section.slot.side for section in split.sections}
-    earlier = split.format.slots[: split.format.slots.index(split.sections[0].slot)]
-    slot = next((each for each in earlier if each.side in sides), None)
-    if slot is None and any(line.card for line in said) and len(sides) == 1:
-        split.sections[0].lines[:0] = split.preamble
-        return replace(split, preamble=[])
-    if not earlier:
+    is_document = any(line.card for line in (*said, *first.lines))
+    is_own = len(sides) == 1 and (urged[0] in sides if urged else is_document or owner in sides)
+    earlier = split.format.slots[: split.format.slots.index(first.slot)]
+    fitting = (each for each in earlier if each.side in (urged[:1] or sides))
+    slot = next(fitting, None if is_own else next(iter(earlier), None))
+    if slot is None and is_own:
+        whole = replace(first, lines=[*opening, *first.lines], label=None)
+        return replace(split, sections=[whole, *split.sections[1:]], preamble=title)
+    if slot is None:
         return split
-    slot = slot or earlier[0]
-    note = f"The part before the first label is taken as the {slot.name}."
-    return Split(split.format, [Section(slot, split.preamble), *split.sections], [], [*split.notes, note])
+    guess = f"The part before the first label is taken as the {slot.name}."
+    sections = [Section(slot, opening), *split.sections]
+    return replace(split, sections=sections, preamble=title, guesses=[guess], unclear=not is_own)
 
 
 def _says(section: Section) -> bool:
@@ -201,7 +242,7 @@ def _names_a_position(extra: str, kinds: Kinds) -> bool:
     return bool(re.search(rf"\b{any_of(sheet_words(kinds))}s?\b", extra, re.I))
 
 
-def _other_side_first(split: Split) -> Split:
+def other_side_first(split: Split) -> Split:
     """Public Forum's coin flip can put the con first in every pair of speeches."""
     slots = split.format.slots
     pairs = list(zip(slots[::2], slots[1::2], strict=False))

@@ -1,18 +1,18 @@
 """A proposed split for a round with no labels, from pauses and what debaters say as they rise and sit."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from debater.core.errors import InputError
 from debater.core.formats import Format, Slot
 from debater.core.positions import Kinds
 from debater.core.sides import Side
 from debater.core.text import count_words, sentences
+from debater.reading.labels import sides_urged
 from debater.reading.lines import TextLine
 from debater.reading.plain import plain_format
+from debater.reading.resolutions import heading_lines
 from debater.reading.sections import Section, Split
 
 _DEBATE = re.compile(
@@ -31,41 +31,39 @@ _SITS = re.compile(
     r"|ballot\W*$|no further questions|that'?s time)",
     re.I,
 )
-_FOR = {
-    Side.AFF: re.compile(
-        r"\b(?:vote (?:aff|pro)|(?:i|we) affirm|(?:affirmative|aff|pro) ballot|our plan)", re.I
-    ),
-    Side.NEG: re.compile(
-        r"\b(?:vote (?:neg|con)|(?:i|we) negate|(?:negative|neg|con) ballot|their plan)", re.I
-    ),
-}
 _EVENTS = {
     "public-forum": r"final focus|crossfire",
     "lincoln-douglas": r"value criterion|my criterion|my value",
     "hs-policy": r"\b(?:[12][an][cr]|counterplan|disad\w*|topicality|solvency|the plan)\b",
 }
 _SHORTEST = 25
+_ONE_BREATH = 250
+"""A paragraph of more words than this may hold more than one speech."""
+
+
+def is_debate(lines: Sequence[TextLine]) -> bool:
+    """Whether some unlabelled text has enough of debaters' words in it to be worth a guess."""
+    text = " ".join(line.spoken for line in lines)
+    terms = {term.casefold() for term in _DEBATE.findall(text)}
+    return any(line.slot for line in lines) or (len(terms) >= 3 and count_words(text) >= 2 * _SHORTEST)
 
 
 def propose_split(
     lines: Sequence[TextLine], format: Format | None, formats: Mapping[str, Format], kinds: Kinds
 ) -> Split:
-    """A guess at where the speeches are. Text that does not read as a debate is an error."""
+    """A guess at where the speeches are."""
+    preamble, lines = list(lines[: (top := heading_lines(lines))]), lines[top:]
     text = " ".join(line.spoken for line in lines)
-    terms = {term.casefold() for term in _DEBATE.findall(text)}
-    if not any(line.slot for line in lines) and (len(terms) < 3 or count_words(text) < 2 * _SHORTEST):
-        raise InputError(
-            "This does not read as a debate: no speeches were found. Put a label such as "
-            '"1AC" or "PRO:" on a line before each speech.'
-        )
     event = next((name for name, words in _EVENTS.items() if re.search(words, text, re.I)), "")
     format = format or formats.get(event)
     lines = [piece for line in lines for piece in _at_sentences(line)]
-    starts = _boundaries(lines, format)
+    urged = sides_urged(text)
+    starts = _boundaries(lines, format, is_one_sided=len(urged) == 1)
     stretches = [list(lines[start:end]) for start, end in pairwise([0, *starts, len(lines)])]
     if format is None:
         speeches = sum(not _is_questions(stretch) for stretch in stretches) or 1
-        format = plain_format([Side.NEG if turn % 2 else Side.AFF for turn in range(speeches)], kinds)
+        first = next(iter(sides_urged(" ".join(line.spoken for line in stretches[0]))), Side.AFF)
+        format = plain_format([first.opponent if turn % 2 else first for turn in range(speeches)], kinds)
     sections: list[Section] = []
     for stretch in stretches:
         done = format.slots.index(sections[-1].slot) + 1 if sections else 0
@@ -76,34 +74,43 @@ def propose_split(
             sections.append(Section(slot, stretch))
         else:
             sections[-1].lines += stretch
-    begins = "; ".join(f'{each.slot.name} at "{" ".join(_opening(each.lines)[:7])}"' for each in sections)
-    return Split(format, sections, notes=[f"No speech is labelled, so this split is a guess: {begins}."])
+    guess = "No speech is labelled, so where each begins is a guess from pauses and phrases."
+    return Split(format, sections, preamble, guesses=[guess], unclear=True)
 
 
-def one_speech(lines: Sequence[TextLine], side: Side | None, format: Format) -> Split:
-    """A speech document with no label, as the first speech of its side."""
-    tags = " ".join(line.text for line in lines)
-    sides = [line.card.origin.side for line in lines if line.card and line.card.origin.side]
-    sides += [each for each, words in _FOR.items() if words.search(tags)]
-    side = side or next(iter(sides), Side.AFF)
-    slot = next((slot for slot in format.slots if slot.side is side), format.slots[0])
-    note = f"No speech is labelled, so the whole document is taken as the {slot.name}."
-    return Split(format, [Section(slot, list(lines))], notes=[note])
+def whose_document(lines: Sequence[TextLine], owner: Side | None, *, is_word: bool) -> list[Side]:
+    """The sides that an unlabelled file could be the own document of, likeliest first; none for a round.
+
+    `owner` is the side that the file's name gives.
+    """
+    urged = sides_urged(" ".join(line.text for line in lines))
+    carded = [line.card for line in lines if line.card and not line.slot]
+    is_laid_out = is_word and (owner or len(urged) == 1 or any(line.level for line in lines))
+    if not carded and (len(urged) > 1 or not (is_laid_out or (owner and urged == [owner]))):
+        return []
+    shown = [owner, *(card.origin.side for card in carded), *urged]
+    return list(dict.fromkeys(filter(None, shown))) or list(Side)
 
 
-def _opening(lines: Sequence[TextLine]) -> list[str]:
-    return " ".join(line.spoken for line in lines[:5] if not line.is_heading).split()
+def one_speech(lines: Sequence[TextLine], sides: Sequence[Side], format: Format) -> Split:
+    """A team's own document with no label, as the first speech of the likeliest side."""
+    slot = next((slot for slot in format.slots if slot.side is sides[0]), format.slots[0])
+    guess = f"No speech is labelled, so the whole document is taken as the {slot.name}."
+    return Split(format, [Section(slot, list(lines))], guesses=[guess])
 
 
 def _at_sentences(line: TextLine) -> list[TextLine]:
     """One long paragraph may hold several speeches."""
-    if line.level or line.heard or count_words(line.text) < 400:
+    if line.level or line.heard or count_words(line.text) < _ONE_BREATH:
         return [line]
     first, *rest = sentences(line.text)
-    return [replace(line, text=first), *(TextLine(sentence, runs_on=True) for sentence in rest)]
+    return [
+        replace(line, text=first),
+        *(TextLine(sentence, runs_on=True, number=line.number) for sentence in rest),
+    ]
 
 
-def _boundaries(lines: Sequence[TextLine], format: Format | None) -> list[int]:
+def _boundaries(lines: Sequence[TextLine], format: Format | None, is_one_sided: bool) -> list[int]:
     before = [0, *accumulate(count_words(line.spoken) for line in lines)]
     strength = {
         at: min(lines[at].pause / 8, 3)
@@ -129,12 +136,8 @@ def _boundaries(lines: Sequence[TextLine], format: Format | None) -> list[int]:
     if chosen or pinned:
         return sorted(chosen)
     paragraphs = [at for at in strength if not lines[at].runs_on and not lines[at - 1].is_heading]
-    if 0 < len(paragraphs) < (len(format.slots) if format else 10):
-        return paragraphs
-    # Nothing marks a change of speaker, so share the words out by the clock.
-    seconds = [slot.seconds for slot in format.slots] if format else [1, 1]
-    shares = (before[-1] * passed / sum(seconds) for passed in accumulate(seconds[:-1]))
-    return sorted({bisect_left(before, share) for share in shares} & strength.keys())
+    is_one_each = not is_one_sided and len(paragraphs) < (len(format.slots) if format else 10)
+    return paragraphs if is_one_each else []
 
 
 def _is_questions(stretch: Sequence[TextLine]) -> bool:
@@ -150,7 +153,7 @@ def _slot(
     if pinned:
         return pinned if pinned in left else None
     text = " ".join(line.spoken for line in stretch)
-    asked = [side for side, words in _FOR.items() if words.search(text)]
+    asked = sides_urged(text)
     if not left or len(asked) != 1 or left[0].side in asked:
         return left[0] if left else None
     return None if last else next((slot for slot in left if slot.side in asked), left[0])
