@@ -1,5 +1,6 @@
 """Taking blocks: whatever a draft holds, those that fit are in the speech as written, and no others."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from debater.desk.routes import MOST_NEW
 
 _RETYPED = 0.6
 """A writer's line that shares more than this of its words with a block's is that line again."""
+_AFTER_A_NAME = r"[’']s\b| [’']?\d| (?:card|ev|evidence|says|shows|finds|proves|explains|concludes|warns)\b"
 
 
 def with_blocks(desk: Desk, draft: Sheets, picks: Sequence[Pick] = ()) -> tuple[Sheets, list[str]]:
@@ -107,18 +109,33 @@ def _replies(desk: Desk, own: Sheets, picks: Sequence[Pick]) -> list[TakenBlock]
     said = {block.id: pick for pick in picks if (block := desk.block(pick.number)) and not pick.declined}
     sheets = [name for name in duties.open_sheets(desk) if _is_taken(desk, own, desk.flow.positions[name])]
     readings, seen = [], list(desk.round.cards)
+    written = [line.card for lines in own.values() for line in lines if line.card]
     for reply in desk.fitting.replies:
         pick = said.get(reply.block.id)
         pick = pick if pick and pick.sheet.name in reply.sheets and pick.sheet.name in sheets else None
         name = pick.sheet.name if pick else reply.sheets[0] if reply.is_due else ""
         if name in sheets:
             position = desk.flow.positions[name]
-            lines = _unread(desk, reply.block, position, seen)
+            lines = _grounded(desk, _unread(desk, reply.block, position, seen), [*seen, *written])
             on = (*reply.answers, *(pick.on if pick else ()))
             moves = aimed(desk, reply.block, position, [line.move for line in lines], on)
             lines = [replace(line, move=move) for line, move in zip(lines, moves, strict=True)]
             readings.append(TakenBlock(reply.block, position, lines, pick))
     return readings
+
+
+def _grounded(desk: Desk, lines: list[Line], read: Sequence[Card]) -> list[Line]:
+    """The lines, less analytics that cite a card of our files which the judge has not heard."""
+    filed = {card.author for block in desk.files.blocks for card in block.cards} if desk.files else set()
+    heard = " ".join([*(card.author for card in read), *(speech.text for speech in desk.round.speeches)])
+    unheard = [name for name in filed if name and name not in heard]
+    return [line for line in lines if line.card or not any(_cites(line.move.text, name) for name in unheard)]
+
+
+def _cites(text: str, author: str) -> bool:
+    """At a sentence's start a name may be an everyday word, as in "Price spikes pass"."""
+    name = re.escape(author)
+    return author in text and bool(re.search(rf"[a-z,;] {name}\b|\b{name}(?:{_AFTER_A_NAME})", text))
 
 
 def _is_taken(desk: Desk, own: Sheets, position: Position) -> bool:

@@ -273,3 +273,14 @@ def test_a_debater_who_opens_a_doubtful_card_is_told():
         text=f"{card.text}\nOkafor 19 (Ada, Tidal Review, 2019, https://example.org/tides) More."
     )
     assert doubt(glued) and doubt(glued) in whole(glued)
+
+
+def test_a_block_never_extends_a_card_that_nobody_read(debate):
+    unread, read = (
+        filed_card(tag).author for tag in ("UNRUN Lunar orbit is stable", "The grid is failing now")
+    )
+    extending = f"### 2AC — AT: Budget DA\nExtend {unread} on orbits.\n{read} 24 says that the lights go out."
+    played = debate(aff=AFF.replace("### 2AC — AT: Budget DA", extending))
+    steps(played, 3)
+    assert read in played.round.speech("2AC").text.partition("says that the lights")[0][-20:]
+    assert unread not in played.round.speech("2AC").text
