@@ -1,4 +1,7 @@
-"""Whether a tag claims more than its card says."""
+"""Hints, for whoever writes or reviews a tag, that it may claim more than its card says.
+
+Many true tags draw one, so the audit does not show them to debaters.
+"""
 
 import re
 from functools import lru_cache
@@ -16,12 +19,36 @@ _SHORTEST_ROOT = 5
 _CONTRADICTS = 0.97
 """The entailment model doubts many true tags, so only near certainty counts against one."""
 _NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?(?!\d|\s*[.)—–-]+\s|[AN][CR]\b)")
+_LINES = re.compile(
+    r"\b[12]?[AN][CR](?:\.| ?#| numbers? | )\d{1,2}(?:(?:,? and |, ?| through |[-–])\d{1,2})*\b(?!%|,\d)"
+)
+"""The numbers of lines on the flow, as in "2AC 16"."""
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
-_NATIONALITY = re.compile("French|Spanish|Polish|Irish|Swiss")
-"""These keep fewer than four letters of their country's name."""
+_OTHER_NAMES = (
+    "Britain|British|United Kingdom|UK|U.K.|England|English",
+    "Dutch|Netherlands|Holland",
+    "Europe|European|EU|E.U.",
+    "China|Chinese|PRC|Beijing",
+    "Russia|Russian|Moscow|Kremlin",
+    "Saudi Arabia|Saudi|Riyadh",
+    "Iran|Iranian|Tehran",
+    "Emirati|UAE|United Arab Emirates",
+    "Pentagon|DOD|DoD|Department of Defense|Defense Department",
+    "France|French",
+    "Spain|Spanish",
+    "Poland|Polish",
+    "Ireland|Irish",
+    "Switzerland|Swiss",
+    "Denmark|Danish",
+    "Finland|Finnish",
+    "Norway|Norwegian",
+    "Belgium|Belgian",
+    "Philippines|Filipino",
+)
+"""Names for one thing that do not begin alike."""
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SPELLED = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())} | {
+SPELLED = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())} | {
     word: str(20 + 10 * value) for value, word in enumerate(_TENS.split())
 }
 _KNOWN = "aff neg affirmative negative plan counterplan america american"
@@ -37,18 +64,27 @@ def doubts(tag: str, card: Card, resolution: str = "", *, stance: bool = True) -
     cite = f"{card.cite} {card.spoken_cite}"
     if numbers := unread_numbers(tag, card):
         found.append(f"the words read do not have {', '.join(numbers)}")
-    known = {word[:4] for word in plain_words(f"{card.text} {cite} {resolution} {_KNOWN}")}
     names = _NAME.findall(tag)
-    places = {word[:2] for word in re.findall(r"\b[A-Z][a-z]{3,}", card.text)}
-    known |= {name.casefold()[:4] for name in names if _NATIONALITY.fullmatch(name) and name[:2] in places}
     # A tag in Title Case has no names that can be told from its other words.
-    if len(names) * 2 < count_words(tag) and (names := [n for n in names if n.casefold()[:4] not in known]):
+    if len(names) * 2 < count_words(tag) and (names := _unnamed(names, f"{card.text} {cite} {resolution}")):
         found.append(f"the card does not name {', '.join(names)}")
     if not _shares_a_word(tag, card.read):
         found.append("it shares no word with the words read")
     if stance and not found and contradicts(_nearest(card, tag), tag):
         found.append("the words read seem to say the opposite")
     return found
+
+
+def _unnamed(names: list[str], text: str) -> list[str]:
+    """The names that a text has in no form: "Fed" is in "FedNow", and "British" in "United Kingdom"."""
+    known = {word[:4] for word in plain_words(f"{text} {_KNOWN}")}
+    missing = [name for name in names if name.casefold()[:4] not in known]
+    return [name for name in missing if not re.search(rf"\b(?:{_forms_of(name)})", text)]
+
+
+def _forms_of(name: str) -> str:
+    others = [each for row in _OTHER_NAMES if name in re.split("[| ]", row) for each in row.split("|")]
+    return "|".join([name, *(rf"{re.escape(each)}(?!\w)" for each in others if name != "United")])
 
 
 def unread_numbers(tag: str, card: Card) -> list[str]:
@@ -87,7 +123,7 @@ def _contradiction(passage: str, claim: str) -> float:
 def _numbers(text: str, spelled: bool) -> set[str]:
     if spelled:
         digits = re.findall(r"\d[\d,]*(?:\.\d+)?", text)
-        digits += [_SPELLED[word] for word in plain_words(text) if word in _SPELLED]
+        digits += [SPELLED[word] for word in plain_words(text) if word in SPELLED]
     else:
-        digits = _NUMBER.findall(text)
+        digits = _NUMBER.findall(_LINES.sub("", text))
     return {number.replace(",", "").lstrip("0") for number in digits}

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import JsonOption, RoundArgument, print_json, tell
+from debater.cli.options import CapOption, JsonOption, PlaybookOption, RoundArgument, print_json, tell
+from debater.core.defaults import DEFAULT_CAP
 
 
 def register(app: typer.Typer) -> None:
@@ -17,18 +18,27 @@ def register(app: typer.Typer) -> None:
 def audit(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A round's folder, or a transcript.")],
     flow: Annotated[bool, typer.Option("--flow", help="Show the flow, with the marks on it.")] = False,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="M", help="A capable model, to hold each tag against its whole card."),
+    ] = None,
+    cap: CapOption = DEFAULT_CAP,
+    playbook: PlaybookOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Report a round's time, drops, repeats and other faults. It calls no provider."""
+    """Report a round's time, drops, repeats and other faults. Only --model calls a provider."""
     from rich.console import Console
 
-    from debater.checks.audit import report
+    from debater.api import auditing
     from debater.cli.reports import show_audit
-    from debater.reading.transcripts import read_transcript
+    from debater.journal import Playbook
     from debater.render import show_flow
+    from debater.render.labels import usage_line
 
-    round = read_transcript(folder).round
-    found = report(round, recheck=True)
+    round = auditing.round_to_audit(folder, Playbook(playbook))
+    found = auditing.audit(round, model, playbook=playbook, cap=cap, notify=tell)
+    if model:
+        tell(usage_line(found.usage))
     if as_json:
         print_json(found.model_dump(mode="json"))
         return

@@ -54,6 +54,9 @@ def show_audit(console: "Console", round: "Round", audit: "Audit") -> None:
                 _say(console, f"  {mark.slot}: {mark.message}")
     if clean := [check for check, count in audit.counts.items() if not count]:
         _say(console, f"\nNone found: {', '.join(clean)}.", "green")
+    _say(console, "\nNot checked", "bold")
+    for note in audit.unchecked:
+        _say(console, f"  {note}")
 
 
 def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attempt]") -> None:

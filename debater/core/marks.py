@@ -18,6 +18,7 @@ Check = Literal[
     "unkicked turn",
     "contradiction",
     "doubtful tag",
+    "skipped qualifier",
     "bare extension",
     "no weighing",
     "broken shell",
@@ -37,3 +38,7 @@ class Mark(Frozen):
     moves: tuple[str, ...] = ()
     position: str = ""
     message: str
+    by: str = ""
+    """The model whose opinion this is; empty if code found it."""
+    sentences: tuple[int, ...] = ()
+    """The sentences of the card that a model points at, counted from 1."""

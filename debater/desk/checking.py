@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from debater.checks.audit import audit_speech
+from debater.checks.audit import advice
 from debater.core.speeches import Speech
 from debater.core.text import count_words
 from debater.desk import clock, duties, routes, shells
@@ -17,8 +17,6 @@ _FULL = 0.94
 """A draft that uses less of its time than this is sent back for more."""
 _FULL_CASE = 0.85
 """A filed case that takes this much of its time is given with nothing added."""
-_HEEDED = {"dropped", "unkicked turn", "contradiction", "bare extension", "no weighing", "block overlap"}
-"""The audit's marks that legality does not already cover."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +97,5 @@ def _advice(desk: Desk, heard: Sheets, speech: Speech) -> list[str]:
     after = desk.round.but(speeches=(*desk.round.speeches, speech))
     return [
         " ".join(numbers.get(word, word) for word in f"{mark.check.capitalize()}: {mark.message}".split())
-        for mark in audit_speech(after, speech, desk.kinds)
-        if mark.check in _HEEDED
+        for mark in advice(after, speech, desk.kinds)
     ]

@@ -1,5 +1,5 @@
-"""The audit: a round's faults, found by code with no provider."""
+"""The audit: a round's faults, found by code, and by a model only where one is asked to read the tags."""
 
-from debater.checks.audit.checks import Audit, audit, audit_speech, report
+from debater.checks.audit.checks import Audit, advice, audit, audit_speech, report, unchecked
 
-__all__ = ["Audit", "audit", "audit_speech", "report"]
+__all__ = ["Audit", "advice", "audit", "audit_speech", "report", "unchecked"]

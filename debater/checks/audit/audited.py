@@ -4,13 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from debater.checks.audit.wording import Words
 from debater.core.flow import Flow
 from debater.core.formats import Slot
 from debater.core.marks import Check, Mark
 from debater.core.moves import SURRENDERS, Move
-from debater.core.positions import Kinds
+from debater.core.positions import Kinds, PositionKind
 from debater.core.rounds import Round
 from debater.core.speeches import Speech, is_threaded
+
+FULL = 0.85
+"""The share of its time that a speech should use."""
 
 
 @dataclass
@@ -20,8 +24,8 @@ class Audited:
     round: Round
     speech: Speech
     kinds: Kinds
-    recheck: bool = False
-    """Put an agent's tags to the entailment model again. That is slow, and they passed it when written."""
+    is_draft: bool = False
+    """Its writer can still add an arrow, so a missing one is a fault even where the words make up for it."""
 
     @property
     def slot(self) -> Slot:
@@ -34,21 +38,68 @@ class Audited:
     @cached_property
     def turn(self) -> list[Speech]:
         """The speeches so far in this one's chance: both of the block's, once both are given."""
-        chance = self.round.flow.chance_of
+        chance = self.before.chance_of
         return [each for each in self.round.speeches if chance(each.slot) == chance(self.speech.slot)]
+
+    @property
+    def partners(self) -> list[Speech]:
+        """The speeches of its turn that came before it."""
+        return self.turn[: [each.slot for each in self.turn].index(self.speech.slot)]
 
     @cached_property
     def after(self) -> Flow:
         return Flow(self.round.format, [*self.round.before(self.turn[0].slot).speeches, *self.turn])
 
-    @property
-    def ends_turn(self) -> bool:
-        return self.round.format.chances[self.after.chance_of(self.speech.slot)][-1] == self.slot
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.after, self.turn)
 
     @property
+    def ends_turn(self) -> bool:
+        return self.round.format.chances[self.before.chance_of(self.speech.slot)][-1] == self.slot
+
+    @cached_property
+    def is_guessed(self) -> bool:
+        """Whether its sheets and arrows were read from a person's words, and so may be wrong."""
+        return not self.is_draft and any(speech.verbatim is not None for speech in self.turn)
+
+    @cached_property
+    def is_timed(self) -> bool:
+        """Whether it was given here at a set speed. Nobody knows how fast a transcript was spoken."""
+        return bool(self.round.settings.aff.model) or any(
+            speech.verbatim is None for speech in self.round.speeches
+        )
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether it has all that was said. A team's speech document leaves out most analytics."""
+        if self.is_timed:
+            return True
+        is_cut = any(card.highlight or card.underline for card in self.speech.cards)
+        is_short = self.speech.seconds < FULL * self.speech.seconds_allowed
+        return len({speech.side for speech in self.round.speeches}) > 1 and not (is_cut and is_short)
+
+    @property
+    def is_next(self) -> bool:
+        """Whether the round has every speech that came before it."""
+        return len(self.before.speeches) == self.round.format.slots.index(self.slot)
+
+    @cached_property
     def is_flowed(self) -> bool:
-        """False for a transcript's speech, whose moves do not say what they answer."""
-        return is_threaded(self.speech)
+        """Whether what it answers can be told."""
+        return self.is_next and is_threaded(self.speech)
+
+    @cached_property
+    def shows_silence(self) -> bool:
+        """Whether what its turn does not say was really not said."""
+        return self.is_flowed and all(Audited(self.round, each, self.kinds).is_whole for each in self.turn)
+
+    def is_plainly(self, move: Move, kind: PositionKind) -> bool:
+        """Whether a move is the kind of answer that it is flowed as. A person has to say that it is."""
+        speech, answer = self.round.speech(move.slot), kind.answer(move.attack)
+        if self.is_draft or (speech and speech.verbatim is None):
+            return True
+        return answer is not None and (answer.is_cued_by(move.text) or answer.is_cued_by(move.signpost))
 
     def mark(self, check: Check, message: str, moves: Iterable[Move] = (), position: str = "") -> Mark:
         moves = list(moves)

@@ -4,6 +4,8 @@ from typing import get_args
 
 from debater.checks.audit import arguments, coverage, evidence
 from debater.checks.audit.audited import Audited
+from debater.checks.audit.overclaims import TagReading
+from debater.core.events import Usage
 from debater.core.frozen import Frozen
 from debater.core.marks import Check, Mark
 from debater.core.positions import Kinds
@@ -24,12 +26,28 @@ _CHECKS = (
     coverage.unkicked_turns,
     arguments.contradictions,
     evidence.doubtful_tags,
+    evidence.skipped_qualifiers,
     arguments.bare_extensions,
     arguments.weighing,
     arguments.broken_shells,
     evidence.misquotations,
     arguments.long_questions,
 )
+_FOR_A_DRAFT = (
+    coverage.drops,
+    coverage.block_overlap,
+    coverage.unkicked_turns,
+    arguments.contradictions,
+    arguments.bare_extensions,
+    arguments.weighing,
+)
+"""The checks that the desk's rules do not already cover."""
+_UNREAD_TAGS = "Code cannot tell whether a tag overstates its card. A capable model can read them (--model)."
+_UNHEARD = "It does not hear a new warrant inside an extension, or a contradiction in different words."
+_GUESSED = (
+    "A person's speech is marked only where its own words bear out the flow, so some faults are missed."
+)
+_PARTIAL = "Speeches or analytics are missing, so nothing is said of what the {} left unsaid."
 
 
 class SpeechFigures(Frozen):
@@ -56,23 +74,37 @@ class Audit(Frozen):
     counts: dict[str, int]
     """How many marks each check made."""
     marks: tuple[Mark, ...]
+    unchecked: tuple[str, ...] = ()
+    """What it does not look for in this round, a sentence each."""
+    model: str = ""
+    """The model that held each tag against its card, if one did."""
+    usage: Usage = Usage()
 
 
-def audit_speech(round: Round, speech: Speech, kinds: Kinds, *, recheck: bool = False) -> list[Mark]:
+def audit_speech(round: Round, speech: Speech, kinds: Kinds) -> list[Mark]:
     """The faults of one of the round's speeches."""
-    audited = Audited(round, speech, kinds, recheck)
+    audited = Audited(round, speech, kinds)
     return [mark for check in _CHECKS for mark in check(audited)]
 
 
-def audit(round: Round, playbook: Playbook | None = None, *, recheck: bool = False) -> list[Mark]:
+def advice(round: Round, draft: Speech, kinds: Kinds) -> list[Mark]:
+    """What a writer should look at in the round's last speech. These go by arrows alone, and can be wrong."""
+    audited = Audited(round, draft, kinds, is_draft=True)
+    return [mark for check in _FOR_A_DRAFT for mark in check(audited)]
+
+
+def audit(round: Round, playbook: Playbook | None = None) -> list[Mark]:
     """The faults of every speech, in order."""
     kinds = (playbook or Playbook()).position_kinds()
-    return [mark for speech in round.speeches for mark in audit_speech(round, speech, kinds, recheck=recheck)]
+    return [mark for speech in round.speeches for mark in audit_speech(round, speech, kinds)]
 
 
-def report(round: Round, playbook: Playbook | None = None, *, recheck: bool = False) -> Audit:
-    """A round's figures and faults. With `recheck`, the stance of agents' tags is tested afresh."""
-    marks = audit(round, playbook, recheck=recheck)
+def report(round: Round, playbook: Playbook | None = None, reading: TagReading | None = None) -> Audit:
+    """A round's figures and faults, with those that a model found if it has read the tags."""
+    marks = audit(round, playbook)
+    if reading:
+        slots = [speech.slot for speech in round.speeches]
+        marks = sorted([*marks, *reading.marks], key=lambda mark: slots.index(mark.slot))
     checks = get_args(Check)
     return Audit(
         resolution=round.resolution,
@@ -80,7 +112,21 @@ def report(round: Round, playbook: Playbook | None = None, *, recheck: bool = Fa
         speeches=tuple(_figures(Audited(round, speech, {})) for speech in round.speeches),
         counts={check: sum(mark.check == check for mark in marks) for check in checks},
         marks=tuple(marks),
+        unchecked=unchecked(round, reading),
+        model=reading.model if reading else "",
+        usage=reading.usage if reading else Usage(),
     )
+
+
+def unchecked(round: Round, reading: TagReading | None = None) -> tuple[str, ...]:
+    """What an audit of this round does not look for, a sentence each."""
+    speeches = [Audited(round, speech, {}) for speech in round.speeches]
+    notes = [*(reading.notes if reading else [_UNREAD_TAGS] * bool(round.cards)), _UNHEARD]
+    if partial := [
+        it.speech.slot for it in speeches if not it.is_whole or (it.slot.answers and not it.is_next)
+    ]:
+        notes.append(_PARTIAL.format(", ".join(partial)))
+    return (*notes, *[_GUESSED] * any(it.is_guessed for it in speeches))
 
 
 def _figures(it: Audited) -> SpeechFigures:
@@ -96,6 +142,6 @@ def _figures(it: Audited) -> SpeechFigures:
         cards=len(speech.cards),
         analytics=sum(move.is_analytic for move in speech.moves),
         coverage=round(len(live & touched) / len(live), 3)
-        if live and it.is_flowed and it.slot.answers
+        if live and it.shows_silence and it.slot.answers
         else None,
     )

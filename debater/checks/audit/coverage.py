@@ -1,73 +1,129 @@
 """Checks of how a speech spends its time and what it leaves unanswered."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
-from debater.checks.audit.audited import Audited, argued_sheets
-from debater.core.duplicates import overlap
+from debater.checks.audit.audited import FULL, Audited, argued_sheets
+from debater.checks.audit.repeats import Repeats
+from debater.checks.audit.wording import Words
 from debater.core.marks import Mark
-from debater.core.moves import WEIGHING
-from debater.core.strategy import is_off_case, offence_on, one_route
+from debater.core.moves import WEIGHING, Move
+from debater.core.positions import PositionKind, kind_of
+from debater.core.stems import stems
+from debater.core.strategy import is_off_case, offence_on
+from debater.core.text import count_words
 
-FULL = 0.85
-"""The share of its time that a speech should use."""
+_SLOWEST, _FASTEST = 140, 320
+"""Words a minute: a little under the pace for a lay judge, and the top pace on the circuit."""
+_ECHO = 2.0
+"""An `echo` of this much is an answer that lacks its arrow."""
+_FAINT_ECHO = 1.2
+"""Where the arrows are a guess, even this much may be an answer."""
+_FEWEST_WORDS = 5
+"""A shorter line may be only a signpost, and an answer to it would leave no echo."""
+_GONE_FOR = 0.15
+"""A person who spends less of a turn on a sheet may only be kicking it, or be flowed on the wrong one."""
 
 
 def time_used(it: Audited) -> Iterator[Mark]:
     speech = it.speech
-    message = f"It takes {speech.seconds:.0f} of its {speech.seconds_allowed} seconds."
-    if speech.seconds > speech.seconds_allowed:
-        yield it.mark("overtime", message)
-    elif speech.seconds < FULL * speech.seconds_allowed:
-        yield it.mark("undertime", message)
+    if it.is_timed:
+        is_over, is_under = (
+            speech.seconds > speech.seconds_allowed,
+            speech.seconds < FULL * speech.seconds_allowed,
+        )
+        message = f"It takes {speech.seconds:.0f} of its {speech.seconds_allowed} seconds."
+    else:
+        words = count_words(speech.text)
+        pace = words * 60 / max(speech.seconds_allowed, 1)
+        is_over, is_under = pace > max(_FASTEST, speech.wpm), it.is_whole and pace < FULL * _SLOWEST
+        message = f"Its {words:,} words in {speech.seconds_allowed} seconds are {pace:.0f} a minute."
+    if is_over or is_under:
+        yield it.mark("overtime" if is_over else "undertime", message)
 
 
 def unanswered_positions(it: Audited) -> Iterator[Mark]:
     """The opponent's off-case positions that a whole turn ignores. The neg may leave an advantage alone."""
-    if not (it.slot.answers and it.ends_turn and it.is_flowed):
+    if not (it.slot.answers and it.ends_turn and it.shows_silence):
         return
     touched = {move.position for speech in it.turn for move in speech.moves}
+    start = it.round.before(it.turn[0].slot)
+    last = Audited(start, start.speeches[-1], it.kinds) if start.speeches else it
     for name, position in it.before.positions.items():
         theirs = position.side is not it.speech.side and is_off_case(position, it.kinds)
-        if theirs and name not in touched and not it.before.is_kicked(name):
-            yield it.mark(
-                "unanswered position", f"It never answers {name}.", it.before.alive(position.side, name)
-            )
+        if not theirs or name in touched or it.before.is_kicked(name):
+            continue
+        alive = it.before.alive(position.side, name)
+        if last.is_guessed and (last.words.kicks(name) or not last.words.length_on(name)):
+            continue
+        if not _speaks_of(it, name, alive):
+            yield it.mark("unanswered position", f"It never answers {name}.", alive)
 
 
 def drops(it: Audited) -> Iterator[Mark]:
     """Answers from the opponent's last turn that go unanswered, on sheets that the speech fights for."""
-    if not (it.slot.answers and it.is_flowed):
+    if not (it.slot.answers and it.shows_silence):
         return
     flow, side = it.after, it.speech.side
-    chance = flow.chance_of(it.speech.slot)
-    earlier = {sheet for speech in it.turn[: it.turn.index(it.speech)] for sheet in argued_sheets(speech)}
-    for sheet in argued_sheets(it.speech):
-        if sheet in earlier or sheet not in flow.positions or flow.is_kicked(sheet):
-            continue
-        missed = [
-            move
-            for move in flow.relevant(side, sheet)
-            if flow.first_form(move).target
-            and move.part != WEIGHING
-            and not any(flow.chance_of(answer.slot) == chance for answer in flow.answers_to(move))
-        ]
-        if missed:
-            ids = ", ".join(move.id for move in missed)
-            yield it.mark("dropped", f"It does not answer {ids} on {sheet}.", missed)
+    earlier = {sheet for speech in it.partners for sheet in argued_sheets(speech)}
+    missed: dict[str, list[Move]] = {
+        sheet: []
+        for sheet in argued_sheets(it.speech)
+        if sheet not in earlier and sheet in flow.positions and not flow.is_kicked(sheet)
+    }
+    answered = {
+        first.id
+        for speech in it.turn
+        for move in speech.moves
+        if move.act in {"argue", "why", "extend"}
+        for target in move.targets
+        if target in flow.moves
+        for first in flow.carried_by(flow.moves[target])
+    }
+    for move in flow.relevant(side):
+        first = flow.first_form(move)
+        if move.position in missed and first.target and move.part != WEIGHING and first.id not in answered:
+            missed[move.position].append(move)
+    for sheet, moves in missed.items():
+        if moves and not it.is_draft:
+            is_covered = it.words.groups(sheet) or (it.is_guessed and it.words.kicks(sheet))
+            moves = [] if is_covered else [move for move in moves if not _is_taken_up(it, move)]
+        if moves:
+            ids = ", ".join(move.id for move in moves)
+            yield it.mark("dropped", f"It does not answer {ids} on {sheet}.", moves)
+
+
+def _is_taken_up(it: Audited, move: Move) -> bool:
+    if it.is_guessed and len(stems(move.spoken)) < _FEWEST_WORDS:
+        return True
+    return it.words.names(move) or it.words.echo(move) >= (_FAINT_ECHO if it.is_guessed else _ECHO)
+
+
+def _speaks_of(it: Audited, sheet: str, moves: list[Move]) -> bool:
+    """Whether a person's words may deal with a sheet on which the flow shows nothing of theirs."""
+    if not it.is_guessed:
+        return False
+    taken_up = sum(it.words.names(move) or it.words.echo(move) >= _ECHO for move in moves)
+    return it.words.names_sheet(sheet) or 2 * taken_up > len(moves)
 
 
 def block_overlap(it: Audited) -> Iterator[Mark]:
-    flow = it.after
-    partners = [move for speech in it.turn[: it.turn.index(it.speech)] for move in speech.moves]
+    partners = [move for speech in it.partners for move in speech.moves]
+    if not partners:
+        return
+    flow, said = it.after, Repeats()
+    places = {move.id: place for place, move in enumerate(partners)}
+    extended = {flow.first_form(move).id: move for move in reversed(partners)}
+    answered = {move.target: move for move in reversed(partners) if move.act == "argue" and move.target}
+    for move in partners:
+        said.add(move.text, move)
     for move in it.speech.moves:
-        for other in partners:
-            extended_twice = move.act == "extend" and flow.first_form(move) is flow.first_form(other)
-            answered_twice = move.act == other.act == "argue" and move.target and move.target == other.target
-            if extended_twice or answered_twice or overlap(move.text, other.text) >= 0.5:
-                yield it.mark(
-                    "block overlap", f"{move.id} goes over the ground of {other.id}.", [move, other]
-                )
-                break
+        others = [said.holder_of(move.text)]
+        if not it.is_guessed:
+            others.append(extended.get(flow.first_form(move).id) if move.act == "extend" else None)
+            others.append(answered.get(move.target or "") if move.act == "argue" else None)
+        if other := min(filter(None, others), key=lambda each: places[each.id], default=None):
+            yield it.mark("block overlap", f"{move.id} goes over the ground of {other.id}.", [move, other])
 
 
 def collapse(it: Audited) -> Iterator[Mark]:
@@ -75,22 +131,39 @@ def collapse(it: Audited) -> Iterator[Mark]:
         return
     flow = it.after
     sheets = [name for name in argued_sheets(it.speech) if name in flow.positions]
-    kept = [flow.positions[name] for name in sheets if not flow.is_kicked(name)]
-    off_case = [each for each in kept if each.side is it.speech.side and is_off_case(each, it.kinds)]
-    if one_route(off_case, it.kinds) != off_case:
-        names = ", ".join(position.name for position in off_case)
+    if it.is_guessed:
+        total = sum(move.words for move in it.speech.moves)
+        sheets = [name for name in sheets if _is_gone_for(it.words, name, total)]
+    own = [flow.positions[name] for name in sheets if flow.positions[name].side is it.speech.side]
+    kept = [each for each in own if is_off_case(each, it.kinds) and not flow.is_kicked(each.name)]
+    if not all(
+        _go_together(it.kinds[one.kind], it.kinds[other.kind]) for one, other in combinations(kept, 2)
+    ):
+        names = ", ".join(position.name for position in kept)
         yield it.mark("no collapse", f"It goes for more than one way to win: {names}.")
+
+
+def _is_gone_for(words: Words, sheet: str, total: int) -> bool:
+    return words.length_on(sheet) >= _GONE_FOR * total and not words.kicks(sheet)
+
+
+def _go_together(one: PositionKind, other: PositionKind) -> bool:
+    """Two reasons to prefer the same world are one way to win, as a counterplan's net benefits are."""
+    if one.name == other.name:
+        return not (one.advocacy or one.procedural)
+    return other.name in one.goes_with or one.name in other.goes_with
 
 
 def unkicked_turns(it: Audited) -> Iterator[Mark]:
     """Positions that a turn lets go while the opponent's offence on them still stands."""
-    if not (it.ends_turn and it.is_flowed):
+    if not (it.ends_turn and it.shows_silence):
         return
     start = it.round.before(it.turn[0].slot).flow
     for name, position in start.positions.items():
-        if position.side is not it.speech.side or start.is_kicked(name) or not it.after.is_kicked(name):
+        if position.side is not it.speech.side or not it.after.is_kicked(name) or start.is_kicked(name):
             continue
-        turns = offence_on(start, name, it.kinds)
+        kind = kind_of(position, it.kinds)
+        turns = [t for t in offence_on(start, name, it.kinds) if it.is_plainly(start.first_form(t), kind)]
         turn_ids = {start.first_form(turn).id for turn in turns}
         dealt_with = any(
             move.act != "retract"
@@ -103,5 +176,5 @@ def unkicked_turns(it: Audited) -> Iterator[Mark]:
             for move in speech.moves
             if move.position == name
         )
-        if turns and not dealt_with:
+        if turns and not dealt_with and not _speaks_of(it, name, turns):
             yield it.mark("unkicked turn", f"It lets {name} go without taking out the turn on it.", turns)
