@@ -26,6 +26,18 @@ class FlowNote(Frozen):
     moves: tuple[str, ...] = ()
 
 
+class CalledCard(Frozen):
+    """A card that the judge called for, to settle a dispute over what it says."""
+
+    move: str
+    """The move that read it."""
+    cite: str = ""
+    dispute: str
+    disputed_in: tuple[str, ...] = ()
+    unread: str = ""
+    """Why the judge did not get to read it whole. Empty if it did."""
+
+
 class SpeakerPoints(Frozen):
     """One speaker's score, from 25 to 30, and the one thing to fix."""
 
@@ -55,6 +67,7 @@ class Ballot(Frozen):
     """The paradigm as the judge read it: each setting's label and value."""
     notes: tuple[FlowNote, ...] = ()
     """The judge's own flow."""
+    called: tuple[CalledCard, ...] = ()
     retry: bool = False
     """The judge abstained because its provider failed, so asking again may bring a vote."""
 

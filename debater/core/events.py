@@ -13,8 +13,9 @@ from debater.core.sides import Side
 from debater.core.speeches import CrossExamination, Speech
 
 JOURNAL_VERSION = 3
-"""Version 2 added the events `working`, `posted`, `card` and `cut`, and 3 files. Each reads as it is."""
-REPLAYS_FROM = 2
+"""Version 2 added the events `working`, `posted`, `card` and `cut`, and 3 files and the cards that a
+judge called for. Each reads as it is."""
+REPLAYS_FROM = 3
 """The first version whose rounds were asked the questions that a round is asked now."""
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from debater.core.events import Seat
 from debater.core.rounds import Round
 from debater.journal import Playbook
+from debater.judging.pages import how_heard
 from debater.judging.paradigms import Paradigm, Preferences
 from debater.models import Calls, Model, Prompt, render_prompt
 
@@ -28,9 +29,9 @@ class Chair:
 
     def prompt(self, task: str, **values: Any) -> Prompt:
         """The prompt in agents/judge/TASK.md."""
-        example = f"{self.round.speeches[-1].slot}.1" if self.round.speeches else ""
+        example = f"{self.round.speeches[0].slot}.1" if self.round.speeches else ""
         about = {"resolution": self.round.resolution, "format": self.round.format, "example": example}
-        return render_prompt(self.playbook, f"judge/{task}", **about, **values)
+        return render_prompt(self.playbook, f"judge/{task}", **about, **how_heard(self.round), **values)
 
     async def ask(self, prompt: Prompt, schema: type[Reply]) -> Reply:
         seat = Seat(side=None, role="judge", chat=f"chair {self.number + 1}")

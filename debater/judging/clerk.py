@@ -15,6 +15,7 @@ _BEARING_ON_THE_RESULT: tuple[Check, ...] = (
     "contradiction",
     "dropped",
 )
+_FROM_A_MISSING_ARROW: tuple[Check, ...] = ("new argument", "unanswered position", "unkicked turn", "dropped")
 _MOST_NOTES = 20
 
 
@@ -26,9 +27,16 @@ def marks_of(round: Round, playbook: Playbook) -> list[Mark]:
     return sorted(marks, key=lambda mark: _BEARING_ON_THE_RESULT.index(mark.check))
 
 
+def sure_marks(round: Round, playbook: Playbook) -> list[Mark]:
+    """Those marks, less any that rest on an arrow's absence from a person's speech: its flow is a guess."""
+    guessed = {speech.slot for speech in round.speeches if speech.verbatim is not None}
+    marks = marks_of(round, playbook)
+    return [mark for mark in marks if not (mark.slot in guessed and mark.check in _FROM_A_MISSING_ARROW)]
+
+
 def clerks_notes(round: Round, playbook: Playbook) -> list[str]:
     """The gravest marks, one line each."""
-    marks = marks_of(round, playbook)
+    marks = sure_marks(round, playbook)
     notes = [f"{mark.slot}, {mark.check} ({', '.join(mark.moves)}): {mark.message}" for mark in marks]
     if len(notes) > _MOST_NOTES:
         return [*notes[:_MOST_NOTES], f"There are {len(notes) - _MOST_NOTES} lesser marks besides."]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from debater.core.moves import Move
 from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
-from debater.core.text import one_line, plain_words
+from debater.core.text import counted, one_line, plain_words
+from debater.judging.overtime import Overtime, overtime_in
 from debater.render.labels import VERBS
 
 
@@ -34,17 +35,38 @@ def pages_of(round: Round) -> list[Page]:
     pages = []
     for speech in round.speeches:
         heading = f"{speech.slot}, for the {speech.side.full_name}, by {speech.speaker}"
-        pages.append(Page(one_line(heading), tuple(_speech_lines(speech, sheets=is_flowed(round)))))
+        over = overtime_in(speech)
+        lines = _speech_lines(speech, is_flowed(round), over.late if over else ())
+        if over:
+            # A heading outlasts the lines, when a long round is cut down to notes.
+            heading += f" ({_time_called(over)})"
+            lines.append(PageLine("(the words after time begin)", one_line(over.opening)))
+        pages.append(Page(one_line(heading), tuple(lines)))
         if (cx := round.cross_examination(speech.slot)) and cx.exchanges:
             pages.append(_questions(cx))
     return pages
 
 
 def is_flowed(round: Round) -> bool:
-    """Whether it is known what each move answers, as in a round that agents debated."""
+    """Whether its moves say what they answer, as agents' do and as a flowed transcript's do."""
     return all(speech.verbatim is None for speech in round.speeches) or any(
         move.targets for move in round.flow.moves.values()
     )
+
+
+def is_transcript(round: Round) -> bool:
+    """Whether every speech is a person's words, so that any arrows, and the times, are only our guess."""
+    return all(speech.verbatim is not None for speech in round.speeches)
+
+
+def how_heard(round: Round) -> dict[str, object]:
+    """What a prompt needs to tell a judge how far to trust the pages' arrows and times."""
+    theirs = [speech for speech in round.speeches if speech.verbatim is not None]
+    return {
+        "guessed": [speech.slot for speech in theirs] if is_flowed(round) else [],
+        "overtime_at": next((speech.wpm for speech in round.speeches if overtime_in(speech)), 0),
+        "transcript": is_transcript(round),
+    }
 
 
 def words_by_id(round: Round) -> dict[str, str]:
@@ -55,7 +77,12 @@ def words_by_id(round: Round) -> dict[str, str]:
     return spoken
 
 
-def _speech_lines(speech: Speech, sheets: bool) -> list[PageLine]:
+def _time_called(over: Overtime) -> str:
+    start = f", starting in {over.begins_in}" if over.begins_in else ""
+    return f"the last {counted(over.words, 'word')} came after time{start}"
+
+
+def _speech_lines(speech: Speech, sheets: bool, late: tuple[str, ...]) -> list[PageLine]:
     lines = []
     if speech.verbatim is None:
         if speech.roadmap:
@@ -69,7 +96,7 @@ def _speech_lines(speech: Speech, sheets: bool) -> list[PageLine]:
         if sheets and move.position != sheet:
             sheet = move.position
             lines.append(PageLine("(on the sheet)", one_line(sheet)))
-        lines.append(PageLine(_label(move), one_line(move.spoken)))
+        lines.append(PageLine(_label(move) + " (after time)" * (move.id in late), one_line(move.spoken)))
     return lines
 
 

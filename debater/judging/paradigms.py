@@ -56,6 +56,7 @@ class Preferences(BaseModel, frozen=True, extra="forbid"):
     ]
     judge_kick: Literal["only if asked", "by default", "never"]
     presumption: Literal["neg", "aff", "the side of less change"]
+    calls_for_cards: Literal["if disputed", "only if asked", "never"] = "if disputed"
 
     @field_validator("order")
     @classmethod

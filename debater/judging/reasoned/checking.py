@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from debater.checks.quotations import misquoted
+from debater.core.cards import Card
 from debater.core.rounds import Round
 from debater.core.text import QUOTED, printable
 from debater.judging.pages import words_by_id
@@ -15,11 +16,16 @@ NOT_SAID = "[quotation not found in the round]"
 class Checker:
     """Strikes from a judge's words what the round does not bear out, and keeps a list of it."""
 
-    def __init__(self, round: Round, also_quotable: Iterable[str] = ()) -> None:
+    def __init__(
+        self, round: Round, also_quotable: Iterable[str] = (), called: Iterable[tuple[str, Card]] = ()
+    ) -> None:
+        """`called` are the cards that the judge has read whole, each with the move that read it."""
         self.faults: list[str] = []
         self._spoken = words_by_id(round)
         self._speeches = {speech.slot: speech.text for speech in round.speeches}
+        self._whole = [(id, text) for id, card in called for text in (card.text, card.cite)]
         self._others = [round.resolution, *round.flow.positions, *also_quotable]
+        self._others += [text for _, text in self._whole]
         slots = "|".join(re.escape(slot.name) for slot in round.format.slots)
         self._id = re.compile(rf"(?<!\w)(?:{slots}|[12][AN][CR])\.(?:CX)?\d+\b")
 
@@ -48,6 +54,7 @@ class Checker:
             # A quotation may run over the break between two passages, so the speech is close enough.
             sources = [self._spoken[id] for id in credited]
             sources += [self._speeches.get(id.rpartition(".")[0], "") for id in credited]
+            sources += [text for id, text in self._whole if id in credited]
         else:
             sources = [*self._speeches.values(), *self._spoken.values(), *self._others]
         if not misquoted(found[0], sources):

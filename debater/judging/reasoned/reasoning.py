@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, create_model
@@ -18,8 +18,12 @@ from debater.judging.clerk import clerks_notes
 from debater.judging.pages import Page, PageLine, pages_of
 from debater.judging.paradigms import Paradigm
 from debater.judging.points import ranked
+from debater.judging.reasoned.calling import MOST_CARDS, NO_REPLY, TOO_LONG, Call, Exhibit, exhibits_for
 from debater.judging.reasoned.checking import Checker
 from debater.judging.reasoned.condensing import fitted, room_beside
+
+_EXHIBITS_PREFACE = 1000
+"""About the characters of the instructions that come with called cards."""
 
 
 def _not_blank(text: str) -> str:
@@ -53,6 +57,7 @@ class Decision(BaseModel):
     """A judge's flow, findings and decision, in the order of the work."""
 
     flow: list[SpeechNote]
+    call_for: list[Call] = []
     issues: list[Issue]
     rfd: Words
     deciding: list[str]
@@ -73,21 +78,49 @@ class Comments(BaseModel):
 async def reasoned_ballot(
     chair: Chair, paradigm: Paradigm, missing: Sequence[str], notes: Sequence[str], background: str
 ) -> Ballot:
-    """A ballot from one call. A draft that fails its checks goes back once; what still fails is struck."""
+    """A ballot from one call, and from one more if the judge calls for a card that we can hand it.
+
+    A draft that fails its checks goes back once; what still fails is struck.
+    """
     values: dict[str, Any] = {"paradigm": paradigm, "notes": notes, "background": background}
-    values |= {"missing": missing, "faults": (), "draft": ""}
+    values |= {"missing": missing, "faults": (), "draft": "", "exhibits": (), "most_cards": MOST_CARDS}
     schema = _decision_schema(_speakers(chair.round))
-    quotable = (paradigm.text, background)
     draft, caveats = await _ask_about_round(chair, "ballot", values, schema)
-    ballot, faults = _checked(chair, draft, Checker(chair.round, quotable))
+    exhibits: list[Exhibit] = []
+    if paradigm.settings.calls_for_cards != "never":
+        draft, exhibits = await _with_called_cards(chair, draft, values, schema)
+    whole = [(each.called.move, each.card) for each in exhibits if each.card]
+    checker = partial(Checker, chair.round, (paradigm.text, background), whole)
+    ballot, faults = _checked(chair, draft, checker())
     if faults:
         again = chair.prompt("ballot", **values | {"faults": faults, "draft": draft.model_dump_json()})
         if room_beside(chair, again) >= 0:
             with contextlib.suppress(ReplyError, PromptTooLong):
-                ballot, faults = _checked(
-                    chair, await chair.ask(again, schema), Checker(chair.round, quotable)
-                )
-    return ballot.but(caveats=(*caveats, *_struck(faults)))
+                ballot, faults = _checked(chair, await chair.ask(again, schema), checker())
+    check = checker()
+    called = [each.called.but(dispute=one_line(check.prose(each.called.dispute))) for each in exhibits]
+    return ballot.but(called=called, caveats=(*caveats, *_struck([*faults, *check.faults])))
+
+
+async def _with_called_cards(
+    chair: Chair, draft: Decision, values: dict[str, Any], schema: type[Decision]
+) -> tuple[Decision, list[Exhibit]]:
+    """The decision once the judge has read what it called for, which is put among the prompt's values.
+
+    It decides afresh, without its first draft, so that it has no vote to defend.
+    """
+    room = room_beside(chair, chair.prompt("ballot", **values)) - _EXHIBITS_PREFACE
+    exhibits = exhibits_for(chair.round, draft.call_for, room)
+    if not any(each.card for each in exhibits):
+        return draft, exhibits
+    try:
+        draft = await chair.ask(chair.prompt("ballot", **values | {"exhibits": exhibits}), schema)
+    except PromptTooLong:
+        return draft, [each.withheld(TOO_LONG) for each in exhibits]
+    except (ReplyError, Refused):
+        return draft, [each.withheld(NO_REPLY) for each in exhibits]
+    values["exhibits"] = exhibits
+    return draft, exhibits
 
 
 async def reasoned_feedback(chair: Chair, paradigm: Paradigm, slot: Slot) -> Feedback:

@@ -9,7 +9,7 @@ from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.strategy import offence_on
 from debater.core.text import count_words, plain_words, sentences
-from debater.judging.pages import is_flowed
+from debater.judging.pages import is_flowed, is_transcript
 
 MOST_WORDS = 32
 _MOST_PASSAGES = 3
@@ -45,7 +45,8 @@ def gist(move: Move) -> str:
 
 def clashes_in(round: Round, kinds: Kinds) -> list[Clash]:
     """The live issues: procedural ones first, then those argued latest."""
-    return _on_sheets(round, kinds) if is_flowed(round) else _in_last_speeches(round)
+    is_known = is_flowed(round) and not is_transcript(round)
+    return _on_sheets(round, kinds) if is_known else _in_last_speeches(round)
 
 
 def _on_sheets(round: Round, kinds: Kinds) -> list[Clash]:

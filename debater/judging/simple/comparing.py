@@ -18,7 +18,7 @@ from debater.core.moves import Move
 from debater.core.sides import Side
 from debater.core.text import counted
 from debater.judging.chair import Chair, on_the_scale
-from debater.judging.clerk import marks_of
+from debater.judging.clerk import marks_of, sure_marks
 from debater.judging.paradigms import Paradigm, Preferences
 from debater.judging.points import ranked
 from debater.judging.simple.clashes import Clash, clashes_in, gist
@@ -183,7 +183,7 @@ async def _decide(
 
 
 def _scores(chair: Chair, results: Sequence[_Result]) -> list[SpeakerPoints]:
-    marks = marks_of(chair.round, chair.playbook)
+    marks = sure_marks(chair.round, chair.playbook)
     scores = []
     for speaker, side in {speech.speaker: speech.side for speech in chair.round.speeches}.items():
         slots = {speech.slot for speech in chair.round.speeches if speech.speaker == speaker}
