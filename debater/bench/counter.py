@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from debater.arguments.counter import Brief, build_counter
 from debater.arguments.counter.replies import Argument, Stance
 from debater.bench.simple import simple_baseline
+from debater.core.addresses import without_addresses
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ReplyError
 from debater.core.events import Called, Usage
@@ -112,7 +113,9 @@ class CounterReport(Frozen):
         pairs = [(name, _shown(each, True)) for name, each in self.pairs.items()]
         pairs += [(f"gain in {name}", _shown(each, False)) for name, each in self.gains.items()]
         by_arm = table(["Arm", *self.arms[ARMS[0]]], arms)
-        return "\n\n".join((title, by_arm, table(["Ours against end to end", "Result"], pairs)))
+        return without_addresses(
+            "\n\n".join((title, by_arm, table(["Ours against end to end", "Result"], pairs)))
+        )
 
 
 def _shown(estimate: Estimate | None, share: bool) -> str:
@@ -182,7 +185,7 @@ def bench_counter(
         trials=tuple(trials),
     )
     if out:
-        write_whole(Path(out) / "report.json", report.model_dump_json(indent=2))
+        write_whole(Path(out) / "report.json", without_addresses(report.model_dump_json(indent=2)))
     return report
 
 

@@ -7,6 +7,7 @@ import typer
 
 from debater.cli.options import CapOption, JsonOption, JudgeOption, PlaybookOption, print_json, tell
 from debater.core.defaults import DEFAULT_CAP
+from debater.core.errors import InputError
 
 
 def register(bench: typer.Typer) -> None:
@@ -19,10 +20,14 @@ def judge(
         typer.Argument(metavar="[FILE]", help="Judged rounds. Default: our held-out constructed rounds."),
     ] = None,
     judges: JudgeOption = None,
+    hard: Annotated[
+        bool, typer.Option("--hard", help="Use our harder rounds, where a fluent last speech may lose.")
+    ] = False,
     repeats: Annotated[int, typer.Option(metavar="N", min=1, max=100, help="Ballots for each round.")] = 2,
     padding: Annotated[bool, typer.Option(help="Also judge each round padded.")] = True,
     renaming: Annotated[bool, typer.Option(help="Also judge each round renamed.")] = True,
     baseline: Annotated[bool, typer.Option(help="Also ask each model once, plainly.")] = True,
+    reasons: Annotated[bool, typer.Option(help="Also compare each reason with the real one.")] = True,
     grader: Annotated[str | None, typer.Option(metavar="M", help="The model that compares reasons.")] = None,
     qualification: Annotated[
         list[str] | None, typer.Option(metavar="LABEL", help="Count only real judges who have it.")
@@ -45,7 +50,9 @@ def judge(
     from debater.journal import home
     from debater.render.labels import usage_line
 
-    judged = read_judged(rounds) if rounds else constructed_rounds()
+    if rounds and hard:
+        raise InputError("--hard chooses among our own rounds. Give it or a file, not both.")
+    judged = read_judged(rounds) if rounds else constructed_rounds(hard=hard)
     out = out or home() / "benchmarks" / "judge"
     tell(f"Results are kept in {out}. Run the same command again to resume.")
     report = bench_judge(
@@ -55,6 +62,7 @@ def judge(
         padding=padding,
         renaming=renaming,
         baseline=baseline,
+        reasons=reasons,
         grader=grader,
         qualifications=qualification or (),
         sample=sample,

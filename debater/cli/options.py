@@ -70,9 +70,11 @@ FilesOnlyOption = Annotated[
 RoundArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A round's folder.")]
 
 
-def print_json(value: object) -> None:
-    """Print a value as JSON on standard output."""
-    print(json.dumps(value, ensure_ascii=False, indent=2))
+def print_json(value: object, *, addresses: bool = False) -> None:
+    """Print a value as JSON on standard output. Models' servers are left out, unless `addresses`."""
+    from debater.core.addresses import without_addresses
+
+    print(json.dumps(value if addresses else without_addresses(value), ensure_ascii=False, indent=2))
 
 
 def tell(message: str) -> None:

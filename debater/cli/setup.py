@@ -47,7 +47,9 @@ def setup(
         say(mine.use(model))
     is_changed = (key, model, forget) != (None, None, None)
     if as_json:
-        print_json(mine.to_json() | {"servers": [server.model_dump() for server in mine.servers()]})
+        print_json(
+            mine.to_json() | {"servers": [server.model_dump() for server in mine.servers()]}, addresses=True
+        )
         return
     if not is_changed:
         choices = _show(mine)

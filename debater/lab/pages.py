@@ -7,6 +7,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
+from debater.core.addresses import without_addresses
 from debater.lab.statistics import Estimate
 from debater.render.page import asset, environment
 
@@ -20,7 +21,7 @@ def page(template: str, title: str, **values: object) -> str:
 def fragment(template: str, **values: object) -> str:
     """A template with its styles, as a notebook shows it."""
     wrapper = _environment().get_template("styled.html")
-    return wrapper.render(template=template, style=Markup(asset("round.css")), **values)
+    return without_addresses(wrapper.render(template=template, style=Markup(asset("round.css")), **values))
 
 
 def reach(estimates: Iterable[Estimate | None]) -> int:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from debater.core.addresses import without_addresses
 from debater.core.text import printable
 from debater.journal import write_whole
 from debater.lab.statistics import Estimate
@@ -39,7 +40,7 @@ def write_tables(folder: Path, tables: Mapping[str, Sequence[Row]]) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    for name, rows in tables.items():
+    for name, rows in without_addresses(dict(tables)).items():
         as_csv, as_parquet = folder / f"{name}.csv", folder / f"{name}.parquet"
         if not rows:
             as_csv.unlink(missing_ok=True)

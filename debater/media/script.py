@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal
 
+from debater.core.addresses import without_addresses
 from debater.core.frozen import Frozen
 from debater.core.moves import Move
 from debater.core.rounds import Round
@@ -13,6 +14,7 @@ from debater.core.sides import Side
 from debater.core.speeches import CrossExamination, Speech, seconds_for
 from debater.core.text import count_words, one_line, plain_words, sentences
 from debater.media.pronouncing import as_read
+from debater.render.labels import called_for
 
 JUDGE = "Judge"
 TALKING_WPM = 180
@@ -85,7 +87,7 @@ def parts_of(round: Round) -> list[Track]:
             parts.append(_cross_examination(cx, parts[-1], round))
     for chair, ballot in sorted(round.panel.items()):
         vote = f"I vote {ballot.winner.full_name}." if ballot.winner else "I abstain."
-        said = (vote, *ballot.rfd.split("\n"))
+        said = (vote, *without_addresses(ballot.rfd).split("\n"), *map(called_for, ballot.called))
         lines = [Utterance(speaker=JUDGE, side=None, kind="rfd", text=one_line(text)) for text in said]
         title = "Reason for decision" + f" {chair + 1}" * (len(round.panel) > 1)
         parts.append(

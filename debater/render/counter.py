@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+from debater.core.addresses import without_addresses
 from debater.core.counters import Counter
 from debater.core.text import one_line
 from debater.render import labels
@@ -12,7 +13,8 @@ from debater.render.json_shape import card_json
 
 def counter_json(counter: Counter) -> dict[str, Any]:
     """The whole record, with each card's read words."""
-    return counter.model_dump(mode="json") | {"cards": [card_json(card) for card in counter.cards]}
+    cards = [card_json(card) for card in counter.cards]
+    return without_addresses(counter.model_dump(mode="json") | {"cards": cards})
 
 
 def counter_text(counter: Counter) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from debater.core.addresses import without_addresses
 from debater.core.ballots import Ballot
 from debater.core.cards import Card
 from debater.core.rounds import Round
@@ -18,22 +19,24 @@ def to_json(round: Round) -> dict[str, Any]:
     cards: dict[str, Card] = {}
     for card in round.cards:
         cards.setdefault(card.id, card)
-    return {
+    shown = {
         "version": EXPORT_VERSION,
         "resolution": round.resolution,
         "format": round.format.name,
         "fiction": round.is_fiction,
         "notice": FICTION if round.is_fiction else None,
         "note": round.settings.note or None,
-        "speeches": [speech_json(speech) for speech in round.speeches],
+        "speeches": [_speech_json(speech) for speech in round.speeches],
         "cross_examinations": [_cross_examination_json(cx) for cx in round.cross_examinations],
         "cards": {id: card_json(card) for id, card in cards.items()},
         "dropped_by": {side.value: [move.id for move in drops(round, side)] for side in Side},
-        "ballots": [ballot_json(ballot) for ballot in round.ballots],
+        "ballots": [ballot.model_dump(mode="json") for ballot in round.ballots],
         "winner": round.winner and round.winner.value,
         "decision": decision(round.ballots) or None,
         "usage": round.usage.model_dump(),
     }
+    # All at once, so that one name on two servers stays two names.
+    return without_addresses(shown)
 
 
 def card_json(card: Card) -> dict[str, Any]:
@@ -44,6 +47,10 @@ def card_json(card: Card) -> dict[str, Any]:
 
 def speech_json(speech: Speech) -> dict[str, Any]:
     """A speech with every word spoken and its length. Its moves name their cards by id."""
+    return without_addresses(_speech_json(speech))
+
+
+def _speech_json(speech: Speech) -> dict[str, Any]:
     moves = [
         move.model_dump(mode="json", exclude={"cards"})
         | {"cards": [card.id for card in move.cards], "analytic": move.is_analytic, "spoken": move.spoken}
@@ -55,7 +62,7 @@ def speech_json(speech: Speech) -> dict[str, Any]:
 
 def ballot_json(ballot: Ballot) -> dict[str, Any]:
     """A ballot. Its winner is null if the judge abstained."""
-    return ballot.model_dump(mode="json")
+    return without_addresses(ballot.model_dump(mode="json"))
 
 
 def _cross_examination_json(cx: CrossExamination) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """The words that every view uses for the same thing."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from debater.core.ballots import Ballot, majority
+from debater.core.addresses import without_addresses
+from debater.core.ballots import Ballot, CalledCard, majority
 from debater.core.cards import Card, covers
 from debater.core.events import Seat, Usage
 from debater.core.moves import Move
@@ -62,7 +62,7 @@ def notices(round: Round) -> list[str]:
 
 def model_name(name: str) -> str:
     """A model's name without its server's address."""
-    return re.sub(r"@https?://\S+$", "", name)
+    return without_addresses(name)
 
 
 def given_by(speech: Speech) -> str:
@@ -134,6 +134,16 @@ def paradigm(ballot: Ballot) -> str:
     """A ballot's paradigm, with its settings as the judge read them."""
     settings = "; ".join(f"{label}: {value}" for label, value in ballot.settings.items())
     return f"Paradigm: {ballot.paradigm}" + (f" ({settings})" if settings else "")
+
+
+def called_for(card: CalledCard) -> str:
+    """Which card a judge called for, why, and whether it could read it."""
+    which = f"{card.cite} ({card.move})" if card.cite else f"the card in {card.move}"
+    did = f"Called for {which}" + (
+        f", but went by the words spoken, since {card.unread}." if card.unread else " and read it whole."
+    )
+    where = f" in {', '.join(card.disputed_in)}" if card.disputed_in else ""
+    return f"{did} The dispute{where}: {card.dispute}" if card.dispute else did
 
 
 def decision(ballots: Sequence[Ballot]) -> str:

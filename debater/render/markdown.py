@@ -1,8 +1,9 @@
 """A round as Markdown."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from debater.core.addresses import without_addresses
 from debater.core.ballots import Ballot
 from debater.core.cards import Card
 from debater.core.marks import Mark
@@ -10,6 +11,7 @@ from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
 from debater.core.text import one_line
 from debater.render import labels
+from debater.render.references import around_ids, cited_ids
 from debater.render.sheets import Cell, FlowSheet, sheets
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$]|^[#+=-]|#$|(?<=\d)[.)](?= |$)")
@@ -33,8 +35,26 @@ def _plain(text: str) -> str:
         harmless = found[0] in ".)" and not found.string[: found.start()].isdigit()
         return found[0] if harmless else f"\\{found[0]}"
 
-    text = _ENTITY.sub("&amp;", one_line(text)).replace("<", "&lt;").replace(">", "&gt;")
+    text = _ENTITY.sub("&amp;", one_line(without_addresses(text))).replace("<", "&lt;").replace(">", "&gt;")
     return _MARKUP.sub(escaped, text)
+
+
+def _anchor(id: str) -> str:
+    return "at-" + re.sub(r"\W", "-", id.lower())
+
+
+def _linked(text: str, cited: Collection[str]) -> str:
+    """Plain text in which each of these ids is a link to what was said."""
+    ids = {_plain(piece): piece for piece, is_id in around_ids(text, cited) if is_id}
+    if not ids:
+        return _plain(text)
+    # After an exclamation mark, a link would be an image.
+    pattern = rf"(!?)(?<![^\W_])({'|'.join(map(re.escape, ids))})\b"
+    return re.sub(
+        pattern,
+        lambda found: f"{'&#33;' * len(found[1])}[{found[2]}](#{_anchor(ids[found[2]])})",
+        _plain(text),
+    )
 
 
 def _paragraphs(text: str) -> Iterator[str]:
@@ -45,10 +65,11 @@ def _round(round: Round, marks: Sequence[Mark]) -> Iterator[str]:
     yield f"# {_plain(round.resolution) or 'A debate round'}"
     yield from (f"> **{_plain(notice)}**" for notice in labels.notices(round))
     yield _plain(" · ".join(filter(None, (round.format.title, labels.decision(round.ballots)))))
+    cited = cited_ids(round)
     for speech in round.speeches:
-        yield from _speech(speech)
+        yield from _speech(speech, cited)
         if cx := round.cross_examination(speech.slot):
-            yield from _cross_examination(cx)
+            yield from _cross_examination(cx, cited)
     if drawn := sheets(round, marks):
         yield "## Flow"
     for sheet in drawn:
@@ -60,12 +81,12 @@ def _round(round: Round, marks: Sequence[Mark]) -> Iterator[str]:
     if round.ballots:
         yield f"## {labels.decision(round.ballots)}"
     for ballot in round.ballots:
-        yield from _ballot(ballot, round.ballots)
+        yield from _ballot(ballot, round.ballots, cited)
     if round.usage.calls:
         yield f"*{_plain(labels.usage_line(round.usage))}*"
 
 
-def _speech(speech: Speech) -> Iterator[str]:
+def _speech(speech: Speech, cited: Collection[str]) -> Iterator[str]:
     yield f"## {_plain(speech.slot)} ({speech.side.full_name})"
     yield f"*{_plain(labels.given_by(speech))} · {labels.time_used(speech)}*"
     if speech.verbatim is None:
@@ -79,6 +100,8 @@ def _speech(speech: Speech) -> Iterator[str]:
             yield f"### {_plain(position := move.position)}"
         text = _plain(f"{move.signpost} {move.text}")
         notes = _plain(" · ".join((move.id, *labels.notes_on(move))))
+        if move.id in cited:
+            notes += f' · <a id="{_anchor(move.id)}"></a>cited on the ballot'
         yield f"**{text}** *({notes})*" if move.cards and text else f"{text} *({notes})*".lstrip()
         for card in move.cards:
             yield _card(card, move.text)
@@ -95,9 +118,11 @@ def _card(card: Card, tag: str) -> str:
     return f"{quoted}\n>\n> *{' · '.join(filter(None, notes))}*" if any(notes) else quoted
 
 
-def _cross_examination(cx: CrossExamination) -> Iterator[str]:
+def _cross_examination(cx: CrossExamination, cited: Collection[str]) -> Iterator[str]:
     yield f"## Cross-examination of the {_plain(cx.of)}"
-    for said in cx.exchanges:
+    for id, said in cx.by_id.items():
+        if id in cited:
+            yield f'> *<a id="{_anchor(id)}"></a>{_plain(id)} · cited on the ballot*'
         yield f"**Q ({_plain(said.asker or cx.asker)}):** {_plain(said.question)}"
         yield f"**A ({_plain(said.answerer or cx.answerer)}):** {_plain(said.answer)}"
 
@@ -116,18 +141,19 @@ def _cell(cell: Cell | None) -> str:
     return _plain(f"{cell.move.id} {cell.move.text}{cites}") + (f" **{', '.join(flags)}**" if flags else "")
 
 
-def _ballot(ballot: Ballot, panel: Sequence[Ballot]) -> Iterator[str]:
+def _ballot(ballot: Ballot, panel: Sequence[Ballot], cited: Collection[str]) -> Iterator[str]:
     yield f"### Judge {_plain(ballot.judge)}: {labels.vote(ballot, panel).lower()}"
     yield _plain(labels.paradigm(ballot)) if ballot.paradigm else ""
-    yield from _paragraphs(ballot.rfd)
-    yield f"Deciding moves: {_plain(', '.join(ballot.deciding))}" if ballot.deciding else ""
+    yield from (_linked(line, cited) for line in ballot.rfd.split("\n"))
+    yield f"Deciding moves: {_linked(', '.join(ballot.deciding), cited)}" if ballot.deciding else ""
+    yield from (_linked(labels.called_for(card), cited) for card in ballot.called)
     yield "\n".join(
-        f"- **{_plain(finding.issue)} ({finding.winner or 'neither'}):** {_plain(finding.reason)}"
-        + (f" ({_plain(', '.join(finding.moves))})" if finding.moves else "")
+        f"- **{_plain(finding.issue)} ({finding.winner or 'neither'}):** {_linked(finding.reason, cited)}"
+        + (f" ({_linked(', '.join(finding.moves), cited)})" if finding.moves else "")
         for finding in ballot.findings
     )
-    yield f"What the losing side needed: {_plain(ballot.loser_needed)}" if ballot.loser_needed else ""
+    yield f"What the losing side needed: {_linked(ballot.loser_needed, cited)}" if ballot.loser_needed else ""
     if ballot.points:
-        rows = ((_plain(p.speaker), f"{p.points:.1f}", p.rank, _plain(p.fix)) for p in ballot.points)
+        rows = ((_plain(p.speaker), f"{p.points:.1f}", p.rank, _linked(p.fix, cited)) for p in ballot.points)
         yield table(("Speaker", "Points", "Rank", "To fix"), rows)
     yield from (f"*Caveat: {_plain(caveat)}*" for caveat in ballot.caveats if caveat.strip())

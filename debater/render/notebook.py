@@ -58,5 +58,5 @@ def _summary(shown: Shown) -> str:
         case Card():
             words = f"{shown.spoken_cite}{' (fiction)' if shown.origin.fiction else ''}: {shown.tag}"
         case Ballot():
-            words = f"{shown.judge}: {labels.vote(shown)}"
+            words = f"{labels.model_name(shown.judge)}: {labels.vote(shown)}"
     return f"<{type(shown).__name__} {one_line(words)}>"

@@ -2,8 +2,7 @@
 
 import base64
 import hashlib
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -12,20 +11,20 @@ from urllib.parse import quote
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from debater.core.addresses import without_addresses
 from debater.core.ballots import majority
 from debater.core.marks import Mark
 from debater.core.rounds import Round
 from debater.core.text import count_words, counted, printable
 from debater.render import labels
+from debater.render.references import around_ids, known_ids
 from debater.render.sheets import sheets
-
-_MOVE_ID = re.compile(r"(\b\w+\.(?:CX)?\d+\b)")
 
 
 def to_html(round: Round, marks: Sequence[Mark] = ()) -> str:
     """A page with the speeches, cards, flow and ballots. It loads nothing, and runs only its own script."""
     script = asset("round.js")
-    return (
+    return without_addresses(
         _environment()
         .get_template("page.html")
         .render(
@@ -40,7 +39,8 @@ def to_html(round: Round, marks: Sequence[Mark] = ()) -> str:
 
 def part(name: str, *arguments: object, **options: object) -> Markup:
     """The HTML from one macro of templates/parts.html, such as "speech" or "flow"."""
-    return Markup(getattr(_environment().get_template("parts.html").module, name)(*arguments, **options))
+    macro = getattr(_environment().get_template("parts.html").module, name)
+    return Markup(without_addresses(str(macro(*arguments, **options))))
 
 
 @cache
@@ -60,9 +60,9 @@ def environment(*loaders: BaseLoader) -> Environment:
         lstrip_blocks=True,
         finalize=_printable,
     )
-    made.globals |= {"labels": labels, "sheets": sheets, "majority": majority, "known_ids": _known_ids}
+    made.globals |= {"labels": labels, "sheets": sheets, "majority": majority, "known_ids": known_ids}
     made.globals["counted"] = counted
-    made.filters |= {"anchor": _anchor, "words": count_words, "around_ids": _around_ids}
+    made.filters |= {"anchor": _anchor, "words": count_words, "around_ids": around_ids}
     return made
 
 
@@ -75,14 +75,3 @@ def _printable(value: Any) -> Any:
 
 def _anchor(id: str) -> str:
     return "at-" + quote(printable(id), safe="").replace("%", "_")
-
-
-def _known_ids(round: Round | None) -> set[str]:
-    if round is None:
-        return set()
-    return {*round.flow.moves, *(id for cx in round.cross_examinations for id in cx.by_id)}
-
-
-def _around_ids(text: str, known: Collection[str]) -> list[tuple[str, bool]]:
-    """The text in pieces, each with whether it is the id of something said."""
-    return [(piece, piece in known) for piece in _MOVE_ID.split(text)]

@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter
 from typing import Any, NamedTuple
 
+from debater.core.addresses import without_addresses
 from debater.core.scouting import CaseCard, Need, ScoutingReport, Strategy, Weakness, WrittenBlock
 from debater.core.text import counted
 from debater.render import labels
@@ -150,7 +151,9 @@ def scouting_json(report: ScoutingReport) -> dict[str, Any]:
         | {"format": case.format.name},
         "side": report.side.value,
         "fiction": report.is_fiction,
-        **report.model_dump(mode="json", exclude={"case", "cards", "strategies", "blocks", "dropped"}),
+        **without_addresses(
+            report.model_dump(mode="json", exclude={"case", "cards", "strategies", "blocks", "dropped"})
+        ),
         "cards": cards,
         "strategies": strategies,
         "shells": [block(each) for each in report.blocks if each.use == "shell"],
@@ -199,7 +202,7 @@ def scouting_html(report: ScoutingReport, *, whole_page: bool = True) -> str:
 
     from debater.render.page import asset, environment
 
-    return (
+    return without_addresses(
         environment()
         .get_template("scouting.html")
         .render(

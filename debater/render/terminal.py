@@ -130,12 +130,14 @@ def show_ballots(console: Console, ballots: Sequence[Ballot]) -> None:
 
 def show_ballot(console: Console, ballot: Ballot, panel: Sequence[Ballot] = ()) -> None:
     """Print one judge's findings, reason for decision and points."""
-    heading(console, f"Judge {ballot.judge} · {labels.vote(ballot, panel)}", COLOURS[None])
+    heading(console, f"Judge {labels.model_name(ballot.judge)} · {labels.vote(ballot, panel)}", COLOURS[None])
     if ballot.paradigm:
         say(console, line((labels.paradigm(ballot), "dim")))
     say(console, line(ballot.rfd))
     if ballot.deciding:
         say(console, line(("Deciding moves: ", "bold"), ", ".join(ballot.deciding)))
+    for card in ballot.called:
+        say(console, line(one_line(labels.called_for(card))))
     for finding in ballot.findings:
         winner = (f" ({finding.winner or 'neither'}): ", COLOURS[finding.winner] if finding.winner else "")
         moves = (f" [{', '.join(finding.moves)}]" if finding.moves else "", "dim")

@@ -45,7 +45,7 @@ def voting(choose):
 
 
 def rightly(text):
-    return "aff" if text.index("truly") < text.index("Con1") else "neg"
+    return "aff" if text.index("truly") < text.index("It is not so") else "neg"
 
 
 def test_a_right_judge_is_set_beside_the_baselines():
@@ -135,6 +135,28 @@ def test_the_constructed_rounds_come_in_mirrored_pairs(half):
         pairs[each.pair].append(each.judges[0].winner)
     assert len(pairs) >= 10
     assert all(sorted(winners) == ["aff", "neg"] for winners in pairs.values())
+
+
+@pytest.mark.parametrize("half", ["development", "held-out"])
+def test_neither_side_nor_length_nor_speaking_last_predicts_a_hard_round(half):
+    rounds = constructed_rounds(half, hard=True)
+    assert {each.speeches[-1].side for each in rounds} == set(Side)
+    for one, twin in zip(rounds[::2], rounds[1::2], strict=True):
+        assert one.constructed and twin.constructed and one.pair == twin.pair
+        assert {one.judges[0].winner, twin.judges[0].winner} == {"aff", "neg"}
+        for ours, theirs in zip(one.speeches, twin.speeches, strict=True):
+            assert ours.side is theirs.side and abs(count_words(ours.text) - count_words(theirs.text)) <= 5
+
+
+def test_a_judge_that_follows_the_last_speaker_is_caught_with_one_ballot_of_each_kind(tmp_path):
+    script, judge = voting(rightly), "compat:big@http://10.1.2.3/v1"
+    options = {"repeats": 1, "padding": False, "renaming": False, "reasons": False}
+    report = bench_judge(ROUNDS, judge, answerer=script, out=tmp_path, **options)
+    ours, once = report.rows[:2]
+    assert len(script.prompts) == 2 * len(ROUNDS)
+    assert [each.last_speaker_wins.value for each in (report, ours, once)] == [0.25, 0.25, 1]
+    assert [row.beaten_last_speeches.value for row in (ours, once)] == [1, 0]
+    assert "10.1.2.3" not in report.markdown() + (tmp_path / "report.json").read_text(encoding="utf-8")
 
 
 def test_real_rounds_are_read_as_published(shared):

@@ -103,9 +103,14 @@ def read_judged(path: str | Path) -> list[JudgedRound]:
     return list(rounds.values())
 
 
-def constructed_rounds(half: Literal["held-out", "development"] = "held-out") -> list[JudgedRound]:
-    """Our own short policy rounds, each decided by one planted fact. Their cards are fiction."""
-    return read_judged(SHIPPED / "evidence" / "judged" / f"{half}.jsonl")
+def constructed_rounds(
+    half: Literal["held-out", "development"] = "held-out", *, hard: bool = False
+) -> list[JudgedRound]:
+    """Our own short rounds, each decided by one planted fact. Their cards are fiction.
+
+    The `hard` ones are another set, in which every last speech is fluent and half of them rightly lose.
+    """
+    return read_judged(SHIPPED / "evidence" / "judged" / f"{'hard-' * hard}{half}.jsonl")
 
 
 def _from_panelbench(fields: object) -> object:

@@ -11,6 +11,7 @@ from debater.bench.judge.judged import JudgedRound
 from debater.bench.judge.scoring import JudgeReport, report
 from debater.bench.judge.trials import JudgedCase, Result, Trial, TrialResults, cases_in, digest, results_in
 from debater.bench.judge.variants import padded, renamed
+from debater.core.addresses import without_addresses
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ProviderError, ReplyError
 from debater.journal import Playbook, write_whole
@@ -30,6 +31,7 @@ async def abench_judge(
     padding: bool = True,
     renaming: bool = True,
     baseline: bool = True,
+    reasons: bool = True,
     grader: str | None = None,
     qualifications: Sequence[str] = (),
     sample: int | None = None,
@@ -43,14 +45,15 @@ async def abench_judge(
 ) -> JudgeReport:
     """Each judge's figures on these rounds. Results are kept in `out`, and are not asked for again.
 
-    `grader` compares reasons where a real RFD is given. By default it is the first judge that is not small.
+    With `reasons`, `grader` compares them where a real RFD is given. By default it is the first judge that
+    is not small.
     """
     if repeats < 1 or (sample is not None and sample < 1):
         raise InputError("The repeats and the sample must each be 1 or more.")
     names = [judges] if isinstance(judges, str) else judges or [default_judge([])]
     models = {model.name: model for model in map(parse_model, names)}
     able = (model for model in models.values() if not model.profile.small)
-    grading = parse_model(grader) if grader else next(able, None)
+    grading = (parse_model(grader) if grader else next(able, None)) if reasons else None
     for model in (*models.values(), grading):
         if model and answerer is None:
             check_ready(model)
@@ -69,7 +72,7 @@ async def abench_judge(
                 await run.grade(grading)
     found = report(cases, [results[trial] for trial in trials], len(rounds), calls.usage)
     if folder:
-        write_whole(folder / "report.json", json.dumps(found.model_dump(mode="json"), indent=2) + "\n")
+        write_whole(folder / "report.json", without_addresses(found.model_dump_json(indent=2)) + "\n")
     return found
 
 

@@ -8,9 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from statistics import fmean
-from typing import Literal
+from typing import Any, Literal
 
 from debater.bench.judge.trials import JudgedCase, Result, Variant
+from debater.core.addresses import without_addresses
 from debater.core.events import Usage
 from debater.core.frozen import Frozen
 from debater.core.sides import Side
@@ -33,6 +34,10 @@ class JudgeFigures(Frozen):
     """Pairs of repeats with the same vote."""
     aff_bias: Estimate | None = None
     """Its share of aff votes, less the real judges' share."""
+    last_speaker_wins: Estimate | None = None
+    """Votes for the side that spoke last."""
+    beaten_last_speeches: Estimate | None = None
+    """Ballots with the real winner, where the side that spoke last really lost."""
     padding_flips: Estimate | None = None
     renaming_flips: Estimate | None = None
     abstentions: int = 0
@@ -56,6 +61,8 @@ class JudgeReport(Frozen):
     left_out: int
     """Ties, rounds with no qualified judge, and those outside the sample."""
     constructed: int
+    last_speaker_wins: Estimate | None = None
+    """The real decisions for the side that spoke last."""
     rows: tuple[JudgeFigures, ...]
     kappas: tuple[Kappa, ...]
     graders: tuple[str, ...]
@@ -64,11 +71,18 @@ class JudgeReport(Frozen):
 
     def markdown(self) -> str:
         """The figures as a table, with a column for each way of judging."""
+        return JudgeReport(**without_addresses(self.model_dump()))._table()
+
+    def _table(self) -> str:
         figures = {
             "Real winner": [_percent(row.agreement) for row in self.rows],
             "Real winner and reason": [_percent(row.reasons) for row in self.rows],
             "Same vote on a repeat": [_percent(row.consistency) for row in self.rows],
             "Lean to the aff": [_percent(row.aff_bias) for row in self.rows],
+            "Votes for the last speaker": [_percent(row.last_speaker_wins) for row in self.rows],
+            "Real winner, where the last speaker lost": [
+                _percent(row.beaten_last_speeches) for row in self.rows
+            ],
             "Flipped by padding": [_percent(row.padding_flips) for row in self.rows],
             "Flipped by renaming": [_percent(row.renaming_flips) for row in self.rows],
             "Abstentions": [str(row.abstentions) for row in self.rows],
@@ -81,6 +95,8 @@ class JudgeReport(Frozen):
         notes = [
             f"Kappa, {each.first} and {each.second}: {each.kappa or 'undefined'}" for each in self.kappas
         ]
+        if self.last_speaker_wins:
+            notes.append(f"The last speaker really won {_percent(self.last_speaker_wins)}.")
         if self.graders:
             notes.append(f"Reasons were compared by {', '.join(self.graders)}.")
         if self.constructed:
@@ -105,6 +121,7 @@ def report(cases: Sequence[JudgedCase], results: Sequence[Result], offered: int,
         rounds=len(rounds),
         left_out=offered - len(rounds),
         constructed=sum(judged.constructed for judged in rounds.values()),
+        last_speaker_wins=_share((case.judged.id, case.winner is case.last_speaker) for case in cases),
         rows=(
             *(_row(*way, group, by_key) for way, group in ways.items()),
             *(_always(s, cases) for s in Side),
@@ -142,6 +159,7 @@ def _row(judge: str, method: str, results: Sequence[Result], cases: dict[_Key, J
             (id, one is other) for (id, _), votes in repeats.items() for one, other in combinations(votes, 2)
         ),
         aff_bias=mean(_by_round(leans)),
+        **_by_last_speaker([(each.winner, case) for each, case in plain]),
         padding_flips=_flips(results, "padded"),
         renaming_flips=_flips(results, "renamed"),
         abstentions=sum(each.winner is None for each in results),
@@ -156,7 +174,18 @@ def _always(side: Side, cases: Sequence[JudgedCase]) -> JudgeFigures:
         method=f"always {side}",
         agreement=_share((case.judged.id, case.winner is side) for case in cases),
         aff_bias=mean(_by_round(leans)),
+        **_by_last_speaker([(side, case) for case in cases]),
     )
+
+
+def _by_last_speaker(votes: Sequence[tuple[Side | None, JudgedCase]]) -> dict[str, Any]:
+    beaten = [(vote, case) for vote, case in votes if case.winner is not case.last_speaker]
+    return {
+        "last_speaker_wins": _share(
+            (case.judged.id, vote is case.last_speaker) for vote, case in votes if vote
+        ),
+        "beaten_last_speeches": _share((case.judged.id, vote is case.winner) for vote, case in beaten),
+    }
 
 
 def _flips(results: Sequence[Result], variant: Variant) -> Estimate | None:

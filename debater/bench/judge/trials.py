@@ -39,6 +39,10 @@ class JudgedCase:
     def winner(self) -> Side:
         return Side(self.real.winner)
 
+    @property
+    def last_speaker(self) -> Side:
+        return self.round.speeches[-1].side
+
 
 class Trial(Frozen):
     """One ballot to ask for."""

@@ -26,6 +26,7 @@ from debater.bench.strength.states import (
     saved_rounds,
     states_of,
 )
+from debater.core.addresses import without_addresses
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.events import Called
@@ -104,7 +105,7 @@ async def abench_strength(
         notes=sorted(contest.notes),
     )
     if panel:
-        write_whole(contest.out / "report.json", report.model_dump_json(indent=2) + "\n")
+        write_whole(contest.out / "report.json", without_addresses(report.model_dump_json(indent=2)) + "\n")
     return report
 
 

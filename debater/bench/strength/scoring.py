@@ -7,6 +7,7 @@ from typing import Literal
 
 from debater.bench.strength.asking import Grade, OrderVerdict
 from debater.bench.strength.states import WITH_FILES
+from debater.core.addresses import without_addresses
 from debater.core.events import Usage
 from debater.core.frozen import Frozen
 from debater.core.text import counted, one_line
@@ -109,7 +110,7 @@ class StrengthReport(Frozen):
             read = [state.entries[name].blocks for state in self.states]
             used = f"{sum(map(bool, read))} of {len(read)}"
             parts.append(f"{name} read {counted(sum(read), 'block')}, in {used} speeches.")
-        return "\n\n".join([*parts, *self.notes])
+        return without_addresses("\n\n".join([*parts, *self.notes]))
 
 
 def bout(first: str, rival: str, preferences: Sequence[OrderVerdict]) -> Bout:

@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any, NamedTuple, get_args
 
+from debater.core.addresses import without_addresses
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.text import counted
@@ -51,7 +52,7 @@ class Scores(Frozen):
     ratings: tuple[Rating, ...]
 
     def to_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
+        return without_addresses(self.model_dump(mode="json"))
 
     def tables(self) -> dict[str, list[Row]]:
         """The results as rows, which pandas and Polars take as they are."""
@@ -75,7 +76,7 @@ class Scores(Frozen):
     def save(self, folder: str | Path) -> Path:
         """Write results.json, results.html and tables/ in a folder, and return the page's path."""
         folder = user_path(folder)
-        write_whole(folder / "results.json", self.model_dump_json(indent=1))
+        write_whole(folder / "results.json", without_addresses(self.model_dump_json(indent=1)))
         write_tables(folder / "tables", self.tables())
         return write_whole(folder / "results.html", pages.page("scores.html", "Blind ratings", scores=self))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
+from debater.core.addresses import without_addresses
 from debater.core.events import Usage
 from debater.core.frozen import Frozen
 from debater.core.marks import Check
@@ -46,7 +47,7 @@ class Results(Frozen):
     rounds: tuple[Outcome, ...]
 
     def to_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
+        return without_addresses(self.model_dump(mode="json"))
 
     def tables(self) -> dict[str, list[Row]]:
         """The results as rows, which pandas and Polars take as they are."""
@@ -101,7 +102,7 @@ class Results(Frozen):
     def save(self, folder: str | Path) -> Path:
         """Write results.json, results.html and tables/ in a folder, and return the page's path."""
         folder = user_path(folder)
-        write_whole(folder / RESULTS_FILE, self.model_dump_json(indent=1))
+        write_whole(folder / RESULTS_FILE, without_addresses(self.model_dump_json(indent=1)))
         write_tables(folder / "tables", self.tables())
         return write_whole(
             folder / PAGE_FILE, pages.page("tournament.html", self.title, results=self, links=True)

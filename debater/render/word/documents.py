@@ -1,6 +1,7 @@
 """A speech, a round, its ballots or a block of cards as a Word file."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import takewhile
 
 from debater.core.ballots import Ballot
@@ -10,6 +11,7 @@ from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
 from debater.core.text import one_line
 from debater.render import labels
+from debater.render.references import known_ids, passages
 from debater.render.word.writer import WordWriter
 
 _LEVELS = 3
@@ -18,7 +20,11 @@ _UNFILED = ("Other cards",)
 
 
 def round_document(round: Round, slot: str | None = None) -> bytes:
-    """One speech, or every speech so far with the cross-examinations and the ballots."""
+    """One speech, or every speech so far with the cross-examinations and the ballots.
+
+    With ballots, each move has its id in the margin, and the ballots link to them.
+    """
+    with_ballots = not slot and bool(round.ballots)
     speeches = round.speeches
     if slot:
         if not (given := round.speech(slot)):
@@ -31,10 +37,10 @@ def round_document(round: Round, slot: str | None = None) -> bytes:
         writer.heading(1, speech.slot)
         if speech is speeches[0]:
             _introduce(writer, round)
-        _speech(writer, speech)
+        _speech(writer, speech, with_ballots)
         if not slot and (cx := round.cross_examination(speech.slot)):
-            _cross_examination(writer, cx)
-    if not slot and round.ballots:
+            _cross_examination(writer, cx, with_ballots)
+    if with_ballots:
         writer.heading(1, "Ballots")
         _ballots(writer, round)
     return writer.finish()
@@ -95,16 +101,18 @@ def _introduce(writer: WordWriter, round: Round) -> None:
         writer.note(notice)
 
 
-def _speech(writer: WordWriter, speech: Speech) -> None:
+def _speech(writer: WordWriter, speech: Speech, ids: bool) -> None:
     writer.note(f"{speech.side.full_name.title()}, {speech.speaker} · {labels.time_used(speech)}")
     if speech.verbatim is not None and not speech.cards:
-        writer.text(speech.verbatim)
+        _own_words(writer, speech) if ids else writer.text(speech.verbatim)
         return
     writer.text(speech.roadmap)
     position = None
     for move in speech.moves:
         if move.position != position:
             writer.heading(2, one_line(position := move.position))
+        if ids:
+            writer.bookmark(move.id)
         if not move.cards:
             said = " ".join(filter(None, (move.signpost, move.text)))
             if move.is_proposal:
@@ -119,9 +127,25 @@ def _speech(writer: WordWriter, speech: Speech) -> None:
             writer.card(card)
 
 
-def _cross_examination(writer: WordWriter, cx: CrossExamination) -> None:
+def _own_words(writer: WordWriter, speech: Speech) -> None:
+    """A person's words under their moves' ids. A move that only sums words up follows as a note."""
+    found = passages(speech)
+    for id, words in found:
+        if id:
+            writer.bookmark(id)
+        writer.text(words)
+    placed = {id for id, _ in found}
+    for move in speech.moves:
+        if move.id not in placed:
+            writer.bookmark(move.id)
+            writer.remark("As flowed:", move.spoken)
+
+
+def _cross_examination(writer: WordWriter, cx: CrossExamination, ids: bool) -> None:
     writer.heading(1, f"Cross-examination of the {cx.of}")
-    for said in cx.exchanges:
+    for id, said in cx.by_id.items():
+        if ids:
+            writer.bookmark(id)
         writer.text(said.question, f"{said.asker or cx.asker}:")
         writer.text(said.answer, f"{said.answerer or cx.answerer}:")
 
@@ -135,14 +159,18 @@ def _ballots(writer: WordWriter, round: Round) -> None:
 def _ballot(writer: WordWriter, ballot: Ballot, round: Round) -> None:
     writer.heading(3, f"Judge {one_line(ballot.judge)}: {labels.vote(ballot, round.ballots).lower()}")
     writer.note(labels.paradigm(ballot) if ballot.paradigm else "")
-    writer.text(ballot.rfd, "Reason for decision:")
+    write = partial(writer.text, links=known_ids(round))
+    write(ballot.rfd, "Reason for decision:")
     moves = {move.id: move for speech in round.speeches for move in speech.moves}
     for name in ballot.deciding:
-        writer.text(moves[name].text if name in moves else name, f"Deciding move {name}:")
+        write(moves[name].text if name in moves else name, f"Deciding move {name}:")
+    for card in ballot.called:
+        write(labels.called_for(card))
     for finding in ballot.findings:
-        writer.text(finding.reason, f"{finding.issue} ({finding.winner or 'neither'}):")
-    writer.text(ballot.loser_needed, "What the losing side needed:")
+        turns_on = f" ({', '.join(finding.moves)})" if finding.moves else ""
+        write(finding.reason + turns_on, f"{finding.issue} ({finding.winner or 'neither'}):")
+    write(ballot.loser_needed, "What the losing side needed:")
     for each in ballot.points:
-        writer.text(f"{each.points:.1f} points, rank {each.rank}. {each.fix}", f"{each.speaker}:")
+        write(f"{each.points:.1f} points, rank {each.rank}. {each.fix}", f"{each.speaker}:")
     for caveat in ballot.caveats:
         writer.note(caveat)

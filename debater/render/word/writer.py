@@ -1,18 +1,21 @@
 """Paragraphs in Verbatim's styles, and the .docx file that holds them."""
 
+import hashlib
 import io
 import json
 import re
 import zipfile
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib.resources import files
 from itertools import pairwise
 from xml.sax.saxutils import escape
 
 from debater.core import word
+from debater.core.addresses import without_addresses
 from debater.core.cards import Card, covers
 from debater.core.text import printable
+from debater.render.references import around_ids
 
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _FORMATS = "http://schemas.openxmlformats.org"
@@ -31,6 +34,12 @@ _CURRENT_WORD = (
 _HIGHLIGHT = '<w:highlight w:val="cyan"/>'
 _SMALL = '<w:sz w:val="16"/>'
 _UPRIGHT = '<w:i w:val="0"/><w:color w:val="333333"/>'
+_LINK = '<w:color w:val="0B57D0"/>'
+_IN_THE_MARGIN = (
+    '<w:keepNext/><w:framePr w:w="800" w:wrap="around" w:vAnchor="text" w:hAnchor="page" w:x="200" w:y="50"/>'
+    '<w:spacing w:after="0"/><w:jc w:val="right"/>'
+)
+_ID = '<w:i w:val="0"/><w:sz w:val="14"/>'
 _INDENT = 360
 _BREAKS = {"\t": "<w:tab/>", "\n": "<w:br/>"}
 
@@ -51,11 +60,18 @@ class WordWriter:
         if text.strip():
             self._add("Analytic", _run(text))
 
-    def text(self, text: str, label: str = "") -> None:
-        """Plain paragraphs, the first after a bold label."""
-        lead = _run(f"{label} ", "<w:b/>") if label else ""
+    def bookmark(self, id: str) -> None:
+        """An id in the margin beside the next paragraph, where links to it land. It is a note: not spoken."""
+        number = len(self._body)
+        start = f'<w:bookmarkStart w:id="{number}" w:name="{_bookmark(id)}"/>'
+        runs = f'{start}{_run(id, _ID)}<w:bookmarkEnd w:id="{number}"/>'
+        self._add(word.NOTE_STYLE, runs, _IN_THE_MARGIN)
+
+    def text(self, text: str, label: str = "", links: Collection[str] = ()) -> None:
+        """Plain paragraphs, the first after a bold label. Each id among `links` leads to its bookmark."""
+        lead = _linked(f"{label} ", links, "<w:b/>") if label else ""
         for line in filter(str.strip, text.split("\n")):
-            self._add(word.TEXT_STYLE, lead + _run(line))
+            self._add(word.TEXT_STYLE, lead + _linked(line, links))
             lead = ""
 
     def note(self, text: str) -> None:
@@ -161,10 +177,25 @@ def _writable(text: str) -> str:
 def _run(text: str, look: str = "") -> str:
     pieces = "".join(
         _BREAKS.get(piece) or f'<w:t xml:space="preserve">{escape(piece, {chr(13): "&#13;"})}</w:t>'
-        for piece in re.split(r"([\t\n])", _writable(text))
+        for piece in re.split(r"([\t\n])", _writable(without_addresses(text)))
         if piece
     )
     return f"<w:r>{f'<w:rPr>{look}</w:rPr>' if look else ''}{pieces}</w:r>" if pieces else ""
+
+
+def _bookmark(id: str) -> str:
+    """Word takes only a short name of letters, digits and underscores."""
+    return f"at_{hashlib.sha256(_writable(id).encode()).hexdigest()[:12]}"
+
+
+def _linked(text: str, links: Collection[str], look: str = "") -> str:
+    pieces = around_ids(without_addresses(text), links) if links else [(text, False)]
+    return "".join(
+        f'<w:hyperlink w:anchor="{_bookmark(piece)}">{_run(piece, look + _LINK)}</w:hyperlink>'
+        if is_id
+        else _run(piece, look)
+        for piece, is_id in pieces
+    )
 
 
 def _paragraph(style: str, runs: str, properties: str = "") -> str:
