@@ -96,9 +96,20 @@ def estimate(settings: Settings, given: int = 0) -> CostEstimate:
     )
 
 
-def estimate_judging(judges: Sequence[str], words: int, cap: float | None, effort: str) -> CostEstimate:
-    """A ballot from each judge on a round of this many words."""
-    return _priced([], _ballots(judges, words), cap, effort, at_once=1)
+def estimate_judging(
+    judges: Sequence[str], words: int, cap: float | None, effort: str, *, flows: int = 0, splits: bool = False
+) -> CostEstimate:
+    """A ballot from each judge on a round of this many words.
+
+    Before that, the first judge `flows` so many speeches, and `splits` the transcript or not.
+    """
+    reading = _Size(**_sizes()["speech"]["flowing"]) * flows
+    if splits:
+        reading += _Size(**_sizes()["ballot"]["splitting"]) + _Size(
+            fresh=words * _sizes()["ballot"]["reading"]
+        )
+    first = [(judges[0], reading)] if reading.calls and not parse_model(judges[0]).profile.small else []
+    return _priced(first, _ballots(judges, words), cap, effort, at_once=1)
 
 
 def estimate_work(

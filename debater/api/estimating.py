@@ -11,6 +11,7 @@ from debater.api.estimates import CostEstimate, estimate, estimate_judging
 from debater.api.evidence_check import agents_slots, thin_warning
 from debater.api.files import files_for
 from debater.api.judge import HasRound, judge_for, read_source
+from debater.api.splitting import would_ask
 from debater.api.verdict import PathLike
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
@@ -21,9 +22,10 @@ from debater.core.text import count_words
 from debater.journal import Playbook
 from debater.journal.paths import is_file
 from debater.library import Library
-from debater.models import default_judge
+from debater.models import default_judge, parse_model
 from debater.models.effort import Efforts
-from debater.reading.transcripts import RECORDINGS
+from debater.reading.flowing import needs_flowing
+from debater.reading.transcripts import RECORDINGS, refuse_if_no_debate
 
 
 def estimate_round(resolution: str | None = None, **options: Any) -> CostEstimate:
@@ -54,6 +56,7 @@ def estimate_ballot(
     playbook: PathLike | None = None,
     cap: float | None = DEFAULT_CAP,
     effort: Effort = "medium",
+    flow: bool = True,
 ) -> CostEstimate:
     """The likely dollars and minutes of `judge` on this source. It needs no key."""
     book = Playbook(Path(playbook) if playbook else None)
@@ -62,21 +65,20 @@ def estimate_ballot(
     if isinstance(source, str | Path) and Path(source).suffix.lower() in RECORDINGS and is_file(source):
         # Only a model could count its words.
         rules = book.format(format or "hs-policy")
-        whole = Settings(
-            resolution="",
-            format=rules,
-            wpm=rules.wpm,
-            judges=named or [default_judge([])],
-            cap=cap,
-            effort=effort,
-        )
-        found = estimate(whole, given=len(rules.slots))
+        seconds = sum(slot.seconds + (slot.cx.seconds if slot.cx else 0) for slot in rules.slots)
+        panel, words = named or [default_judge([])], seconds * rules.wpm // 60
+        found = estimate_judging(panel, words, cap, effort, flows=len(rules.slots) * flow, splits=True)
         guess = f"The recording is taken for a whole round of {rules.name}. Transcribing it takes more time."
         return found.but(warnings=(*found.warnings, guess))
-    round = read_source(source, resolution, format, documents, book).round
+    read = read_source(source, resolution, format, documents, book)
+    round, panel = read.round, named or [judge_for(read.round).name]
+    if parse_model(panel[0]).profile.small:
+        refuse_if_no_debate(read)
     asked = (f"{each.question} {each.answer}" for cx in round.cross_examinations for each in cx.exchanges)
     words = sum(map(count_words, (*(speech.text for speech in round.speeches), *asked)))
-    return estimate_judging(named or [judge_for(round).name], words, cap, effort)
+    flows = len(round.speeches) if flow and needs_flowing(round) else 0
+    splits = would_ask(read, parse_model(panel[0]))
+    return estimate_judging(panel, words, cap, effort, flows=flows, splits=splits)
 
 
 def _about_cards(settings: Settings, resolution: str | None, library: Library | str | Path | None) -> str:

@@ -4,12 +4,15 @@ import contextlib
 import os
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from debater import render
+from debater.api.splitting import pointed
 from debater.api.verdict import PathLike, Verdict
 from debater.checks.audit import audit
+from debater.core.ballots import Ballot
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError, ProviderError
 from debater.core.rounds import Round
@@ -20,7 +23,10 @@ from debater.journal.paths import user_path
 from debater.judging import load_paradigm, panel
 from debater.judging.pages import is_flowed
 from debater.models import Answerer, Calls, Model, check_ready, default_judge, parse_model, run_sync
-from debater.reading.transcripts import ReadRound, read_transcript
+from debater.reading.flowing import flowed, needs_flowing, rough_note
+from debater.reading.transcripts import ReadRound, read_any
+
+NOT_ASKED = "no model was asked to flow it"
 
 
 class HasRound(Protocol):
@@ -42,29 +48,39 @@ async def ajudge(
     cap: float | None = DEFAULT_CAP,
     effort: Effort = "medium",
     seed: int | None = None,
+    flow: bool = True,
     notify: Callable[[str], object] | None = None,
     answerer: Answerer | None = None,
 ) -> Verdict:
     """The same as `judge`, for code that runs in an event loop."""
     book = Playbook(Path(playbook) if playbook else None)
     style = load_paradigm(paradigm, book)
-    models = [parse_model(name) for name in ([judges] if isinstance(judges, str) else judges or ())]
+    models = _named(judges)
     for model in models if answerer is None else ():
         check_ready(model)
+    calls_for = partial(
+        Calls, cap=cap, seed=seed, notify=notify, answerer=answerer, effort=effort, playbook=book
+    )
     read = read_source(source, resolution, format, documents, book)
-    round, debaters = read.round, _debaters(read.round)
-    models = models or [judge_for(round)]
+    models = models or [judge_for(read.round)]
+    if not isinstance(source, ReadRound):
+        read = await pointed(read, models[0], book, calls_for)
+    round, rough = read.round, list[str]()
     style = style or round.settings.paradigm
     render.register_notebook_display()
     if notify:
         notify(f"Judging {len(round.speeches)} speeches with {', '.join(model.name for model in models)}.")
-    async with Calls(
-        cap=cap, seed=seed, notify=notify, answerer=answerer, effort=effort, playbook=book
-    ) as calls:
-        ballots = await panel(round, models, calls, book, style, debaters, read.notes)
+    async with calls_for(remembered=read.source.calls if read.source else ()) as calls:
+        if flow:
+            round, rough = await flowed(round, calls, models[0], book)
+        elif needs_flowing(round):
+            rough = [rough_note([each.slot for each in round.speeches], NOT_ASKED)]
+        notes = (*read.notes, *rough)
+        ballots = await panel(round, models, calls, book, style, _debaters(round), notes)
+    ballots = [stating(ballot, [*read.guesses, *rough]) for ballot in ballots]
     settings = round.settings.but(judges=[model.name for model in models], paradigm=style, effort=effort)
     judged = round.but(settings=settings, panel=dict(enumerate(ballots)), usage=calls.usage)
-    return Verdict(judged, read.notes, tuple(audit(round, book)) if is_flowed(round) else ())
+    return Verdict(judged, notes, tuple(audit(round, book)) if is_flowed(round) else ())
 
 
 def judge(
@@ -79,6 +95,7 @@ def judge(
     cap: float | None = DEFAULT_CAP,
     effort: Effort = "medium",
     seed: int | None = None,
+    flow: bool = True,
     notify: Callable[[str], object] | None = None,
     answerer: Answerer | None = None,
 ) -> Verdict:
@@ -86,6 +103,8 @@ def judge(
 
     `judges` are model names, and `paradigm` is a name, a file or a judge's own words. `documents`
     are speech documents to match captions or a recording to. The source is never changed.
+    The first judge flows a transcript before any decides it, unless `flow` is false. To check how a
+    transcript is split first, give what `split_round` returns as the source.
     """
     return run_sync(
         ajudge(
@@ -99,10 +118,46 @@ def judge(
             cap=cap,
             effort=effort,
             seed=seed,
+            flow=flow,
             notify=notify,
             answerer=answerer,
         )
     )
+
+
+def split_round(
+    source: PathLike | Round | HasRound,
+    judges: str | Sequence[str] | None = None,
+    *,
+    resolution: str = "",
+    format: str | None = None,
+    documents: PathLike | Sequence[PathLike] | None = None,
+    playbook: PathLike | None = None,
+    cap: float | None = DEFAULT_CAP,
+    effort: Effort = "medium",
+    seed: int | None = None,
+    ask: bool = True,
+    notify: Callable[[str], object] | None = None,
+    answerer: Answerer | None = None,
+) -> ReadRound:
+    """The speeches that `judge` would find in a source, with no ballot: print, correct, then judge it.
+
+    If the layout is unclear, the first judge's model is asked once where they begin, unless `ask` is false.
+    """
+    book = Playbook(Path(playbook) if playbook else None)
+    read = read_source(source, resolution, format, documents, book)
+    if isinstance(source, ReadRound):
+        return read
+    model = next(iter(_named(judges)), None) or judge_for(read.round)
+    calls_for = partial(
+        Calls, cap=cap, seed=seed, notify=notify, answerer=answerer, effort=effort, playbook=book
+    )
+    return run_sync(pointed(read, model, book, calls_for if ask else None))
+
+
+def stating(ballot: Ballot, guesses: Sequence[str]) -> Ballot:
+    """The ballot with what was guessed in reading its round among its caveats, which every export shows."""
+    return ballot.but(caveats=[*dict.fromkeys((*ballot.caveats, *guesses))])
 
 
 def read_source(
@@ -112,12 +167,14 @@ def read_source(
     documents: PathLike | Sequence[PathLike] | None,
     book: Playbook,
 ) -> ReadRound:
-    """The round in anything that `judge` takes."""
+    """The round in anything that `judge` takes, as code alone reads it."""
+    if isinstance(source, ReadRound):
+        return source.corrected(resolution=resolution) if source.split else source
     given = _path_or_text(source) if isinstance(source, str | os.PathLike) else source
     if not isinstance(given, str | Path):
         return ReadRound(_round_in(given))
     papers = [documents] if isinstance(documents, str | os.PathLike) else documents or ()
-    return read_transcript(given, resolution, format, [Path(each) for each in papers], book)
+    return read_any(given, resolution, format, [Path(each) for each in papers], book)
 
 
 def judge_for(round: Round) -> Model:
@@ -126,6 +183,10 @@ def judge_for(round: Round) -> Model:
     hosted = [each.name for each in _debaters(round) if each.provider not in {"compat", "local"}]
     chosen = default_judge(hosted)
     return parse_model("local" if chosen in hosted and not _is_ready(chosen) else chosen)
+
+
+def _named(judges: str | Sequence[str] | None) -> list[Model]:
+    return [parse_model(name) for name in ([judges] if isinstance(judges, str) else judges or ())]
 
 
 def _path_or_text(source: PathLike) -> Path | str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pydantic import BaseModel, Field
 
-from debater.core.errors import InputError, PromptTooLong
+from debater.core.errors import InputError, PromptTooLong, ReplyError
 from debater.core.events import Seat
 from debater.core.formats import Format
 from debater.core.positions import Kinds
@@ -15,6 +15,7 @@ from debater.models import Calls, Model, render_prompt
 from debater.reading.labels import read_label
 from debater.reading.lines import TextLine
 from debater.reading.plain import MAX_TURNS, PLAIN, plain_format
+from debater.reading.resolutions import stated_in, title_of
 from debater.reading.sections import Split, other_side_first
 from debater.reading.stretches import CX, NOTHING, Stretch, name_in, split_of, stretches_of
 
@@ -41,15 +42,11 @@ class _Row:
     pause: int
 
 
-async def point(
+async def ask_where(
     guess: Split, formats: Sequence[Format], calls: Calls, model: Model, playbook: Playbook
-) -> tuple[Split, TextLine | None]:
-    """The split as a model reads it in one of these formats, and the line that states the resolution.
-
-    It has no sections if the model finds no debate.
-    """
-    kinds = playbook.position_kinds()
-    lines = [line for stretch in stretches_of(guess) for line in stretch.written]
+) -> Pointed:
+    """A model's choice among these formats, and of the line on which each speech begins."""
+    kinds, lines = playbook.position_kinds(), _lines(guess)
     for most in _SHOWN:
         rows = [_Row(_shortened(line.spoken, most), round(line.pause)) for line in lines]
         prompt = render_prompt(playbook, "splitter", rows=rows, formats=formats, plain=PLAIN)
@@ -68,9 +65,21 @@ async def point(
             return str(error)
         return None
 
-    reply = await calls.ask(model, prompt, Pointed, Seat(side=None, role="splitter"), check)
-    stated = lines[reply.resolution_line - 1] if 0 < reply.resolution_line <= len(lines) else None
-    return _split(reply, lines, formats, kinds), stated
+    return await calls.ask(model, prompt, Pointed, Seat(side=None, role="splitter"), check)
+
+
+def split_as(reply: Pointed, guess: Split, formats: Sequence[Format], kinds: Kinds) -> tuple[Split, str]:
+    """The split that a reply gives, and the resolution that it points at. No debate has no sections."""
+    lines = _lines(guess)
+    stated = lines[reply.resolution_line - 1 : reply.resolution_line] if reply.resolution_line > 0 else []
+    try:
+        return _split(reply, lines, formats, kinds), stated_in(stated) or title_of(stated)
+    except InputError as error:
+        raise ReplyError(f"The model's split does not fit the transcript. {error}") from None
+
+
+def _lines(split: Split) -> list[TextLine]:
+    return [line for stretch in stretches_of(split) for line in stretch.written]
 
 
 def formats_for(guess: Split, named: Format | None, playbook: Playbook) -> list[Format]:

@@ -60,6 +60,8 @@ class Source:
     """False while nothing in it shows that it is one."""
     calls: tuple[Called, ...] = ()
     """What a model was paid to split it."""
+    pointed_at: str = ""
+    """The resolution, if that model found one."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -161,7 +163,7 @@ def read_split(split: Split, source: Source) -> ReadRound:
     if not split.sections:
         raise InputError("The transcript has labels, but no words under them. Check the file.")
     guesses, notes = [*split.guesses, *source.guesses], [*source.notes, *split.notes]
-    resolution = source.resolution or stated_in(split.preamble) or said_in(_first(split))
+    resolution = source.resolution or stated_in(split.preamble) or said_in(_first(split)) or source.pointed_at
     title = "" if resolution else title_of(split.preamble)
     if title and (split.format.name == PLAIN or {"should", "ought"} & set(title.casefold().split())):
         resolution = title

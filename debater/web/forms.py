@@ -92,7 +92,9 @@ async def read_form(request: Request, kind: type[Filled]) -> Filled:
 async def uploaded(request: Request, site: Site) -> AsyncIterator[Path]:
     """The request's body as a file in the data folder, under a safe form of its `name`, for a while."""
     name = re.split(r"[/\\]", request.query_params.get("name", ""))[-1]
-    name = re.sub(r"[^\w .,()&+'-]", "_", name)[-60:].strip(". ") or "upload"
+    name = re.sub(r"[^\w .,()&+'-]", "_", name)
+    # A long name can say whose document it is, and file systems count a name's length in bytes.
+    name = name.encode()[-120:].decode(errors="ignore").strip(". ") or "upload"
     # On Windows "Con.docx" is a device, not a file.
     name = re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?= *(?:\.|$))", r"\1_", name)
     folder = home() / "uploads"

@@ -75,10 +75,17 @@ def _folder() -> Path:
     return home() / "uploads" / "files"
 
 
+def kept_upload(chosen: str) -> Path | None:
+    """The file that `keep_upload` answered with this, or None if it is no such answer."""
+    if not (upload := _UPLOAD.fullmatch(chosen)):
+        return None
+    if not is_file(path := _folder() / upload[1] / upload[2]):
+        raise InputError(f"The server no longer has {upload[2]}. Remove it here, and add it again.")
+    return path
+
+
 def _located(chosen: str, site: Site) -> Path | _InLibrary:
-    if upload := _UPLOAD.fullmatch(chosen):
-        if not is_file(path := _folder() / upload[1] / upload[2]):
-            raise InputError(f"The server no longer has {upload[2]}. Remove it here, and add it again.")
+    if path := kept_upload(chosen):
         return path
     name = chosen.removeprefix(_SOURCE)
     if name == chosen or name not in {source.name for source in Library(site.library).sources()}:
@@ -109,6 +116,11 @@ _read_once = lru_cache(maxsize=4)(_read)
 def _keep(path: Path) -> str:
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path.name} is not a Word, text or Markdown file. Save it as .docx, and add that.")
+    return keep_upload(path)
+
+
+def keep_upload(path: Path) -> str:
+    """Keep a file for a day, and return what a form names it by."""
     content = path.read_bytes()
     mark = hashlib.sha256(path.name.encode() + b"/" + content).hexdigest()[:32]
     write_whole(_folder() / mark / path.name, content)

@@ -83,7 +83,8 @@ def test_an_estimate_calls_nothing_saves_nothing_and_needs_no_key(cli, played, f
         ]
     round, case, ballot, heard = (json.loads(result.out) for result in results)
     assert round == estimate_round(model=SONNET, judges=[mock.compat(), OPUS]).to_json()
-    assert round["calls"] > case["calls"] > ballot["calls"] == heard["calls"]
+    assert round["calls"] > case["calls"] > ballot["calls"]
+    assert heard["calls"] > ballot["calls"], "a recording has also to be split and flowed"
     assert not mock.requests and not list(fresh_home.iterdir()) and not list(tmp_path.glob("out*"))
 
 

@@ -9,7 +9,7 @@ from debater.core.errors import InputError
 from debater.core.events import SpeechGiven
 from debater.core.sides import Side
 from debater.journal import Journal
-from tests.judging.scripted import Script, bridge_round
+from tests.judging.scripted import Script, bridge_round, decision
 from tests.mock_providers import MockProviders
 
 TRANSCRIPT = """Resolved: The town should build a bridge.
@@ -21,7 +21,9 @@ CON: A bridge needs a toll, and the toll would ruin the market traders.
 
 
 def plain_script(**changes):
-    return Script(deciding=["Pro1.1"], issues=[], flow=[], **changes)
+    """A judge that can only write ballots, so code's flow stands."""
+    sound = {"deciding": ["Pro1.1"], "issues": [], "flow": []} | changes
+    return Script(lambda _, schema: decision(schema, **sound) if "speakers" in schema.model_fields else {})
 
 
 @pytest.fixture
