@@ -11,6 +11,7 @@ from debater.core.text import plain_words
 from debater.reading.lines import TextLine
 from debater.reading.passages import passages
 from debater.reading.sections import Section
+from debater.reading.timed import said_during
 
 _RUN = 3
 _BAND = 12
@@ -136,7 +137,10 @@ def _merged(
         source = tokens[at][0]
         pause = heard[source].pause if at == 0 or tokens[at - 1][0] != source else 0.0
         if match := starts.get(at):
-            first, *rest = (*headings[at], replace(match.line, runs_on=False))
+            read = (*headings[at], replace(match.line, runs_on=False))
+            first, *rest = (
+                said_during(each, heard[source], heard[tokens[match.end - 1][0]]) for each in read
+            )
             lines += [replace(first, pause=pause), *rest]
             at = match.end
             continue

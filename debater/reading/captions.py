@@ -3,63 +3,94 @@
 import html
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 
-from debater.core.text import one_line, plain_words
-from debater.media.cues import Cue
-from debater.reading.lines import TextLine, as_seen, check_length
+import webvtt
+from webvtt.errors import MalformedCaptionError, MalformedFileError
+from webvtt.models import Timestamp
 
-_CLOCK = r"((?:\d{1,3}:)?\d{1,2}:\d\d(?:[.,]\d{1,3})?)"
-_TIMES = re.compile(rf"^[ \t]*{_CLOCK}[ \t]*-->[ \t]*{_CLOCK}.*$", re.M)
-_VOICE = re.compile(r"<v(?:\.\w+)* ([^<>]{1,60})>")
+from debater.core.errors import InputError
+from debater.core.text import counted, one_line, plain_words, printable
+from debater.media.cues import Cue
+from debater.reading.lines import as_seen, check_length
+from debater.reading.names import without_names
+from debater.reading.timed import TimedLine, with_pauses
+
+_TIMES = re.compile(r"^[ \t]*\d[\d:.,]{3,15}[ \t]*-->[ \t]*\d[\d:.,]{3,15}.{0,200}$", re.M)
+_VOICE = re.compile(r"<v(?:\.\w+)* ([^<>]{1,60})>\s*")
 _MARKUP = re.compile(r"</?[a-zA-Z\d][^<>]{0,80}>|\{\\[^{}]{0,40}\}")
-_NOISE = re.compile(r"[\[(](?:music|applause|laughter|inaudible|silence|blank_audio)[\])]|^>>+", re.I)
+_NOISE = re.compile(
+    r"[\[(](?:music|applause|laughter|laughs|inaudible|crosstalk|silence|blank_audio)[ \d:]{0,10}[\])]|^>>+",
+    re.I,
+)
 
 
 def is_captions(text: str) -> bool:
-    return bool(_TIMES.search(text[:5000]))
+    return bool(_TIMES.search(text[:5000].replace("\r", "\n")))
 
 
 def read_cues(text: str) -> list[Cue]:
-    """The cues of an SRT or WebVTT file, without markup. A cue's rows stay on separate lines."""
-    text = as_seen(text).replace("\r\n", "\n").replace("\r", "\n")
+    """The cues of an SRT or WebVTT file, without markup. A voice is written as "Name:" before its words."""
+    text = as_seen(text).replace("\r\n", "\n").replace("\r", "\n").strip()
     times = list(_TIMES.finditer(text))
     check_length(times)
-    cues = []
-    for found, end in zip(times, [*(each.start() for each in times[1:]), len(text)], strict=True):
-        body = text[found.end() : end]
-        # After a blank line come notes and the next cue's name. YouTube's own blank rows hold a space.
-        rows = re.split(r"\n\n|\n[ \t]+\n(?=\d+\s*$)", body.lstrip("\n") if body[:2] != "\n\n" else "")[0]
-        rows = html.unescape(_MARKUP.sub("", _VOICE.sub(r"\1: ", rows)))
-        said = (one_line(_NOISE.sub("", row.strip())) for row in rows.split("\n"))
-        cues.append(Cue(_seconds(found[1]), _seconds(found[2]), "\n".join(filter(None, said))))
-    return cues
+    is_srt = bool(times) and "," in times[0][0].partition("-->")[0]
+    # Pasted captions often lack their first lines, or have a title above them.
+    body = ("1\n" if is_srt else "WEBVTT\n\n") + text[times[0].start() if times else 0 :]
+    try:
+        captions = webvtt.from_buffer(body.split("\n"), format="srt" if is_srt else "vtt").captions
+    except (MalformedFileError, MalformedCaptionError, ValueError) as error:
+        raise InputError(
+            f"The captions are damaged ({printable(str(error))[:80]}). Export them again."
+        ) from None
+    if (lost := len(times) - len(captions)) > 0:
+        raise InputError(
+            f"The captions have {counted(lost, 'cue')} whose number or times cannot be read. "
+            "Export them again, as SRT or WebVTT."
+        )
+    return [
+        Cue(
+            _seconds(each.start_time),
+            _seconds(each.end_time),
+            html.unescape(_MARKUP.sub("", _VOICE.sub(r"\n\1: ", each.raw_text))),
+        )
+        for each in captions
+    ]
 
 
-def lines_of_cues(cues: Iterable[Cue]) -> list[TextLine]:
-    """What was said, once, with the pause before each line."""
-    cues = [cue for cue in cues if cue.text]
-    if not cues:
-        return []
-    repeats = [0, *(_repeated(one, other) for one, other in pairwise(cues))]
+def without_noises(words: str) -> str:
+    """The words on one line, less such notes as "[Applause]"."""
+    return one_line(printable(_NOISE.sub("", words.strip())))
+
+
+def lines_of_cues(cues: Iterable[Cue]) -> list[TimedLine]:
+    """What was said, once, with who said it and the pause before each line."""
+    rows = [(cue, said) for cue in cues for row in cue.text.split("\n") if (said := without_noises(row))]
+    shown: list[tuple[Cue, str, list[str]]] = []
+    for (cue, _), (name, words) in zip(rows, without_names([said for _, said in rows]), strict=True):
+        if not shown or shown[-1][0] is not cue or name not in {"", shown[-1][1]}:
+            shown.append((cue, name, []))
+        shown[-1][2].append(words)
+    whole = [
+        TimedLine("\n".join(said).strip(), runs_on=True, speaker=name, start=cue.start, end=cue.end)
+        for cue, name, said in shown
+    ]
+    repeats = [0, *(_repeated(one, other) for one, other in pairwise(whole))][: len(whole)]
     # In captions that do not roll, a phrase said twice was said twice.
-    rolls = sum(map(bool, repeats)) >= max(1, (len(cues) - 1) * 0.3)
-    lines: list[TextLine] = []
-    reached = cues[0].start
-    for cue, repeated in zip(cues, repeats, strict=True):
-        skip = repeated if rolls else 0
-        pause = max(0.0, cue.start - reached)
-        for row in cue.text.split("\n"):
-            words = row.split()
-            if words[skip:]:
-                lines.append(TextLine(" ".join(words[skip:]), runs_on=pause < 2, pause=pause))
-                pause = 0.0
-            skip = max(0, skip - len(words))
-        reached = max(reached, cue.end)
+    rolls = sum(map(bool, repeats)) >= max(1, (len(whole) - 1) * 0.3)
+    lines: list[TimedLine] = []
+    for each, repeated in zip(with_pauses(whole), repeats, strict=True):
+        skip, line = repeated if rolls else 0, each
+        for row in each.text.split("\n"):
+            if new := row.split()[skip:]:
+                lines.append(replace(line, text=" ".join(new)))
+                line = replace(line, pause=0.0, runs_on=True)
+            skip = max(0, skip - len(row.split()))
     return lines
 
 
-def _repeated(before: Cue, cue: Cue) -> int:
+def _repeated(before: TimedLine, cue: TimedLine) -> int:
     """How many of the cue's first words were already on the screen."""
     old, new = ([plain_words(word) for word in each.text.split()] for each in (before, cue))
     whole = {len(old), len(new), len(cue.text.split("\n")[0].split())}
@@ -69,5 +100,5 @@ def _repeated(before: Cue, cue: Cue) -> int:
     return 0
 
 
-def _seconds(clock: str) -> float:
-    return sum(float(part) * 60**at for at, part in enumerate(reversed(clock.replace(",", ".").split(":"))))
+def _seconds(time: Timestamp) -> float:
+    return time.hours * 3600 + time.minutes * 60 + time.seconds + time.milliseconds / 1000
