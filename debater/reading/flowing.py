@@ -52,7 +52,7 @@ async def flowed(round: Round, calls: Calls, model: Model, playbook: Playbook) -
     sheets = dict(round.flow.positions)
     done = round.but(speeches=())
     rough: dict[str, list[str]] = defaultdict(list)
-    stopped = f"{model.name} is too small to flow" if model.profile.small else ""
+    stopped = "the model is too small to flow" if model.profile.small else ""
     for draft in round.speeches:
         speech = _rough(draft, done.flow, sheets, kinds)
         if stopped:
@@ -82,13 +82,13 @@ def why_rough(error: DebaterError, model: Model) -> str:
         case CapReached():
             return "the rest of the spending cap (--cap) is kept for the ballot"
         case PromptTooLong():
-            return f"the flow does not fit the context of {model.name}"
+            return f"the flow does not fit the context of {model.id}"
         case Refused():
-            return f"{model.name} refused to flow it"
+            return f"{model.id} refused to flow it"
         case ReplyError():
-            return f"{model.name} gave no usable flow"
+            return f"{model.id} gave no usable flow"
         case _:
-            return f"the call to {model.name} failed"
+            return f"the call to {model.id} failed"
 
 
 def _kept_for_ballots(round: Round, calls: Calls, model: Model) -> float:

@@ -15,9 +15,10 @@ from debater.core.speeches import Speech
 from debater.core.text import count_words, one_line
 from debater.reading.passages import numbered_sentences
 
-_RUN_ON = 70
+_RUN_ON = 60
 """More words than this with no full stop are taken for captions, in which a move may begin anywhere."""
-_RUN_ON_PIECE = 12
+_SHORTEST_PIECE = 4
+_LONGEST_PIECE = 14
 _LONGEST_SIGNPOST = 100
 """More words than this are kept on the flow as a move, even if the model hears no argument in them."""
 _LONGEST_LEAD = 12
@@ -75,8 +76,12 @@ def sentences_of(draft: Speech) -> list[Said]:
 def _pieces(text: str) -> Iterator[str]:
     for sentence in numbered_sentences(text):
         words = sentence.split()
-        step = _RUN_ON_PIECE if len(words) > _RUN_ON else _RUN_ON
-        yield from (" ".join(words[start : start + step]) for start in range(0, len(words), step))
+        start = 0
+        for end, word in enumerate(words, 1):
+            is_pause = end - start >= (_SHORTEST_PIECE if word[-1] in ".,;?!" else _LONGEST_PIECE)
+            if end == len(words) or (is_pause and len(words) > _RUN_ON):
+                yield " ".join(words[start:end])
+                start = end
 
 
 def runs(reply: Flowed, count: int) -> list[tuple[Pointer, range]]:

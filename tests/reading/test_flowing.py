@@ -135,6 +135,12 @@ def test_a_provider_that_is_down_is_not_asked_again():
     assert "1AC, 1NC, 2AC" in notes[0]
 
 
+def test_a_note_never_holds_a_servers_address():
+    _, notes, _ = run(replies={"1AC": Refused("No.")}, model=parse_model("compat:big@http://127.0.0.1:9/v1"))
+    assert "big" in notes[0]
+    assert "127.0.0.1" not in notes[0]
+
+
 def test_a_small_model_is_not_asked_and_the_user_is_told():
     round, notes, calls = run(model=parse_model("local"))
     assert (round, calls.usage.calls, len(notes)) == (rough_flow(READ, KINDS), 0, 1)
@@ -239,3 +245,10 @@ def test_a_counterplans_solvency_stays_on_its_sheet():
     said = "Counterplan: The county should run a second ferry.\nSolvency: It halves the wait."
     speech = flow_by_signposts(READ.before("1NC"), said, BOOK)
     assert [(move.position, move.part) for move in speech.moves][1] == ("Counterplan", "solvency")
+
+
+def test_a_move_may_begin_inside_captions_that_have_no_full_stops():
+    (draft,) = from_turns("Build it.", [("pro", "the ferry is slow and the queue is long " * 10)]).speeches
+    pieces = [each.text.split() for each in sentences_of(draft)]
+    assert max(map(len, pieces)) < 15
+    assert [word for piece in pieces for word in piece] == words(draft)

@@ -107,7 +107,8 @@ def bench_flow(
                 flows[flower.name] = list(await together(*(flowed(e, calls, flower, book) for e in bare)))
 
     run_sync(flow_all())
-    rows, lines = [], []
+    rows: list[Row] = []
+    lines: list[dict[str, object]] = []
     for by, results in flows.items():
         lines = []
         for (name, round), (again, notes) in zip(rounds.items(), results, strict=True):
