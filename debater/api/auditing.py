@@ -30,6 +30,9 @@ async def aaudit(
     answerer: Answerer | None = None,
 ) -> Audit:
     """The same as `audit`, for code that runs in an event loop."""
+    own = getattr(source, "round", None)
+    # Only a Debate's playbook is followed: a file that someone sent must not choose the prompts.
+    playbook = playbook or (own.settings.playbook if isinstance(own, Round) else None)
     book = Playbook(Path(playbook) if playbook else None)
     round = round_to_audit(source, book)
     if model is None:

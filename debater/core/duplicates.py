@@ -28,7 +28,12 @@ def distinct(cards: Iterable[Card]) -> Iterator[Card]:
     kept: list[Card] = []
     seen: set[int | str] = set()
     for card in cards:
-        signs: set[int | str] = {card.id, card.origin.group or card.id, *runs_in(card.text), *runs_in(card.read)}
+        signs: set[int | str] = {
+            card.id,
+            card.origin.group or card.id,
+            *runs_in(card.text),
+            *runs_in(card.read),
+        }
         # A card that shares nothing with any earlier one needs no comparing, and most share nothing.
         if seen.isdisjoint(signs) or not is_among(card, kept):
             kept.append(card)

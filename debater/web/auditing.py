@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from debater.checks.audit import audit_speech
+from debater.checks.audit import audit_speech, unchecked
 from debater.core.marks import Mark
 from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
@@ -17,7 +17,7 @@ class _Checked(NamedTuple):
 
 
 class Auditing:
-    """Checking tags takes seconds, so each speech is checked once and its marks show as soon as it is."""
+    """Each speech is checked once, and its marks show as soon as it is."""
 
     def __init__(self) -> None:
         self._checked: list[_Checked] = []
@@ -36,6 +36,10 @@ class Auditing:
                 break
             found.append(checked.marks)
         return found
+
+    def unchecked(self, round: Round) -> str:
+        """What the marks do not cover."""
+        return " ".join(unchecked(round))
 
     def keep_up(self, round: Round) -> None:
         """Start on whatever is new in the round, unless a check is under way."""

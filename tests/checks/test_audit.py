@@ -104,6 +104,7 @@ def replacing(slot, number, move):
     return {"change": lambda script: script[slot].__setitem__(number - 1, move)}
 
 
+HEDGED = card(4).but(id="", text="Lost custom could mean poverty.", highlight=((0, 11), (18, 31)))
 PLANTED = [
     ("overtime", "1AC", {"share": 1.1}),
     ("undertime", "1AC", {"share": 0.7}),
@@ -156,6 +157,8 @@ PLANTED = [
         "1AC",
         replacing("1AC", 5, CLEAN["1AC"][4] | {"text": "Lost custom means poverty for 40,000"}),
     ),
+    ("doubtful tag", "1AC", replacing("1AC", 5, CLEAN["1AC"][4] | {"text": "Lost custom is poverty " * 17})),
+    ("skipped qualifier", "1AC", replacing("1AC", 5, CLEAN["1AC"][4] | {"cards": (HEDGED,)})),
     ("bare extension", "1AR", replacing("1AR", 4, extend("1AC.4", text="Extend it."))),
     ("no weighing", "2AR", replacing("2AR", 2, extend("1AR.4"))),
     ("broken shell", "1NC", replacing("1NC", 7, step("T", "standards", "Precision matters."))),

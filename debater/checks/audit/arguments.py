@@ -184,7 +184,7 @@ def broken_shells(it: Audited) -> Iterator[Mark]:
 
 
 def _is_never_named(part: Part, said: str) -> bool:
-    """People do not label most steps of a shell, so only one that is always named can be seen to be absent."""
+    """People label few steps of a shell, so only one that is always named can be seen to be absent."""
     return part.named_only and not part.is_cued_by(said)
 
 

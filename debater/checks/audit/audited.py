@@ -1,6 +1,6 @@
 """One speech as the checks see it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,8 +38,12 @@ class Audited:
     @cached_property
     def turn(self) -> list[Speech]:
         """The speeches so far in this one's chance: both of the block's, once both are given."""
-        chance = self.before.chance_of
-        return [each for each in self.round.speeches if chance(each.slot) == chance(self.speech.slot)]
+        names = {slot.name for slot in self._chance}
+        return [each for each in self.round.speeches if each.slot in names]
+
+    @property
+    def _chance(self) -> Sequence[Slot]:
+        return next(slots for slots in self.round.format.chances if self.slot in slots)
 
     @property
     def partners(self) -> list[Speech]:
@@ -56,7 +60,7 @@ class Audited:
 
     @property
     def ends_turn(self) -> bool:
-        return self.round.format.chances[self.before.chance_of(self.speech.slot)][-1] == self.slot
+        return self._chance[-1] == self.slot
 
     @cached_property
     def is_guessed(self) -> bool:
@@ -82,7 +86,8 @@ class Audited:
     @property
     def is_next(self) -> bool:
         """Whether the round has every speech that came before it."""
-        return len(self.before.speeches) == self.round.format.slots.index(self.slot)
+        slots, given = self.round.format.slots, {speech.slot for speech in self.round.speeches}
+        return all(slot.name in given for slot in slots[: slots.index(self.slot)])
 
     @cached_property
     def is_flowed(self) -> bool:

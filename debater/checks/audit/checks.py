@@ -42,7 +42,10 @@ _FOR_A_DRAFT = (
     arguments.weighing,
 )
 """The checks that the desk's rules do not already cover."""
-_UNREAD_TAGS = "Code cannot tell whether a tag overstates its card. A capable model can read them (--model)."
+_UNREAD_TAGS = (
+    "Code cannot tell whether a tag overstates or reverses its card. "
+    "A capable model can: debater audit --model M."
+)
 _UNHEARD = "It does not hear a new warrant inside an extension, or a contradiction in different words."
 _GUESSED = (
     "A person's speech is marked only where its own words bear out the flow, so some faults are missed."

@@ -78,8 +78,9 @@ def _doubts(move: Move, heard: set[float]) -> list[str]:
 def skipped_qualifiers(it: Audited) -> Iterator[Mark]:
     for move in it.speech.moves:
         for card in move.cards:
-            if found := qualifiers.skipped(move.text, card):
-                yield it.mark("skipped qualifier", f"The highlighting of {move.id} {found}.", [move])
+            if found := qualifiers.omission(move.text, card):
+                message = f'The {found.by} of {move.id} leaves out "{found.words}": "{found.passage}"'
+                yield it.mark("skipped qualifier", message, [move])
 
 
 def misquotations(it: Audited) -> Iterator[Mark]:

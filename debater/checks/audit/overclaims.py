@@ -61,6 +61,8 @@ class _Tagged:
 
 async def read_tags(round: Round, calls: Calls, model: Model, playbook: Playbook) -> TagReading:
     """A mark for each tag that the model finds to claim more than its card says."""
+    # A report is passed around, so it names the model without its server's address.
+    name = model.name.removesuffix(f"@{model.url}")
     room = min(_MOST_CHARACTERS, model.profile.context_tokens * _CHARACTERS_PER_TOKEN)
     unread: dict[str, list[str]] = {}
     batches: list[tuple[Speech, list[_Tagged]]] = []
@@ -84,13 +86,13 @@ async def read_tags(round: Round, calls: Calls, model: Model, playbook: Playbook
             return []
         verdicts = {each.card: each for each in reply.verdicts}
         pairs = ((each, verdicts[number]) for number, each in enumerate(some, 1))
-        return [_mark(speech, each, verdict, model) for each, verdict in pairs if verdict.overclaims]
+        return [_mark(speech, each, verdict, name) for each, verdict in pairs if verdict.overclaims]
 
     found = await together(*(read(*batch) for batch in batches))
-    notes = [f"{model.name} did not read the tags of {', '.join(ids)}: {why}." for why, ids in unread.items()]
+    notes = [f"{name} did not read the tags of {', '.join(ids)}: {why}." for why, ids in unread.items()]
     if not round.cards:
-        notes.append(f"The round has no cards for {model.name} to read.")
-    return TagReading(model.name, tuple(mark for some in found for mark in some), tuple(notes), calls.usage)
+        notes.append(f"The round has no cards for {name} to read.")
+    return TagReading(name, tuple(mark for some in found for mark in some), tuple(notes), calls.usage)
 
 
 def _tagged(move: Move) -> _Tagged:
@@ -134,7 +136,7 @@ def _pointed(tagged: _Tagged, verdict: TagVerdict) -> list[int]:
     return [number for number in dict.fromkeys(verdict.sentences) if 0 < number <= len(tagged.sentences)]
 
 
-def _mark(speech: Speech, tagged: _Tagged, verdict: TagVerdict, model: Model) -> Mark:
+def _mark(speech: Speech, tagged: _Tagged, verdict: TagVerdict, name: str) -> Mark:
     move, numbers = tagged.move, _pointed(tagged, verdict)
     reason, known = (
         speakable(verdict.reason, _REASON_WORDS),
@@ -151,9 +153,9 @@ def _mark(speech: Speech, tagged: _Tagged, verdict: TagVerdict, model: Model) ->
         moves=(move.id,),
         position=move.position,
         message=one_line(
-            f"In the opinion of a model, {model.name}, the tag of {move.id} claims too much. {reason} "
+            f"In the opinion of a model, {name}, the tag of {move.id} claims too much. {reason} "
             f'Sentence {numbers[0]} of the card: "{quoted}"'
         ),
-        by=model.name,
+        by=name,
         sentences=tuple(numbers),
     )

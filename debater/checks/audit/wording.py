@@ -18,9 +18,10 @@ _LINES = re.compile(
 _RUN_OF_LINES = re.compile(r"(\d+)(?:(?: through | to |[-–])(\d+))?", re.I)
 _GROUPS = re.compile(
     r"\bgroup(?:ing)? (?:the|their|these|those|it|them|all|both|[12]?[AN][CR]|\d)|^\W*group\b"
-    r"|\bcross.?appl|\bx.?apply|\b(?:answered|that was|that['’]s) above\b|\bthe rest of their\b",
+    r"|\bthe rest of their\b",
     re.I,
 )
+_CROSS_APPLIES = re.compile(r"\bcross.?appl|\bx.?apply|\b(?:answered|that was|that['’]s) above\b", re.I)
 _KICKS = re.compile(
     r"\bkick|\bnot (?:going for|extending)|n['’]t (?:going|go) for|\blet(?:ting)? (?:\w+ ){0,3}go\b"
     r"|\b(?:we|I)(?:['’]ll| will)? (?:concede|drop|withdraw|grant)\b|^\W*concede",
@@ -47,11 +48,11 @@ class Words:
 
     def names_sheet(self, name: str) -> bool:
         """Whether the turn says half or more of the words in a position's name."""
-        wanted = stems(name)
+        wanted = stems(name) or stems(self._flow.positions[name].kind)
         return 2 * sum(stem in self._passages_with for stem in wanted) >= len(wanted)
 
     def groups(self, sheet: str) -> bool:
-        """Whether it groups or cross-applies on a sheet, with no arrows to say what that covers."""
+        """Whether it cross-applies on a sheet, or groups there with no sure arrows to say what."""
         return sheet in self._grouped
 
     def kicks(self, sheet: str) -> bool:
@@ -112,7 +113,8 @@ class Words:
             move.position
             for speech in self._turn
             for move in speech.moves
-            if (speech.verbatim is not None or not move.also) and _says(_GROUPS, move)
+            if _says(_CROSS_APPLIES, move)
+            or ((speech.verbatim is not None or not move.also) and _says(_GROUPS, move))
         }
 
     @cached_property
