@@ -13,7 +13,7 @@ from debater.core.blocks import Files
 from debater.core.cards import Card
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
-from debater.core.events import Changed, Directed, Event, Questioned, Rewound
+from debater.core.events import Changed, Directed, Event, Noted, Questioned, Rewound, Seat
 from debater.core.rounds import Round
 from debater.core.settings import Effort, Settings, Team
 from debater.core.sides import Side, side_named
@@ -28,6 +28,7 @@ from debater.judging import load_paradigm
 from debater.library import Library, practice_packet
 from debater.library.cites import check_years
 from debater.models import Answerer, Gate, default_judge, run_sync
+from debater.reading.documents import left_unread
 from debater.render import notebook_html, register_notebook_display
 
 MAX_REMARK_WORDS = 400
@@ -249,7 +250,11 @@ class Debate:
 
         async def flowed() -> Speech:
             async with self._runner.working() as calls:
-                return await self._runner.flow(source, slot, calls)
+                speech = await self._runner.flow(source, slot, calls)
+                clerk = Seat(side=None, role="clerk", slot=slot.name)
+                for note in left_unread(source, self.round.format, slot.name):
+                    self._runner.record(Noted(seat=clerk, text=note, warning=True))
+                return speech
 
         return run_sync(flowed())
 

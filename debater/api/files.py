@@ -12,6 +12,7 @@ from debater.core.sides import Side, side_named
 from debater.core.text import counted
 from debater.journal import Playbook
 from debater.library import Library
+from debater.reading.documents import left_unread
 from debater.reading.files import Sources, read_files
 from debater.reading.matching import Names
 
@@ -67,7 +68,12 @@ def check_cases(settings: Settings, given: int = 0) -> None:
 
 
 def seating_warning(round: Round, slot: str, path: Path, book: Playbook) -> str:
-    """What to say if the document about to be seated as a speech looks like a team's files, or ""."""
+    """What to say of a document about to be seated as a speech, such as a card that was not read, or ""."""
+    unread = left_unread(path, round.format, slot)
+    return " ".join(filter(None, [*unread, _looks_like_files(round, slot, path, book)]))
+
+
+def _looks_like_files(round: Round, slot: str, path: Path, book: Playbook) -> str:
     rules = round.format.slot(slot)
     try:
         files = read_files(path, rules.side, format=round.format, playbook=book)

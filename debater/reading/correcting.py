@@ -44,7 +44,9 @@ def correct(split: Split, changes: Corrections, kinds: Kinds) -> Split:
     done = stretches[:1]
     for stretch in stretches[1:]:
         if stretch.shown_as and stretch.shown_as in {*joined, *moved}:
-            done[-1] = replace(done[-1], lines=(*done[-1].lines, *stretch.written))
+            heard = (at for at in reversed(range(len(done))) if done[at].name != NOTHING)
+            at = next(heard, -1) if stretch.shown_as in joined else -1
+            done[at] = replace(done[at], lines=(*done[at].lines, *stretch.written))
         else:
             done.append(replace(stretch, name=NOTHING) if stretch.shown_as in dropped else stretch)
     _check(done, format)

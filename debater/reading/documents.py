@@ -8,8 +8,8 @@ from pathlib import Path
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.reading.labels import read_label
-from debater.reading.lines import TextLine, lines_of_file, numbered
-from debater.reading.sections import labels_of
+from debater.reading.lines import TextLine, lines_of_file, lines_of_text, numbered, remarks_on
+from debater.reading.sections import labels_of, split_by_names
 
 SUFFIXES = {".docx", ".docm", ".txt", ".md", ".markdown"}
 MAX_FILES = 60
@@ -52,6 +52,17 @@ def lines_of_documents(files: Sequence[Path], format: Format | None) -> tuple[li
                 f'Skipped {path.name}: no heading says which speech it is. Name the file as in "2AC".'
             )
     return numbered(lines), notes
+
+
+def left_unread(source: Path | str, format: Format, slot: str) -> list[str]:
+    """What to tell someone who gives this file or these words as a speech, of cards that do not count."""
+    lines = lines_of_file(source) if isinstance(source, Path) else lines_of_text(source)
+    split = split_by_names(lines, [format], {}) if remarks_on(lines) else None
+    others = [each for each in split.sections if each.slot.name != slot] if split else []
+    if split and len(others) < len(split.sections):
+        elsewhere = {line.number for each in others for line in (each.label, *each.lines) if line}
+        lines = [line for line in lines if line.number not in elsewhere]
+    return remarks_on(lines)
 
 
 def label_in_name(path: Path, format: Format | None) -> str:

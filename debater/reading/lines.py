@@ -10,7 +10,7 @@ from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.text import one_line, printable
 from debater.journal.files import read_decoded
-from debater.reading.unspoken import up_to_mark, why_unread, without_signs
+from debater.reading.unspoken import as_read, up_to_mark
 
 MAX_CHARACTERS = 2_000_000
 MAX_LINES = 50_000
@@ -186,12 +186,13 @@ def _lines_of_word(path: Path) -> list[TextLine]:
     for entry in document.entries:
         if isinstance(entry, Card):
             # Debater's own documents print only what was read, and print it exactly.
-            if not is_ours and (why := why_unread(entry, others_highlighted=highlighted)):
-                unread.append(f"{entry.spoken_cite} is taken as not read: {why}.")
-            else:
-                shares_tag = lines and lines[-1].card and lines[-1].card.tag == entry.tag
-                card = entry if is_ours else without_signs(entry)
-                lines.append(TextLine("" if shares_tag else entry.tag, TAG, card=card))
+            read, why = (entry, "") if is_ours else as_read(entry, others_highlighted=highlighted)
+            unread += [why] * bool(why)
+            tag = "" if lines and lines[-1].card and lines[-1].card.tag == entry.tag else entry.tag
+            if isinstance(read, Card):
+                lines.append(TextLine(tag, TAG, card=read))
+            elif read and tag:
+                lines.append(TextLine(tag, TAG))
         elif isinstance(entry, Heading):
             lines += [TextLine(entry.text, entry.level, silent=is_ours)] * bool(entry.text)
         elif entry.is_note:

@@ -25,6 +25,7 @@ from debater.reading.questions import cross_examination
 from debater.reading.resolutions import said_in, stated_in, title_of
 from debater.reading.sections import Split
 from debater.reading.stretches import CX, NOTHING, places, stretches_of
+from debater.reading.timed import pace_of
 
 _TITLE_WORDS = 60
 """More words than this in no speech are more than a title, so the user is told."""
@@ -184,7 +185,7 @@ def round_of(split: Split, resolution: str, kinds: Kinds) -> Round:
     for section in split.sections:
         slot = section.slot
         placed, positions = on_sheets(passages(section.lines, kinds), slot, Flow(format, speeches), kinds)
-        speeches.append(speech_of(slot, format.wpm, placed, positions))
+        speeches.append(speech_of(slot, pace_of(section.lines, format.wpm), placed, positions))
     asked = [
         cross_examination(each.questions, each.slot, format) for each in split.sections if each.questions
     ]

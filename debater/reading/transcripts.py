@@ -12,12 +12,11 @@ from debater.core.sides import Side
 from debater.journal import JOURNAL_FILE, Playbook, read_round
 from debater.journal.paths import user_path
 from debater.reading.alignment import align
-from debater.reading.captions import is_captions, lines_of_cues, read_cues
+from debater.reading.captions import lines_of_cues
 from debater.reading.documents import SUFFIXES, files_in, label_in_name, lines_of_documents
 from debater.reading.exports import is_our_markdown, lines_of_our_markdown, read_json
 from debater.reading.labels import read_label
 from debater.reading.lines import (
-    MAX_CHARACTERS,
     WORD_FILES,
     TextLine,
     has_words,
@@ -29,8 +28,10 @@ from debater.reading.lines import (
 )
 from debater.reading.outline import ReadRound, Source, finished, read_split, round_of
 from debater.reading.plain import is_by_sides, plain_format, split_by_sides
+from debater.reading.recorders import recorded_lines
 from debater.reading.sections import Section, Split, split_by_names
 from debater.reading.unlabelled import is_debate, one_speech, propose_split, whose_document
+from debater.reading.voices import split_by_voices
 
 __all__ = [
     "CAPTIONS",
@@ -99,11 +100,12 @@ def read_any(
     if not has_words(lines):
         raise InputError(" ".join(("The transcript has no speeches in it.", *notes, "Check the file.")))
     notes += remarks_on(lines)
-    path = source if isinstance(source, Path) and source.is_file() else None
-    split, is_known = _split(lines, files, format, formats, kinds, path)
-    return read_split(
-        split, Source(kinds, resolution, format, tuple(notes), (guess,) * bool(guess), is_known)
-    )
+    named, path = format, source if isinstance(source, Path) and source.is_file() else None
+    if files:
+        lines, format, unread = _with_documents(lines, files, format, formats, kinds)
+        notes += unread
+    split, is_known = _split(lines, format, formats, kinds, path)
+    return read_split(split, Source(kinds, resolution, named, tuple(notes), (guess,) * bool(guess), is_known))
 
 
 def refuse_if_no_debate(read: ReadRound) -> ReadRound:
@@ -159,51 +161,54 @@ def _hear(path: Path, resolution: str) -> list[TextLine]:
 
 
 def _in_text(text: str, format: Format | None, playbook: Playbook) -> Round | list[TextLine]:
+    if (heard := recorded_lines(text)) is not None:
+        return heard
     if re.match(r'\s*\{\s*"', text):
         read = read_json(text, format, playbook)
         return read if isinstance(read, Round) else numbered(read)
     if is_our_markdown(text):
         return numbered(lines_of_our_markdown(text))
-    if len(text) <= 4 * MAX_CHARACTERS and is_captions(text):
-        return numbered(lines_of_cues(read_cues(text)))
     return lines_of_text(text)
 
 
+def _with_documents(
+    heard: list[TextLine], files: list[Path], format: Format | None, formats: dict[str, Format], kinds: Kinds
+) -> tuple[list[TextLine], Format | None, list[str]]:
+    """What was heard with the documents' cards in it, the format that they show, and notes."""
+    written, notes = lines_of_documents(files, format)
+    documents = split_by_names(written, [format] if format else list(formats.values()), kinds)
+    if not documents:
+        return (
+            heard,
+            format,
+            [*notes, "The speech documents are not used: none of them says which speech it is."],
+        )
+    lines, unread = align(heard, documents.sections, kinds)
+    return numbered(lines), documents.format if any(line.slot for line in lines) else format, notes + unread
+
+
 def _split(
-    lines: list[TextLine],
-    files: list[Path],
-    format: Format | None,
-    formats: dict[str, Format],
-    kinds: Kinds,
-    path: Path | None,
+    lines: list[TextLine], format: Format | None, formats: dict[str, Format], kinds: Kinds, path: Path | None
 ) -> tuple[Split, bool]:
-    """The speeches by their labels, else by the file's name, else by a guess; and whether it is a debate."""
+    """The speeches by voices, labels, the file's name or a guess, in that order; and if it is a debate."""
     choices = [format] if format else list(formats.values())
-    notes: list[str] = []
-    if files:
-        written, notes = lines_of_documents(files, format)
-        if documents := split_by_names(written, choices, kinds):
-            aligned, unread = align(lines, documents.sections, kinds)
-            lines, notes = numbered(aligned), notes + unread
-            format = documents.format if any(line.slot for line in lines) else format
-        else:
-            notes.append("The speech documents are not used: none of them says which speech it is.")
     name = label_in_name(path, format) if path else ""
     label = read_label(name, format)
     owner = label.side if label else None
     is_document = any(line.card and not line.slot for line in lines)
-    split = None if is_by_sides(lines) else split_by_names(lines, choices, kinds, owner)
+    split = split_by_voices(lines, format, formats, kinds)
+    if not (split or is_by_sides(lines)):
+        split = split_by_names(lines, choices, kinds, owner)
     if not (split or (is_document and owner)):
         split = split_by_sides(lines, format, kinds)
     if not split and label and label.is_coded:
         split = split_by_names([TextLine(name, 1, number=lines[0].number), *lines], choices, kinds, owner)
         for section in split.sections[:1] if split else ():
             section.label = None
-    is_known = bool(split) or is_document or is_debate(lines)
     is_word = path is not None and path.suffix.lower() in WORD_FILES
+    is_known = bool(split or is_document or (is_word and owner)) or is_debate(lines)
     if not split and (sides := whose_document(lines, owner, is_word=is_word)):
         has_plan = any(re.search(r"\bplan\b", line.text, re.I) for line in lines)
         split = one_speech(lines, sides, format or formats["hs-policy" if has_plan else "public-forum"])
-    split = split or propose_split(lines, format, formats, kinds)
-    split.notes += notes
-    return split, is_known
+        split.unclear = not owner and (len(sides) > 1 or not is_document)
+    return split or propose_split(lines, format, formats, kinds), is_known

@@ -18,16 +18,18 @@ _FOR_REFERENCE = re.compile(
 )
 
 
-def why_unread(card: Card, *, others_highlighted: bool) -> str:
-    """Why a card of a speech document was not read aloud, or "" if it was."""
-    if _FOR_REFERENCE.search(card.tag) or _FOR_REFERENCE.search(card.cite):
-        return "it is there only for reference"
+def as_read(card: Card, *, others_highlighted: bool) -> tuple[Card | str, str]:
+    """What was read aloud of a speech document's card, which may be only its tag or nothing; and why."""
+    if _FOR_REFERENCE.search(card.cite):
+        return card.tag, f'The card under "{card.tag[:40]}" is there for reference, so only its tag is read.'
+    if _FOR_REFERENCE.search(card.tag):
+        return "", f"{card.spoken_cite} is taken as not read: it is there only for reference."
     if others_highlighted and not card.highlight:
-        return "it has no highlighting, and other cards do"
-    return ""
+        return "", f"{card.spoken_cite} is taken as not read: it has no highlighting, and other cards do."
+    return _without_signs(card), ""
 
 
-def without_signs(card: Card) -> Card:
+def _without_signs(card: Card) -> Card:
     """The card with no editor's sign among its words to read. Its text is unchanged."""
     signs = [found.span() for found in _SIGN.finditer(card.text)]
     read = tuple(piece for span in card.read_spans for piece in _around(span, signs))
