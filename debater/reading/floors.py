@@ -1,20 +1,21 @@
 """Who held the floor in a recording, and for how long: the stretches that could be speeches."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from debater.core.text import count_words, sentences
 from debater.reading.lines import TextLine
-from debater.reading.timed import BREAK, speaker_of
+from debater.reading.timed import BREAK, TimedLine, speaker_of
 
 _RISING = re.compile(
     r"\b(?:(?:is|if) (?:every|any)(?:one|body)(?: is)? (?:not )?(?:ready|good|set)|ready when you are"
     r"|(?:every(?:one|body)|judges?|opponents?|partner|you all|y'all)(?:'s| is| are)? "
     r"(?:ready|good)\W*$"
     r"|(?:the|my|our) order(?: is|'s| will be)|road ?map|(?:time|timer|clock) (?:starts|begins|will start)"
-    r"(?: now| on my| in three|\W*$)|(?:starting|start) (?:my |the )?time|can (?:you|everyone)(?: all)? hear me)",
+    r"(?: now| on my| in three|\W*$)"
+    r"|(?:starting|start) (?:my |the )?time|can (?:you|everyone)(?: all)? hear me)",
     re.I,
 )
 _SITTING = re.compile(r"\b(?:ready|open) (?:for|to) (?:cross|cx|question)", re.I)
@@ -43,7 +44,9 @@ _ASKING = re.compile(
 _LONGEST_REMARK = 30
 _LONGEST_SLIP = 45
 """The most words in a row that a diarizer is taken to have given to the wrong voice."""
-_HANDOVER = 4.0
+LONGEST_ANSWER = 120
+"""Few answers in cross-examination have more words."""
+_HANDOVER = 2.0
 """Seconds of silence that show a real change of speaker."""
 _LONGEST_OPENING = 80
 
@@ -105,7 +108,7 @@ def asks(line: TextLine) -> bool:
 
 
 def _says(line: TextLine, *phrases: re.Pattern[str]) -> bool:
-    if line.heard or count_words(line.text) > _LONGEST_REMARK:
+    if line.heard or line.text.count(" ") >= _LONGEST_REMARK:
         return False
     return any(phrase.search(line.text.replace("’", "'")) for phrase in phrases)
 
@@ -150,10 +153,29 @@ def _resumes(lines: Sequence[TextLine], floors: Sequence[Floor], count: int) -> 
     if all(map(is_business, others)):
         return True
     words = sum(floor.words for floor in between)
-    is_mid_sentence = before.text[-1:].isalnum() and not before.text.islower()
-    is_dialogue = any(map(asks, others)) or (asks(before) and first.words < 2 * _LONGEST_SLIP)
     is_brief = words <= _LONGEST_SLIP and 2 * words <= first.words + last.words
-    return is_brief and pause < _HANDOVER and (is_mid_sentence or not is_dialogue)
+    if not is_brief or any(_is_handover(lines[floor.start]) for floor in (*between, last)):
+        return False
+    around = [*_nearby(lines, first.end - 1, -1), *_nearby(lines, last.start, 1)]
+    theirs = [line for line in around if speaker_of(line) != first.voice and not is_business(line)]
+    comes_back = bool({*map(speaker_of, others)} & {*map(speaker_of, theirs)})
+    asked = any(map(asks, others)) + any(map(asks, theirs))
+    return asked + (comes_back and (asked or asks(before))) < 2
+
+
+def _is_handover(line: TextLine) -> bool:
+    is_exact = isinstance(line, TimedLine) and line.is_exact
+    return line.pause >= (_HANDOVER if is_exact else 1.5 * _HANDOVER)
+
+
+def _nearby(lines: Sequence[TextLine], at: int, step: int) -> Iterator[TextLine]:
+    """The lines on one side, for as long as an answer in cross-examination lasts or until a silence."""
+    words = 0
+    while 0 <= at < len(lines) and words <= LONGEST_ANSWER:
+        yield lines[at]
+        if any(map(_is_handover, lines[at + (step > 0) : at + (step > 0) + 1])):
+            return
+        words, at = words + count_words(lines[at].spoken), at + step
 
 
 def _with_edges(lines: Sequence[TextLine], floors: Sequence[Floor]) -> list[Floor]:
@@ -161,7 +183,7 @@ def _with_edges(lines: Sequence[TextLine], floors: Sequence[Floor]) -> list[Floo
 
     def is_slip(short: Floor, long: Floor, far_edge: int) -> bool:
         own, seam = lines[short.start : short.end], max(short.start, long.start)
-        is_apart = far_edge in {0, len(lines)} or lines[far_edge].pause >= _HANDOVER
+        is_apart = far_edge in {0, len(lines)} or _is_handover(lines[far_edge])
         is_talk = any(asks(line) or is_business(line) or is_assent(line) for line in own)
         is_close = lines[seam].pause < 1 and not _says(lines[seam - 1], _SITTING)
         is_brief = short.words <= min(_LONGEST_REMARK, long.words / 8)
@@ -177,6 +199,38 @@ def _with_edges(lines: Sequence[TextLine], floors: Sequence[Floor]) -> list[Floo
         else:
             done.append(floor)
     return done
+
+
+def grown(lines: Sequence[TextLine], floor: Floor, beside: Sequence[Floor], may_be_questions: bool) -> Floor:
+    """A speech's floor, with as many of those beside it, nearest first, as run on from it with no silence.
+
+    Slips that come close together look like a dialogue until it is known where the speeches are.
+    """
+    run: list[Floor] = []
+    for each in beside:
+        seam = each.start if each.start > floor.start else each.end
+        if _is_handover(lines[seam]) or _says(lines[seam - 1], _SITTING, _PREP):
+            break
+        if _says(lines[seam], _FIRST_QUESTION, _PREP):
+            break
+        run.append(each)
+    asked = [0 if it.voice == floor.voice else sum(map(asks, lines[it.start : it.end])) for it in run]
+    whole, own, words = floor, 0, 0
+    for count, each in enumerate(run, 1):
+        words += each.words
+        if each.voice != floor.voice:
+            continue
+        own += each.words
+        is_speech = sum(asked) < 2 or (each.words > LONGEST_ANSWER and sum(asked[:count]) < 2)
+        if words - own <= max(own, _LONGEST_SLIP) and (is_speech or not may_be_questions):
+            start, end = min(floor.start, each.start), max(floor.end, each.end)
+            whole = Floor(floor.voice, start, end, floor.words + words)
+    return whole
+
+
+def runs_into(lines: Sequence[TextLine], floor: Floor, later: Floor) -> bool:
+    """Whether the talk goes on from one floor to a later one with no silence."""
+    return not any(map(_is_handover, lines[floor.end : later.start + 1]))
 
 
 def first_words(lines: Sequence[TextLine], floor: Floor) -> int:

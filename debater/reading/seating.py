@@ -9,7 +9,7 @@ from statistics import median
 from debater.core.formats import Format, Slot
 from debater.core.positions import Kinds
 from debater.core.sides import Side
-from debater.reading.floors import Floor, asks, is_business, words_of
+from debater.reading.floors import LONGEST_ANSWER, Floor, asks, is_business, words_of
 from debater.reading.labels import read_label, sides_urged
 from debater.reading.lines import TextLine
 from debater.reading.plain import PLAIN, plain_format
@@ -18,7 +18,9 @@ from debater.reading.timed import BREAK, seconds_of, speaker_of
 
 _FEWEST_WORDS = 12
 _MOST_FLOORS = 60
-_BEAM = 40
+_BEAM = 24
+_LONGEST_HOLD_UP = 100
+"""The most words that may be said in a break within a speech, such as for a lost connection."""
 _USUAL = {
     "hs-policy": r"\b(?:2[an]c|1nr|counterplan|disad\w*|topicality)\b",
     "lincoln-douglas": r"\b(?:value criterion|my (?:criterion|value))\b",
@@ -38,7 +40,7 @@ _DECIDES = re.compile(
 _SAME_SEAT, _NEW_SEAT, _PARTNERS_SEAT, _SECOND_VOICE, _OTHER_SIDE = 1.0, 0.5, -0.3, -1.5, -3.0
 _DECLARED, _URGED, _IN_DOCUMENT = 3.0, 0.7, 6.0
 _QUESTIONED, _TOO_LONG, _SKIPPED, _UNHEARD = 0.7, -0.4, -1.6, -0.3
-_VOCABULARY, _UNUSUAL, _NO_FORMAT = 1.0, -0.5, -1.2
+_RESUMED, _VOCABULARY, _UNUSUAL, _NO_FORMAT = 0.6, 1.0, -0.5, -1.2
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,9 @@ def _candidates(lines: Sequence[TextLine], floors: Sequence[Floor]) -> list[_Can
             weight -= 4.0 * (not _DECLARES.search(text))
         last = next((it.floor for it in reversed(found) if it.floor.voice == floor.voice), None)
         between = lines[last.end : floor.start] if last else ()
-        is_more = not is_dialogue and words_of(between) < 60 and sum(map(asks, between)) < 2
+        is_near = words_of(between) < _LONGEST_HOLD_UP and sum(map(asks, between)) < 2
+        is_alone = all(map(is_business, between)) and speaker_of(own[0]) == floor.voice
+        is_more = is_near and (floor.words > LONGEST_ANSWER or (is_alone and not is_dialogue))
         lean = _for_aff(floor.voice, text)
         found.append(
             _Candidate(floor, weight, lean, seconds_of(own), document, resumes=last if is_more else None)
@@ -150,7 +154,7 @@ def _is_dialogue(lines: Sequence[TextLine], floor: Floor) -> bool:
     first, last = lines[floor.start], lines[floor.end - 1]
     answers = floor.start > 0 and asks(lines[floor.start - 1]) and first.pause < BREAK / 2
     is_answered = floor.end < len(lines) and asks(last) and lines[floor.end].pause < BREAK / 2
-    return (answers and not is_business(first)) or (is_answered and floor.words < 100)
+    return (answers and not is_business(first)) or (is_answered and floor.words < LONGEST_ANSWER)
 
 
 def _is_questioning(lines: Sequence[TextLine]) -> bool:
@@ -194,11 +198,8 @@ def _with(seating: Seating, candidate: _Candidate) -> Iterator[Seating]:
     format, floor, is_plain = seating.format, candidate.floor, seating.format.name == PLAIN
     if seating.speeches and candidate.resumes is seating.speeches[-1][1][-1]:
         slot, floors = seating.speeches[-1]
-        gain = (
-            0.6
-            + _document_fit(candidate, slot) / 2
-            + _QUESTIONED * 2 * (candidate.is_questioned and bool(slot.cx))
-        )
+        gain = _RESUMED + _document_fit(candidate, slot) / 2
+        gain += _QUESTIONED * (candidate.is_questioned and bool(slot.cx))
         speeches = (*seating.speeches[:-1], (slot, (*floors, floor)))
         yield replace(seating, score=seating.score + gain, speeches=speeches)
     seats = seating.seats

@@ -40,16 +40,21 @@ def said_during(line: TextLine, first: TextLine, last: TextLine) -> TextLine:
 def with_pauses(lines: Iterable[TimedLine]) -> list[TimedLine]:
     """The lines with the silence before each. One that names nobody goes to the speaker before it."""
     done: list[TimedLine] = []
-    reached = math.inf
+    reached, is_shared = math.inf, False
     for line in lines:
         before = done[-1].speaker if done else ""
         speaker, pause = line.speaker or before, max(0.0, line.start - reached)
+        # Where several people talk under one time, the silence may have come before any of them.
+        is_new_time = not done or line.start != done[-1].start
+        if is_shared and not line.is_exact and speaker == before:
+            pause = 0.0
+        is_shared = not is_new_time and (is_shared or speaker != before)
         runs_on = bool(done) and line.runs_on and pause < _PARAGRAPH and speaker == before
         slowly = count_words(line.text) * 60 / _TALKING_WPM
         if line.is_exact:
             reached = max(reached, line.end) if done else line.end
         else:
-            reached = slowly + (reached if done and line.start == done[-1].start else line.start)
+            reached = slowly + (line.start if is_new_time else reached)
         done.append(replace(line, speaker=speaker, pause=pause, runs_on=runs_on))
     return done
 

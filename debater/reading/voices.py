@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from debater.core.formats import Format, Slot
@@ -14,10 +15,12 @@ from debater.reading.floors import (
     ends_questions,
     first_words,
     floors_of,
+    grown,
     in_sentences,
     is_assent,
     is_business,
     rejoined,
+    runs_into,
     words_of,
 )
 from debater.reading.lines import TextLine
@@ -45,9 +48,11 @@ def split_by_voices(
         return None
     top = next(at for at, line in enumerate(lines) if speaker_of(line))
     said = in_sentences([line for line in lines[top:] if speaker_of(line)])
-    seating = seat(said, floors_of(said), format, formats, kinds)
+    every = floors_of(said)
+    seating = seat(said, every, format, formats, kinds)
     if seating is None:
         return None
+    seating = _whole(said, every, seating)
     sides = {voice: slot.side for voice, slot in seating.seats.items()}
     starts = [first_words(said, floors[0]) for _, floors in seating.speeches]
     split = Split(seating.format, [], [*lines[:top], *rejoined(said[: starts[0]])])
@@ -67,6 +72,25 @@ def split_by_voices(
             split.left_out += [] if is_kept else [rejoined([said[at] for at in run])]
     _explain(split, seating, said, slips)
     return split
+
+
+def _whole(lines: Sequence[TextLine], every: Sequence[Floor], seating: Seating) -> Seating:
+    """The seating with each speech grown over the floors beside it that are more of it."""
+    taken = [(slot, floor) for slot, floors in seating.speeches for floor in floors]
+    limits = [*(floor.start for _, floor in taken[1:]), len(lines)]
+    speeches: dict[Slot, list[Floor]] = {}
+    reached, was_questioned = 0, False
+    for (slot, floor), limit in zip(taken, limits, strict=True):
+        before = [each for each in reversed(every) if reached <= each.start < floor.start]
+        after = [each for each in every if floor.end <= each.start < limit]
+        is_questioned = bool(slot.cx) or seating.format.name == PLAIN
+        whole = grown(lines, grown(lines, floor, before, was_questioned), after, is_questioned)
+        own = speeches.setdefault(slot, [])
+        if own and runs_into(lines, own[-1], whole):
+            whole = replace(whole, start=own[-1].start, words=own.pop().words + whole.words)
+        own.append(whole)
+        reached, was_questioned = whole.end, is_questioned
+    return replace(seating, speeches=tuple((slot, tuple(own)) for slot, own in speeches.items()))
 
 
 def _speech(lines: Sequence[TextLine], start: int, floors: Sequence[Floor]) -> list[int]:
