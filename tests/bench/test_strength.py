@@ -10,6 +10,7 @@ from debater.bench.strength import bench_pairs, bench_strength
 from debater.bench.strength.asking import OrderVerdict
 from debater.bench.strength.hearing import heard, with_read_words_marked
 from debater.bench.strength.scoring import bout
+from debater.core.addresses import without_addresses
 from debater.core.rounds import as_events
 from debater.journal import Journal
 from tests.playing import practice
@@ -204,7 +205,8 @@ def test_the_command_reports_kept_results_without_a_call(played, run, cli, tmp_p
     words = ["bench", "strength", played, "--player", "saved", "--player", "solo", "--slot", "2NR"]
     words += ["--judge", model("judge"), "--no-grade", "--out", tmp_path / "out"]
     assert cli(*words).out.strip() == report.markdown()
-    assert json.loads(cli(*words, "--json").out)["states"] == report.model_dump(mode="json")["states"]
+    shared = without_addresses(report.model_dump(mode="json"))
+    assert json.loads(cli(*words, "--json").out)["states"] == shared["states"]
 
 
 @pytest.mark.parametrize(

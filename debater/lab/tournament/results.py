@@ -149,7 +149,7 @@ def tally(draw: Draw, outcomes: Sequence[Outcome], notes: Sequence[str] = ()) ->
         f'{name} did not run "{wanted}", which was required, in {counted(count, "round")}.'
         for (name, wanted), count in missed.items()
     ]
-    return Results(
+    results = Results(
         title=plan.title or (plan.resolutions[0] if len(plan.resolutions) == 1 else "A tournament"),
         format=draw.format.name,
         library=draw.library,
@@ -166,6 +166,8 @@ def tally(draw: Draw, outcomes: Sequence[Outcome], notes: Sequence[str] = ()) ->
         notes=notes,
         rounds=outcomes,
     )
+    # Results are shared, and what is returned is what a saved copy reads back as.
+    return Results(**results.to_json())
 
 
 def _spread(record: Frozen, *names: str) -> dict[str, Any]:

@@ -47,6 +47,8 @@ def test_a_tournament_is_played_once_and_saved_in_every_form(run, tmp_path, cli)
     assert pq.read_table(out / "tables" / "rounds.parquet")["aff"].to_pylist() == list(names)
     page = (out / "results.html").read_text(encoding="utf-8")
     assert "<script" not in page and "&lt;script&gt;" in page and "<circle" in page and "Fiction" in page
+    shared = (out / "results.html", out / "results.json", *(out / "tables").glob("*.csv"))
+    assert "@http" in names["=cmd()"] and not any(b"@http" in each.read_bytes() for each in shared)
 
     again = Scripted()
     assert run(again, entrants=names) == results
