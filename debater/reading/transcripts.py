@@ -206,8 +206,9 @@ def _split(
         for section in split.sections[:1] if split else ():
             section.label = None
     is_word = path is not None and path.suffix.lower() in WORD_FILES
-    is_known = bool(split or is_document or (is_word and owner)) or is_debate(lines)
-    if not split and (sides := whose_document(lines, owner, is_word=is_word)):
+    sides = [] if split else whose_document(lines, owner, is_word=is_word)
+    is_known = bool(split or is_document or len(sides) == 1) or is_debate(lines)
+    if sides:
         has_plan = any(re.search(r"\bplan\b", line.text, re.I) for line in lines)
         split = one_speech(lines, sides, format or formats["hs-policy" if has_plan else "public-forum"])
         split.unclear = not owner and (len(sides) > 1 or not is_document)
