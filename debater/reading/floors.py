@@ -115,7 +115,9 @@ def _says(line: TextLine, *phrases: re.Pattern[str]) -> bool:
 
 def floors_of(lines: Sequence[TextLine]) -> list[Floor]:
     """Every stretch that one voice held, in order. Together they cover the lines."""
-    edges = [at for at in range(1, len(lines)) if _changes(lines[at - 1], lines[at])]
+    edges = [
+        at for at in range(1, len(lines)) if _changes(lines[at - 1], lines[at]) or _turns_away(lines, at)
+    ]
     floors: list[Floor] = []
     for start, end in pairwise([0, *edges, len(lines)]):
         floors.append(Floor(speaker_of(lines[start]), start, end, words_of(lines[start:end])))
@@ -133,6 +135,14 @@ def _changes(last: TextLine, line: TextLine) -> bool:
         or _says(line, _FIRST_QUESTION)
         or bool(last.slot != line.slot and last.slot and line.slot)
     )
+
+
+def _turns_away(lines: Sequence[TextLine], at: int) -> bool:
+    """Whether a speaker, after a silence, calls for prep or puts a question that another answers."""
+    if not _is_handover(lines[at]):
+        return False
+    reply = [line for line in lines[at + 1 : at + 3] if speaker_of(line) != speaker_of(lines[at])]
+    return _says(lines[at], _PREP) or (asks(lines[at]) and bool(reply) and not _is_handover(reply[0]))
 
 
 def _resumes(lines: Sequence[TextLine], floors: Sequence[Floor], count: int) -> bool:

@@ -17,7 +17,7 @@ from debater.reading.names import are_labels, could_be_name, looks_like_name, wi
 from debater.reading.timed import TimedLine, with_pauses
 
 MAX_CAPTION_CHARACTERS = 4 * MAX_CHARACTERS
-MAX_JSON_CHARACTERS = 15 * MAX_CHARACTERS
+MAX_JSON_CHARACTERS = 10 * MAX_CHARACTERS
 """Tools write some 200 characters of JSON for each word, and may list it twice."""
 
 _CLOCK = r"(?P<clock>\d{1,3}:\d\d(?::\d\d)?)(?:[.,]\d{1,3})?"
@@ -36,8 +36,8 @@ _SIGN_OFF = re.compile(
     r"|This editable transcript was computer generated.*|.{1,60} (?:started|stopped) transcription"
 )
 _EMPHASIS = re.compile(r"^#{1,6} |\*\*|^\*(?=\w)|(?<=\.)\*$")
-_WORD_GAP = 1.0
-_LONGEST_LINE = 40
+_WORD_GAP = 0.7
+_LONGEST_LINE = 20
 _LATEST = 1e7
 
 

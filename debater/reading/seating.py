@@ -17,6 +17,7 @@ from debater.reading.sections import Split, other_side_first
 from debater.reading.timed import BREAK, seconds_of, speaker_of
 
 _FEWEST_WORDS = 12
+_SHORTEST_CASE = 250
 _MOST_FLOORS = 60
 _BEAM = 24
 _LONGEST_HOLD_UP = 100
@@ -40,7 +41,7 @@ _DECIDES = re.compile(
 _SAME_SEAT, _NEW_SEAT, _PARTNERS_SEAT, _SECOND_VOICE, _OTHER_SIDE = 1.0, 0.5, -0.3, -1.5, -3.0
 _DECLARED, _URGED, _IN_DOCUMENT = 3.0, 0.7, 6.0
 _QUESTIONED, _TOO_LONG, _SKIPPED, _UNHEARD = 0.7, -0.4, -1.6, -0.3
-_RESUMED, _VOCABULARY, _UNUSUAL, _NO_FORMAT = 0.6, 1.0, -0.5, -1.2
+_RESUMED, _VOCABULARY, _UNUSUAL, _NO_FORMAT = 1.5, 1.0, -0.5, -1.2
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def seat(
     candidates = _candidates(lines, floors)
     text = " ".join(line.spoken for line in lines)
     choices = [(format, 0.0)] if format else [(each, _prior(each, text)) for each in formats.values()]
-    choices += [(swapped, prior - 0.1) for each, prior in choices if (swapped := _con_first(each))]
+    choices += [(swapped, prior - 0.1) for each, prior in choices if (swapped := con_first(each))]
     for first in () if format else Side:
         sides = [first.opponent if turn % 2 else first for turn in range(len(candidates))]
         choices.append((plain_format(sides, kinds), _NO_FORMAT - 0.1 * (first is Side.NEG)))
@@ -109,7 +110,16 @@ def _prior(format: Format, text: str) -> float:
     return _VOCABULARY * bool(words and re.search(words, text, re.I)) + _UNUSUAL * (format.name not in _USUAL)
 
 
-def _con_first(format: Format) -> Format | None:
+def in_spoken_order(format: Format, lines: Sequence[TextLine]) -> Format:
+    """The format with the negative first, if it has a coin flip and "we negate" is heard first."""
+    declared = _DECLARES.search(" ".join(line.spoken for line in lines))
+    if declared and not declared["aff"] and (swapped := con_first(format)):
+        before = declared.string[: declared.start()]
+        return swapped if len(before.split()) < _SHORTEST_CASE else format
+    return format
+
+
+def con_first(format: Format) -> Format | None:
     """The format after a coin flip has put the negative first, if it is one with crossfires."""
     has_flip = any(slot.cx and slot.cx.shared for slot in format.slots)
     return other_side_first(Split(format, [])).format if has_flip else None
@@ -198,7 +208,7 @@ def _with(seating: Seating, candidate: _Candidate) -> Iterator[Seating]:
     format, floor, is_plain = seating.format, candidate.floor, seating.format.name == PLAIN
     if seating.speeches and candidate.resumes is seating.speeches[-1][1][-1]:
         slot, floors = seating.speeches[-1]
-        gain = _RESUMED + _document_fit(candidate, slot) / 2
+        gain = _RESUMED + (max(candidate.weight, 0) + _document_fit(candidate, slot)) / 2
         gain += _QUESTIONED * (candidate.is_questioned and bool(slot.cx))
         speeches = (*seating.speeches[:-1], (slot, (*floors, floor)))
         yield replace(seating, score=seating.score + gain, speeches=speeches)

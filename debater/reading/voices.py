@@ -29,6 +29,7 @@ from debater.reading.recorders import recorded_lines
 from debater.reading.seating import Seating, is_official, seat
 from debater.reading.sections import Section, Split
 from debater.reading.timed import BREAK, speaker_of
+from debater.reading.unlabelled import is_debate
 
 _LONG_TALK = 150
 """So many words in a row from a debater, in no speech, may be a speech that was missed."""
@@ -42,7 +43,7 @@ def read_recorded(text: str, format: Format | None, formats: dict[str, Format], 
 def split_by_voices(
     lines: Sequence[TextLine], format: Format | None, formats: Mapping[str, Format], kinds: Kinds
 ) -> Split | None:
-    """The speeches among lines that know their speakers; None if they do not, or labels were typed in."""
+    """The speeches among lines that know their speakers; None if not, or if labelled or no debate."""
     typed = [line for line in lines if line.is_heading and not line.slot]
     if len(typed) > 1 or len(set(filter(None, map(speaker_of, lines)))) < 2:
         return None
@@ -70,6 +71,9 @@ def split_by_voices(
         kept = {*speech, *questions}
         for is_kept, run in groupby(range(start, following), key=kept.__contains__):
             split.left_out += [] if is_kept else [rejoined([said[at] for at in run])]
+    is_whole = len(split.sections) == len(seating.format.slots) and seating.format.name != PLAIN
+    if not (format or is_whole or is_debate(said)):
+        return None
     _explain(split, seating, said, slips)
     return split
 
@@ -121,8 +125,9 @@ def _questions(lines: Sequence[TextLine], gap: range, slot: Slot, sides: Mapping
             found = []
         if speaker_of(line) in debaters and not is_business(line) and (found or not is_assent(line)):
             found.append(at)
-    is_dialogue = len({sides.get(speaker_of(lines[at]), slot.side.opponent) for at in found}) > 1
-    return found if is_dialogue and any(asks(lines[at]) for at in found) else []
+    turns = len(list(groupby(sides.get(speaker_of(lines[at]), slot.side.opponent) for at in found)))
+    # Good questions are often put as statements.
+    return found if turns >= (2 if any(asks(lines[at]) for at in found) else 5) else []
 
 
 def _marked(lines: Sequence[TextLine], slot: Slot, sides: Mapping[str, Side]) -> list[TextLine]:
