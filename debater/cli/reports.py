@@ -53,7 +53,7 @@ def show_audit(console: "Console", round: "Round", audit: "Audit") -> None:
             if mark.check == check:
                 _say(console, f"  {mark.slot}: {mark.message}")
     if clean := [check for check, count in audit.counts.items() if not count]:
-        _say(console, f"\nNone found: {', '.join(clean)}.", "green")
+        _say(console, f"\nNo marks, within the limits below: {', '.join(clean)}.")
     _say(console, "\nNot checked", "bold")
     for note in audit.unchecked:
         _say(console, f"  {note}")

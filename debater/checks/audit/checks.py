@@ -50,6 +50,9 @@ _UNHEARD = "It does not hear a new warrant inside an extension, or a contradicti
 _GUESSED = (
     "A person's speech is marked only where its own words bear out the flow, so some faults are missed."
 )
+_UNTIMED = (
+    "The speakers' pace is unknown. Times assume {} words a minute, and marks allow any that people speak."
+)
 _PARTIAL = "Speeches or analytics are missing, so nothing is said of what the {} left unsaid."
 
 
@@ -129,6 +132,8 @@ def unchecked(round: Round, reading: TagReading | None = None) -> tuple[str, ...
         it.speech.slot for it in speeches if not it.is_whole or (it.slot.answers and not it.is_next)
     ]:
         notes.append(_PARTIAL.format(", ".join(partial)))
+    if speeches and not speeches[0].is_timed:
+        notes.append(_UNTIMED.format(round.speeches[0].wpm))
     return (*notes, *[_GUESSED] * any(it.is_guessed for it in speeches))
 
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from pydantic import BaseModel, Field
 
+from debater.core.addresses import without_addresses
 from debater.core.cards import Card, Span
 from debater.core.errors import CapReached, PromptTooLong, ReplyError
 from debater.core.events import Seat, Usage
@@ -61,8 +62,7 @@ class _Tagged:
 
 async def read_tags(round: Round, calls: Calls, model: Model, playbook: Playbook) -> TagReading:
     """A mark for each tag that the model finds to claim more than its card says."""
-    # A report is passed around, so it names the model without its server's address.
-    name = model.name.removesuffix(f"@{model.url}")
+    name = without_addresses(model.name)
     room = min(_MOST_CHARACTERS, model.profile.context_tokens * _CHARACTERS_PER_TOKEN)
     unread: dict[str, list[str]] = {}
     batches: list[tuple[Speech, list[_Tagged]]] = []
