@@ -169,6 +169,8 @@ def read_source(
 ) -> ReadRound:
     """The round in anything that `judge` takes, as code alone reads it."""
     if isinstance(source, ReadRound):
+        if format or documents:
+            raise InputError("This round is already split. Give the format and documents to split_round.")
         return source.corrected(resolution=resolution) if source.split else source
     given = _path_or_text(source) if isinstance(source, str | os.PathLike) else source
     if not isinstance(given, str | Path):

@@ -22,10 +22,10 @@ from debater.library.cutting import Article
 from debater.models import Answerer, Calls, check_ready, default_debater, parse_model, run_sync
 from debater.models.web_search import check_can_search, search_price
 from debater.prep.research import gaps
-from debater.prep.research.brief import Brief, room
+from debater.prep.research.brief import TopicBrief, room
 from debater.prep.research.gathering import Gathering, digest
-from debater.prep.research.job import Job
-from debater.prep.research.saved import Findings, Saved
+from debater.prep.research.job import ResearchJob
+from debater.prep.research.saved import Saved, TopicState
 from debater.prep.research.sizing import work_for
 from debater.render.word.topics import topic_document
 
@@ -139,8 +139,10 @@ class Research:
                 effort=self._effort,
                 playbook=self._playbook,
             )
-            brief = Brief(self.resolution, self._format, self._model, calls, self._playbook, self._notify)
-            job = Job(brief, saved, self._gathering, findings, filed)
+            brief = TopicBrief(
+                self.resolution, self._format, self._model, calls, self._playbook, self._notify
+            )
+            job = ResearchJob(brief, saved, self._gathering, findings, filed)
             try:
                 async with calls:
                     await job.run(unread, self._web)
@@ -164,19 +166,19 @@ class Research:
     def _articles(self) -> list[Article]:
         return self._gathering.named(self._sources)
 
-    def _unread(self, findings: Findings) -> list[Article]:
+    def _unread(self, findings: TopicState) -> list[Article]:
         return [article for article in self._articles if digest(article) not in findings.summaries]
 
     def _filed(self) -> list[Card]:
         is_there = any(each.name == self.source for each in self.library.sources())
         return self.library.filed(self.source) if is_there else []
 
-    def _findings(self) -> Findings:
+    def _findings(self) -> TopicState:
         """What earlier runs found, unless their cards have since been removed from the library."""
         findings = self._saved.findings()
-        return findings if self._filed() else Findings(written=findings.written)
+        return findings if self._filed() else TopicState(written=findings.written)
 
-    def _map(self, job: Job, before: list[Card], read_before: int) -> TopicMap:
+    def _map(self, job: ResearchJob, before: list[Card], read_before: int) -> TopicMap:
         cards, kinds, findings = self._filed(), self._playbook.position_kinds(), job.findings
         uncited = [
             f"{each.name} gives no {'date' if each.author else 'author'}. "
@@ -200,12 +202,12 @@ class Research:
             warnings=(*job.warnings, *uncited),
         )
 
-    def _why_no_cards(self, job: Job) -> str:
+    def _why_no_cards(self, job: ResearchJob) -> str:
         cause = "No source had a card on this resolution" if job.sources else "No source could be read"
         skipped = [f"Skipped {name}: {reason}" for name, reason in self._gathering.skipped.items()]
         return "\n".join([f"{cause}, so nothing was added. Try other sources.", *skipped[:20], *job.warnings])
 
-    def _check_out(self, findings: Findings) -> None:
+    def _check_out(self, findings: TopicState) -> None:
         for path in self._out:
             if path.exists() and (
                 path.is_dir() or findings.written.get(str(path)) != _hash(path.read_bytes())
@@ -215,7 +217,7 @@ class Research:
                     "Move it, or name another --out."
                 )
 
-    def _write(self, topic: TopicMap, findings: Findings) -> None:
+    def _write(self, topic: TopicMap, findings: TopicState) -> None:
         self._check_out(findings)
         for path, side in self._out.items():
             content = topic_document(topic, self._format, side)

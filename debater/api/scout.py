@@ -11,7 +11,14 @@ from debater.api.estimates import CostEstimate, estimate_work
 from debater.api.verdict import PathLike
 from debater.core.defaults import ADD_EVIDENCE, DEFAULT_CAP
 from debater.core.errors import CapReached, InputError, ProviderError
-from debater.core.scouting import Case, CaseCard, Question, ScoutingReport, Strategy, WrittenBlock
+from debater.core.scouting import (
+    Case,
+    CaseCard,
+    PreparedQuestion,
+    RankedStrategy,
+    ScoutingReport,
+    WrittenBlock,
+)
 from debater.core.settings import Effort
 from debater.core.sides import side_named
 from debater.core.text import counted
@@ -21,7 +28,7 @@ from debater.journal.paths import user_path
 from debater.library import Library
 from debater.models import Answerer, Calls, check_ready, default_debater, parse_model, run_sync
 from debater.prep.scouting.cases import read_case
-from debater.prep.scouting.job import CallLimit, Job
+from debater.prep.scouting.job import CallLimit, ScoutingJob
 from debater.prep.scouting.pipeline import checked_by_code, scout_case, workload
 from debater.render import scouting as views
 
@@ -44,11 +51,11 @@ class Scouting:
         return list(self.report.cards)
 
     @property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[PreparedQuestion]:
         return list(self.report.questions)
 
     @property
-    def strategies(self) -> list[Strategy]:
+    def strategies(self) -> list[RankedStrategy]:
         return list(self.report.strategies)
 
     @property
@@ -137,7 +144,7 @@ async def ascout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
         effort=options.get("effort", "medium"),
         playbook=book,
     )
-    job = Job(read, ours, model, calls, book, library, notify)
+    job = ScoutingJob(read, ours, model, calls, book, library, notify)
     notify(str(_estimate(job, options)))
     if remembered:
         notify(f"Going on from an earlier run, which paid for {counted(len(remembered), 'call')}.")
@@ -162,12 +169,12 @@ def estimate_scouting(case: PathLike, **options: Unpack[ScoutOptions]) -> CostEs
     if model.profile.small:
         found = estimate_work(model.name, 0, 0, 0, 0, None, "medium")
         return found.but(warnings=(*checked_by_code(read, False, model.name).warnings, *read.notes))
-    job = Job(read, options.get("ours", False), model, calls, book, library, lambda _: None)
+    job = ScoutingJob(read, options.get("ours", False), model, calls, book, library, lambda _: None)
     found = _estimate(job, options)
     return found.but(warnings=(*found.warnings, *read.notes))
 
 
-def _estimate(job: Job, options: ScoutOptions) -> CostEstimate:
+def _estimate(job: ScoutingJob, options: ScoutOptions) -> CostEstimate:
     cap, effort = options.get("cap", DEFAULT_CAP), options.get("effort", "medium")
     return estimate_work(job.model.name, *workload(job), cap, effort)
 

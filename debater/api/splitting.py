@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from debater.core.addresses import without_addresses
 from debater.core.errors import InputError, ProviderError, ReplyError
 from debater.core.events import Called
 from debater.core.text import one_line
@@ -50,14 +51,15 @@ async def pointed(read: ReadRound, model: Model, playbook: Playbook, calls_for: 
             return refuse_if_no_debate(read)
         split, stated = split_as(reply, guess, formats, source.kinds)
     except (ReplyError, ProviderError) as error:
-        note = f"No model's split could be had, so code's stands. {one_line(str(error))}"
+        note = f"No model's split could be had, so code's stands. {without_addresses(one_line(str(error)))}"
         return refuse_if_no_debate(
             read_split(guess, replace(source, notes=(*source.notes, note), calls=(*paid,)))
         )
     if not split.sections:
         return refuse_if_no_debate(read_split(guess, replace(source, calls=(*paid,))))
-    name = model.name.partition("@")[0]
-    split.guesses = [f"The layout does not show where each speech begins, so the split is a guess by {name}."]
+    split.guesses = [
+        f"The layout does not show where each speech begins, so the split is a guess by {model.id}."
+    ]
     return read_split(split, replace(source, is_debate=True, calls=(*paid,), pointed_at=stated))
 
 

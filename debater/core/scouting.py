@@ -70,7 +70,7 @@ class MissingStep(Frozen):
     """The numbers of the cards on either side of it."""
 
 
-class Question(Frozen):
+class PreparedQuestion(Frozen):
     """A question for cross-examination. `answer` is the best reply, where the case is our own."""
 
     question: str
@@ -138,7 +138,7 @@ class WrittenBlock(Frozen):
         return sum(line.words for line in self.as_read)
 
 
-class Strategy(Frozen):
+class RankedStrategy(Frozen):
     """A set of positions to read against the case, and the last speech that they aim at."""
 
     name: str
@@ -186,8 +186,8 @@ class ScoutingReport(Frozen):
     summary: str = ""
     cards: tuple[CaseCard, ...] = ()
     missing_steps: tuple[MissingStep, ...] = ()
-    questions: tuple[Question, ...] = ()
-    strategies: tuple[Strategy, ...] = ()
+    questions: tuple[PreparedQuestion, ...] = ()
+    strategies: tuple[RankedStrategy, ...] = ()
     """Best first."""
     blocks: tuple[WrittenBlock, ...] = ()
     needs_research: tuple[Need, ...] = ()
@@ -211,7 +211,7 @@ class ScoutingReport(Frozen):
         written = (card for block in self.blocks for card in block.cards)
         return any(card.origin.fiction for card in (*self.case.speech.cards, *written))
 
-    def shells(self, strategy: Strategy) -> list[WrittenBlock]:
+    def shells(self, strategy: RankedStrategy) -> list[WrittenBlock]:
         written = {block.position: block for block in self.blocks if block.use == "shell"}
         return [written[name] for name in strategy.positions if name in written]
 
@@ -219,7 +219,7 @@ class ScoutingReport(Frozen):
         """How long these take to read."""
         return seconds_for(sum(block.words for block in blocks), self.case.speech.wpm)
 
-    def speeches(self, strategy: Strategy) -> dict[str, list[WrittenBlock]]:
+    def speeches(self, strategy: RankedStrategy) -> dict[str, list[WrittenBlock]]:
         """A strategy's shells with the frontlines that are read beside them, by speech."""
         met = {*strategy.positions, *(each.name for each in self.case.speech.positions)}
         read = [*self.shells(strategy), *(block for block in self.frontlines if block.position in met)]

@@ -12,7 +12,7 @@ from debater.reading.matching import Fit, Names, as_position
 
 
 @dataclass(frozen=True)
-class Reply:
+class FittingBlock:
     """A block that may be read on a position that is in the round."""
 
     block: Block
@@ -28,7 +28,7 @@ class Reply:
 class Fitting:
     """A side's unread blocks, as they stand before one speech."""
 
-    replies: list[Reply] = field(default_factory=list)
+    replies: list[FittingBlock] = field(default_factory=list)
     saved: list[Block] = field(default_factory=list)
     """For a later speech, or for a position that is yet to be opened."""
     searchable: list[Card] = field(default_factory=list)
@@ -77,7 +77,7 @@ def fitting(files: Files, flow: Flow, slot: Slot, kinds: Kinds) -> Fitting:
             slot.new_arguments or block.speech == slot.name or (not block.speech and block.use != "frontline")
         ):
             sheets = (best, *(name for name in live if name != best))
-            found.replies.append(Reply(block, sheets, is_plain and is_due, answers))
+            found.replies.append(FittingBlock(block, sheets, is_plain and is_due, answers))
             found.searchable += block.cards if is_plain and not is_due else []
     return found
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from debater.core.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from debater.library.answers import Answer
+    from debater.library.answers import FoundAnswer
     from debater.library.browsing import Listing
     from debater.library.library import Library, Source
     from debater.library.practice import Packet, practice_packet
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AddReport",
-    "Answer",
+    "FoundAnswer",
     "Library",
     "Listing",
     "Packet",
@@ -34,7 +34,7 @@ _NAMES_IN = {
     ".report": "AddReport",
     ".library": "Library Source",
     ".practice": "Packet practice_packet",
-    ".answers": "Answer",
+    ".answers": "FoundAnswer",
     ".browsing": "Listing",
     ".repairing": "RepairReport",
     ".showing": "WholeCard",

@@ -31,7 +31,7 @@ _KNOWN_SIDE_VOTES = 2.0
 _NUMBERING = re.compile(r"^\W*(?:(?:\d{1,2}[a-z]?|[A-Z]{1,2})\s*[.:)\]–—-]+\s+)+")
 
 
-class Answer(NamedTuple):
+class FoundAnswer(NamedTuple):
     """A card that is thought to answer a claim, or to support it."""
 
     card: Card
@@ -69,7 +69,7 @@ class _Weighed:
 
 def find_answers(
     file: LibraryFile, target: str | Card, top: int, filters: Filters, *, supports: bool = False
-) -> list[Answer]:
+) -> list[FoundAnswer]:
     """The cards most likely to be against a claim or a card, best first. There may be fewer than `top`.
 
     With `supports`, those most likely to say what it says.
@@ -96,7 +96,7 @@ def find_answers(
         cards = [each for each in cards if each.reading is not None]
     likely = [each for each in cards if each.chance(way) > 0.5 and each.worth(way) >= _LEAST_CHANCE]
     likely.sort(key=lambda each: -each.worth(way))
-    return [Answer(each.card, _why(each, way)) for each in likely[:top]]
+    return [FoundAnswer(each.card, _why(each, way)) for each in likely[:top]]
 
 
 def check_top(top: int) -> None:

@@ -11,7 +11,7 @@ from debater.core.events import Seat
 from debater.core.highlighting import shortened
 from debater.core.text import speakable
 from debater.journal import Playbook
-from debater.library.answers import Answer, check_top, claim_in
+from debater.library.answers import FoundAnswer, check_top, claim_in
 from debater.library.bearing import bearing_on
 from debater.library.catalog import Filters
 from debater.library.opening import LibraryFile
@@ -47,7 +47,7 @@ async def ask_for_answers(
     model: Model,
     calls: Calls,
     playbook: Playbook,
-) -> list[Answer]:
+) -> list[FoundAnswer]:
     """Up to `top` cards against a claim or a card, or with `supports` for it, in two calls."""
     check_top(top)
     claim, own = claim_in(target), target if isinstance(target, Card) else None
@@ -66,7 +66,7 @@ async def ask_for_answers(
         )
     chosen = {each.card: each.why for each in reply.cards if 0 < each.card <= len(cards)}
     return [
-        Answer(cards[number - 1], f"A model's reading: {speakable(why, 50)}")
+        FoundAnswer(cards[number - 1], f"A model's reading: {speakable(why, 50)}")
         for number, why in chosen.items()
     ][:top]
 

@@ -20,7 +20,7 @@ PER_PAGE = 50
 MAX_PER_PAGE = 1000
 
 
-class Section(NamedTuple):
+class Branch(NamedTuple):
     """A source or a heading, and how many cards are under it."""
 
     name: str
@@ -36,7 +36,7 @@ class Listing:
 
     source: str | None = None
     headings: tuple[str, ...] = ()
-    sections: tuple[Section, ...] = ()
+    sections: tuple[Branch, ...] = ()
     """The sources, or the headings one level down."""
     cards: tuple[Card, ...] = ()
     """The cuts at every level from here down, in their source's order."""
@@ -56,7 +56,7 @@ class Listing:
 def sources_page(sources: Sequence[tuple[str, int]], page: int, per_page: int) -> Listing:
     """A page of sources."""
     pages = _pages(len(sources), page, per_page)
-    shown = tuple(Section(*each) for each in sources[(page - 1) * per_page : page * per_page])
+    shown = tuple(Branch(*each) for each in sources[(page - 1) * per_page : page * per_page])
     return Listing(sections=shown, section_count=len(sources), page=page, pages=pages)
 
 
@@ -83,7 +83,7 @@ def cards_page(open_: Open, source: str, headings: Sequence[str], page: int, per
     sections = below.slice((page - 1) * per_page, per_page).to_pylist()
     numbers = db.execute(f"SELECT bm25id {where} ORDER BY place, bm25id {window}").fetchall()
     cards = tuple(cut.card for cut in catalog.fetch(db, [number for (number,) in numbers]))
-    shown = tuple(Section(*row.values()) for row in sections)
+    shown = tuple(Branch(*row.values()) for row in sections)
     return Listing(source, tuple(path), shown, cards, len(below), total, page, pages)
 
 

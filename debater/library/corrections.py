@@ -52,7 +52,7 @@ class Change(Frozen):
                 return card.but(highlight=spans, origin=origin.but(our_highlight=False))
 
 
-class Correction(Frozen):
+class CardCorrection(Frozen):
     """One edit, which is undone as a whole."""
 
     changes: tuple[Change, ...]
@@ -75,15 +75,15 @@ def has_table(db: DuckDBPyConnection, name: str) -> bool:
     return bool(db.execute(tables).fetchall())
 
 
-def corrections_of(db: DuckDBPyConnection, card_id: str) -> list[Correction]:
+def corrections_of(db: DuckDBPyConnection, card_id: str) -> list[CardCorrection]:
     """The corrections to one body, oldest first."""
     if not has_table(db, "corrections"):
         return []
     rows = db.execute(f"SELECT correction FROM corrections WHERE id = {literal(card_id)} ORDER BY step")
-    return [Correction.model_validate_json(text) for (text,) in rows.fetchall()]
+    return [CardCorrection.model_validate_json(text) for (text,) in rows.fetchall()]
 
 
-class Corrections:
+class CorrectionLog:
     """A library's corrections, and the cuts as they were filed, inside the caller's transaction."""
 
     def __init__(self, db: DuckDBPyConnection) -> None:
@@ -95,10 +95,10 @@ class Corrections:
         self.ids: set[str] = {each for (each,) in db.execute("SELECT id FROM corrections").fetchall()}
         """The bodies that have corrections."""
 
-    def of(self, card_id: str) -> list[Correction]:
+    def of(self, card_id: str) -> list[CardCorrection]:
         return corrections_of(self._db, card_id) if card_id in self.ids else []
 
-    def keep(self, card_id: str, corrections: Iterable[Correction]) -> None:
+    def keep(self, card_id: str, corrections: Iterable[CardCorrection]) -> None:
         """Make these a body's corrections. The caller files its cuts again."""
         self._db.execute("DELETE FROM corrections WHERE id = ?", [card_id])
         self.ids.discard(card_id)
@@ -114,7 +114,9 @@ class Corrections:
         def followed(change: Change) -> Change:
             return change.but(sources=(*change.sources, new)) if old in change.sources else change
 
-        self.keep(card_id, [Correction(changes=tuple(map(followed, c.changes))) for c in self.of(card_id)])
+        self.keep(
+            card_id, [CardCorrection(changes=tuple(map(followed, c.changes))) for c in self.of(card_id)]
+        )
 
     def applied(self, card: Card) -> Card:
         """A cut as it was filed, with every correction that reaches it."""

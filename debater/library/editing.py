@@ -12,7 +12,7 @@ from debater.core.sides import side_named
 from debater.core.text import one_line
 from debater.core.word import says_fiction
 from debater.library.cites import author_and_year, check_years
-from debater.library.corrections import Change, Correction, Field, letters_before, value_of
+from debater.library.corrections import CardCorrection, Change, Field, letters_before, value_of
 
 MAX_CHARACTERS = 10_000
 """Of a tag, a cite or a heading."""
@@ -23,7 +23,7 @@ _GAP = re.compile(r"…|\.\.\.")
 
 
 @dataclass(frozen=True)
-class Edit:
+class CardEdit:
     """What a user asks to change. None leaves a field as it is."""
 
     tag: str | None = None
@@ -34,7 +34,7 @@ class Edit:
     headings: str | Sequence[str] | None = None
     highlight: str | Sequence[str | Span] | None = None
 
-    def correction(self, cuts: Sequence[Card], is_everywhere: bool) -> Correction:
+    def correction(self, cuts: Sequence[Card], is_everywhere: bool) -> CardCorrection:
         """The changes that this makes to some cuts of one body, of which the first is the one shown."""
         changes = []
         for field, to in self._wanted(cuts[0]):
@@ -46,10 +46,10 @@ class Edit:
             change = Change(field=field, to=to, sources=tuple(sources), was=tuple(was))
             if any(change.applied(cut) != cut for cut in reached):
                 changes.append(change)
-        return Correction(changes=tuple(changes))
+        return CardCorrection(changes=tuple(changes))
 
     def _wanted(self, card: Card) -> Iterator[tuple[Field, Card]]:
-        if self == Edit():
+        if self == CardEdit():
             raise InputError("There is nothing to change. Give a tag, cite, side, heading or highlighting.")
         if self.tag is not None:
             yield "tag", card.but(tag=_line(self.tag, "tag"))

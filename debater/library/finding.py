@@ -23,7 +23,7 @@ Skip = Callable[[object, str | Exception], None]
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundFile:
     """A file on the disk, in a zip or from an upload."""
 
     shown: str
@@ -56,7 +56,7 @@ class Found:
         return digest.hexdigest()
 
 
-def files_at(path: Path, skip: Skip) -> Iterator[Found]:
+def files_at(path: Path, skip: Skip) -> Iterator[FoundFile]:
     """A file, or every file under a folder."""
     for each in _walk(path, skip) if path.is_dir() else [path]:
         try:
@@ -69,15 +69,15 @@ def files_at(path: Path, skip: Skip) -> Iterator[Found]:
             continue
         parts = tuple(map(one_line, whole.parts[1:]))
         stamp = f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
-        yield Found(str(each), parts, storable(whole), "", stat.st_size, stamp, partial(_open_file, each))
+        yield FoundFile(str(each), parts, storable(whole), "", stat.st_size, stamp, partial(_open_file, each))
 
 
-def upload_at(path: Path, name: str) -> Found:
+def upload_at(path: Path, name: str) -> FoundFile:
     """A temporary file, under the name that its sender gave it."""
-    return Found(name, _parts(name), "", "", path.stat().st_size, "", partial(_open_file, path))
+    return FoundFile(name, _parts(name), "", "", path.stat().st_size, "", partial(_open_file, path))
 
 
-def files_in(archive: zipfile.ZipFile, found: Found) -> list[Found]:
+def files_in(archive: zipfile.ZipFile, found: FoundFile) -> list[FoundFile]:
     """The files in a zip."""
     members = [member for member in archive.infolist() if not member.is_dir()]
     unpacked = sum(member.file_size for member in members)
@@ -95,7 +95,7 @@ def files_in(archive: zipfile.ZipFile, found: Found) -> list[Found]:
             opened = partial(_open_member, archive, member)
             inside = (*found.parts, *parts)
             files.append(
-                Found(shown, inside, found.disk, member.filename, member.file_size, found.stamp, opened)
+                FoundFile(shown, inside, found.disk, member.filename, member.file_size, found.stamp, opened)
             )
     return files
 

@@ -15,11 +15,11 @@ from debater.core.word import says_fiction
 from debater.library.cuts import Filed, body_key
 from debater.library.database import SIDE_FILES
 from debater.library.filing import filed_rows
-from debater.library.finding import WORD_SUFFIXES, Found, files_at, files_in
+from debater.library.finding import WORD_SUFFIXES, FoundFile, files_at, files_in
 from debater.library.report import AddReport
 from debater.library.rows import MAX_CARD_CHARACTERS
 from debater.library.tables import READERS, Row
-from debater.library.whereabouts import Claim, Whereabouts
+from debater.library.whereabouts import Destination, Whereabouts
 from debater.library.writing import CutWriter, Refiled
 
 MAX_WORD_BYTES = 200_000_000
@@ -66,13 +66,13 @@ class Intake:
         self.writer.add(self._checked(self._apart(cuts, path.name), str(path)))
         self.report.files += 1
 
-    def listed(self, paths: Iterable[Path]) -> list[Found]:
+    def listed(self, paths: Iterable[Path]) -> list[FoundFile]:
         """The files at some paths, each once, without the library's own."""
         own = {f"{self._library}{ending}" for ending in ("", *SIDE_FILES)}
         files = {found.disk: found for path in paths for found in files_at(path, self.skip)}
         return [found for found in files.values() if str(Path(found.shown).resolve()) not in own]
 
-    def take(self, files: Sequence[Found]) -> None:
+    def take(self, files: Sequence[FoundFile]) -> None:
         """Take in some files and zips."""
         self.files.expect(files)
         for found in files:
@@ -82,7 +82,7 @@ class Intake:
         """Take in ready-made cards, in order, under this source."""
         self.writer.add(self._checked(_under(cards, source), source))
 
-    def file(self, found: Found) -> None:
+    def file(self, found: FoundFile) -> None:
         """Take in one file or zip, or report why not."""
         before, analytics = self.report.found, self.report.analytics
         if self._progress:
@@ -103,7 +103,7 @@ class Intake:
             self.report.analytics = analytics
             self.skip(found.shown, error)
 
-    def read(self, found: Found) -> None:
+    def read(self, found: FoundFile) -> None:
         """File the cards of a Word file or a table under its source."""
         before, skipped = self.report.found, len(self.report.skipped)
         # Taken first, so that a file saved again meanwhile does not pass for read.
@@ -125,7 +125,7 @@ class Intake:
         elif len(self.report.skipped) == skipped and not self.is_following:
             self.skip(found.shown, "no cards were found in it")
 
-    def changed(self, found: Found, claim: Claim, refiled: Refiled) -> None:
+    def changed(self, found: FoundFile, claim: Destination, refiled: Refiled) -> None:
         """Report what reading a file did to its source."""
         remarks = self.report.remarks
         if claim.source != found.name and not claim.was and refiled.new:
@@ -157,7 +157,7 @@ class Intake:
         self.writer.finish()
         self.report.new_cuts, self.report.new_cards = self.writer.added, self.writer.new_bodies()
 
-    def _reader(self, found: Found) -> Callable[[str, AddReport], Iterable[Filed]]:
+    def _reader(self, found: FoundFile) -> Callable[[str, AddReport], Iterable[Filed]]:
         """What gives a file's cuts under any source's name."""
 
         def rows(source: str, report: AddReport) -> Iterator[Filed]:
@@ -188,7 +188,7 @@ class Intake:
             else:
                 yield Filed(card, place)
 
-    def _zip(self, found: Found) -> None:
+    def _zip(self, found: FoundFile) -> None:
         with found.opened() as file, zipfile.ZipFile(file) as archive:
             files = files_in(archive, found)
             members = {each.member for each in files}

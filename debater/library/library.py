@@ -14,13 +14,13 @@ from debater.core.text import counted, one_line
 from debater.journal import Playbook
 from debater.journal.files import home
 from debater.journal.paths import user_path
-from debater.library.answers import Answer, find_answers
+from debater.library.answers import FoundAnswer, find_answers
 from debater.library.browsing import PER_PAGE, Listing, cards_page, in_turn, sources_page
 from debater.library.catalog import Catalog, Filters
 from debater.library.cites import check_years
 from debater.library.cuts import PAGE, VERSION, Filed, numbers_where
 from debater.library.ducksearch import check_installed
-from debater.library.editing import Edit
+from debater.library.editing import CardEdit
 from debater.library.finding import upload_at
 from debater.library.index import literal
 from debater.library.intake import Intake, PartlyRead, Progress
@@ -140,7 +140,7 @@ class Library:
         model: str | None = None,
         calls: "Calls | None" = None,
         playbook: Playbook | None = None,
-    ) -> list[Answer]:
+    ) -> list[FoundAnswer]:
         """The cards most likely to be against a claim or a card, or with `supports` for it, each with why.
 
         There may be fewer than `top`. The filters are those of `search`. A capable `model` is right far more
@@ -200,7 +200,7 @@ class Library:
         cuts = sorted(self.cuts(card_id), key=lambda cut: cut.origin.source != name)
         if name not in (None, cuts[0].origin.source):
             raise InputError(f'"{name}" has no cut of {card_id}. "debater evidence show" lists its sources.')
-        edit = Edit(tag, cite, author, year, side, headings, highlight)
+        edit = CardEdit(tag, cite, author, year, side, headings, highlight)
         correction = edit.correction(cuts, name is None if everywhere is None else everywhere)
         if correction.changes:
             with self._writing() as writer:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from debater.core.cards import Card
 from debater.core.text import counted, one_line
-from debater.library.corrections import Correction
+from debater.library.corrections import CardCorrection
 from debater.library.cuts import PAGE, Filed, body_key
 from debater.library.doubts import doubt
 from debater.library.gluing import split_card
@@ -16,7 +16,7 @@ _MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
-class Split:
+class SplitBody:
     """A glued body, and the cards in it."""
 
     id: str
@@ -32,7 +32,7 @@ class RepairReport:
 
     dry_run: bool = False
     checked: int = 0
-    split: list[Split] = field(default_factory=list)
+    split: list[SplitBody] = field(default_factory=list)
     doubtful: list[str] = field(default_factory=list)
     """The ids of cards that may still hold someone else's words."""
 
@@ -69,7 +69,7 @@ class Repair:
             self._glued[card.origin.source].add(card.id)
             if card.id not in self._seen:
                 ids, cites = zip(*((part.id, part.spoken_cite) for part in parts), strict=True)
-                self.report.split.append(Split(card.id, card.tag, ids, cites))
+                self.report.split.append(SplitBody(card.id, card.tag, ids, cites))
                 self._seen.add(card.id)
         for part in parts:
             if part.id not in self._seen and doubt(part):
@@ -110,4 +110,4 @@ def _hand_down(writer: CutWriter, card: Card, parts: Sequence[Card]) -> None:
                 tuple(change for change in each.changes if not at or change.field not in ("tag", "cite"))
                 for each in corrections.of(card.id)
             )
-            corrections.keep(part.id, [Correction(changes=changes) for changes in steps if changes])
+            corrections.keep(part.id, [CardCorrection(changes=changes) for changes in steps if changes])

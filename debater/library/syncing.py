@@ -9,10 +9,10 @@ from typing import Literal
 from debater.core.errors import InputError
 from debater.core.text import counted, one_line
 from debater.journal.paths import user_path
-from debater.library.finding import WORD_SUFFIXES, Found, storable
+from debater.library.finding import WORD_SUFFIXES, FoundFile, storable
 from debater.library.intake import UNSAVED_SUFFIXES, Intake
 from debater.library.tables import READERS
-from debater.library.whereabouts import Claim, Known
+from debater.library.whereabouts import Destination, Known
 from debater.library.writing import Refiled
 
 _MOST_LISTED = 10
@@ -107,7 +107,7 @@ class Syncing(Intake):
         """Bring the library into line with a folder, passing over files that are known to be damaged."""
         self._folder, self._unreadable = folder, unreadable
         self._synced = SyncReport(storable(folder), skipped=self.report.skipped)
-        self._stuck: list[Found] = []
+        self._stuck: list[FoundFile] = []
         files = self.listed([folder])
         present = {found.disk for found in files}
         # Until now only folders, links and placeholders have been skipped. What is behind them may be there.
@@ -135,7 +135,7 @@ class Syncing(Intake):
             self._synced.unmatched = sorted(self.files.unplaced())
         return self._synced
 
-    def file(self, found: Found) -> None:
+    def file(self, found: FoundFile) -> None:
         skipped = len(self.report.skipped)
         if found.shown in self._unreadable:
             self.skip(found.shown, self._unreadable[found.shown])
@@ -146,7 +146,7 @@ class Syncing(Intake):
         if len(self.report.skipped) > skipped and not self.files.at(found):
             self._stuck.append(found)
 
-    def read(self, found: Found) -> None:
+    def read(self, found: FoundFile) -> None:
         known = self.files.at(found)
         if known and known.stamp == found.stamp:
             self._synced.unchanged += 1
@@ -156,7 +156,7 @@ class Syncing(Intake):
         else:
             super().read(found)
 
-    def changed(self, found: Found, claim: Claim, refiled: Refiled) -> None:
+    def changed(self, found: FoundFile, claim: Destination, refiled: Refiled) -> None:
         file = self._inside(f"{found.disk}/{found.member}" if found.member else found.disk)
         happened: Happened = "edited" if claim.was else "added"
         was = ""
@@ -172,6 +172,6 @@ class Syncing(Intake):
         return whole.relative_to(folder).as_posix() if whole.is_relative_to(folder) else path
 
 
-def _may_be(known: Known, found: Found) -> bool:
+def _may_be(known: Known, found: FoundFile) -> bool:
     """Whether a new file that cannot be read may be a missing one: by its name, or its size and date."""
     return known.name == found.name or known.stamp.split()[:2] == found.stamp.split()[:2]

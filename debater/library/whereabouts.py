@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 from debater.core.cards import Card
 from debater.library.corrections import has_table
 from debater.library.cuts import DOCUMENT_GAP, body_key, fingerprint
-from debater.library.finding import WORD_SUFFIXES, Found
+from debater.library.finding import WORD_SUFFIXES, FoundFile
 from debater.library.writing import CutWriter, Held
 
 _SHARED = 0.5
@@ -38,7 +38,7 @@ class Known(NamedTuple):
         return f"{self.disk}/{self.member}" if self.member else self.disk
 
 
-class Claim(NamedTuple):
+class Destination(NamedTuple):
     """The source that a file's cards go to."""
 
     source: str
@@ -78,23 +78,23 @@ class Whereabouts:
         self._exists = cache(os.path.lexists)
         self._bodies = cache(lambda source: frozenset(row.body for row in writer.held(source)))
 
-    def expect(self, files: Iterable[Found]) -> None:
+    def expect(self, files: Iterable[FoundFile]) -> None:
         """Take note of files about to be read, so that those of one name all get their folder's too."""
         for found in files:
             self._names.update("/".join(found.parts[-n:]).casefold() for n in range(1, len(found.parts)))
 
-    def at(self, found: Found) -> Known | None:
+    def at(self, found: FoundFile) -> Known | None:
         """What was last read from the same place."""
         return self.known.get((found.disk, found.member)) if found.disk else None
 
-    def claim(self, found: Found, cards: Callable[[], Sequence[Card]], is_followed: bool) -> Claim:
+    def claim(self, found: FoundFile, cards: Callable[[], Sequence[Card]], is_followed: bool) -> Destination:
         """Choose a file's source, and move to it the cuts of any that the file is a later version of."""
         if (known := self.at(found)) and known.source:
-            return Claim(known.source, known.source)
+            return Destination(known.source, known.source)
         named = [known for known in self._named.get(found.name.casefold(), ()) if self._is_free(known)]
         for known in named:
             if known.digest == found.digest and not is_followed and self._stays(known, found):
-                return Claim(known.source, known.source)
+                return Destination(known.source, known.source)
         if found.disk:
             lost = [k for k in named if not k.disk or not self._exists(k.disk)]
             missing = filter(self._is_free, sorted(self.missing))
@@ -102,28 +102,32 @@ class Whereabouts:
             if likeness and likeness[best := max(likeness, key=likeness.__getitem__)]:
                 self.forget(best)
                 rows = self._writer.held(best.source)
-                return Claim(self._inherit(found, best.source, rows, True), best.source, best.path)
+                return Destination(self._inherit(found, best.source, rows, True), best.source, best.path)
         else:
             for known in sorted(named, key=lambda known: known.digest != found.digest):
                 if not known.disk and (
                     known.digest == found.digest or self._only_adds(known.source, cards())
                 ):
-                    return Claim(known.source, known.source)
+                    return Destination(known.source, known.source)
         if old := self._unrecorded.get(found.name.casefold()):
             held = self._writer.held(old)
             if rows := _own_part(held, found, _bodies(cards())):
-                return Claim(self._inherit(found, old, rows, len(rows) == len(held)), old, is_guess=True)
+                return Destination(
+                    self._inherit(found, old, rows, len(rows) == len(held)), old, is_guess=True
+                )
         if is_followed and found.suffix in WORD_SUFFIXES and (bodies := _bodies(cards())):
             for old in self.unplaced():
                 if not self._names[old.casefold()] and self._bodies(old) == bodies:
-                    return Claim(self._inherit(found, old, self._writer.held(old), True), old, is_guess=True)
-        return Claim(self._new_name(found))
+                    return Destination(
+                        self._inherit(found, old, self._writer.held(old), True), old, is_guess=True
+                    )
+        return Destination(self._new_name(found))
 
     def unplaced(self) -> list[str]:
         """The Word files that were added with no record of where they are."""
         return [name for key, name in self._unrecorded.items() if key.endswith(WORD_SUFFIXES)]
 
-    def record(self, found: Found, source: str, digest: str) -> None:
+    def record(self, found: FoundFile, source: str, digest: str) -> None:
         """Remember a file that has been read into a source. With no digest, a sync will read it again."""
         self._claimed.add(source)
         self._taken.add(source.casefold())
@@ -157,11 +161,11 @@ class Whereabouts:
     def _is_free(self, known: Known) -> bool:
         return bool(known.source) and known.source not in self._claimed and _key(known) in self.known
 
-    def _stays(self, known: Known, found: Found) -> bool:
+    def _stays(self, known: Known, found: FoundFile) -> bool:
         """Whether a known file keeps its source when a copy of it comes from somewhere else."""
         return bool(known.disk) and known not in self.missing and (not found.disk or self._exists(known.disk))
 
-    def _likeness(self, known: Known, found: Found, cards: Sequence[Card]) -> float:
+    def _likeness(self, known: Known, found: FoundFile, cards: Sequence[Card]) -> float:
         """Above 0 if a file that is gone has become this one, and highest for the surest."""
         same_name = known.name.casefold() == found.name.casefold()
         if known.digest == found.digest:
@@ -178,7 +182,7 @@ class Whereabouts:
         prints = {fingerprint(card.but(origin=card.origin.but(source=source))) for card in cards}
         return all(row.fingerprint in prints for row in self._writer.held(source))
 
-    def _inherit(self, found: Found, old: str, rows: Sequence[Held], is_whole: bool) -> str:
+    def _inherit(self, found: FoundFile, old: str, rows: Sequence[Held], is_whole: bool) -> str:
         if is_whole:
             self._unrecorded.pop(old.casefold(), None)
             if old in _names_for(found) and self._names[old.casefold()] <= 1:
@@ -188,7 +192,7 @@ class Whereabouts:
             self._writer.move(rows, old, new)
         return new
 
-    def _new_name(self, found: Found) -> str:
+    def _new_name(self, found: FoundFile) -> str:
         """The file's name, with as many of its folders as tell it from every other source."""
         for name in _names_for(found):
             if name.casefold() not in self._taken and self._names[name.casefold()] <= 1:
@@ -202,7 +206,7 @@ def _key(known: Known) -> tuple[str, str]:
     return (known.disk, known.member) if known.disk else ("", known.source)
 
 
-def _names_for(found: Found) -> list[str]:
+def _names_for(found: FoundFile) -> list[str]:
     return ["/".join(found.parts[-depth:]) for depth in range(1, len(found.parts) + 1)]
 
 
@@ -210,7 +214,7 @@ def _bodies(cards: Iterable[Card]) -> set[int]:
     return {body_key(card.id) for card in cards}
 
 
-def _own_part(rows: Sequence[Held], found: Found, bodies: set[int]) -> list[Held]:
+def _own_part(rows: Sequence[Held], found: FoundFile, bodies: set[int]) -> list[Held]:
     """The rows that came from this file, in a source where an earlier release joined every file of a name."""
     parts = list(_documents(rows)) if found.suffix in WORD_SUFFIXES else [list(rows)]
     sets = [{row.body for row in part} for part in parts]

@@ -9,7 +9,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from debater.core.cards import Card
-from debater.library.corrections import Correction, Corrections, has_table
+from debater.library.corrections import CardCorrection, CorrectionLog, has_table
 from debater.library.cuts import (
     CUTS,
     DOCUMENT_GAP,
@@ -69,7 +69,7 @@ class CutWriter:
     def __init__(self, db: DuckDBPyConnection) -> None:
         self.db = db
         self.added = 0
-        self.corrections = Corrections(db)
+        self.corrections = CorrectionLog(db)
         self._first = self._next = int(one_value(db, "SELECT next_number FROM about"))
         self._index = IndexWriter(db, one_value(db, f"SELECT count(*) FROM {CUTS}"))
         self._batch: dict[int, Filed] = {}
@@ -159,7 +159,7 @@ class CutWriter:
         if not self.held(old):
             self._free.pop(old, None)
 
-    def correct(self, card_id: str, corrections: Sequence[Correction]) -> None:
+    def correct(self, card_id: str, corrections: Sequence[CardCorrection]) -> None:
         """Make these a body's corrections, and bring its cuts into line."""
         rows = sorted(self._rows(f"body = {body_key(card_id)}"))
         cuts = self.originals(rows)

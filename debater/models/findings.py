@@ -16,14 +16,14 @@ _MOST_BILLED = 1000
 """A count above this is a server's mistake."""
 
 
-class Found(BaseModel):
+class FoundAddresses(BaseModel):
     """The addresses of a search's results and citations. We write it; no model does."""
 
     addresses: list[str]
 
 
 @dataclass
-class Findings:
+class SearchTrail:
     """What one reply has shown of its searches so far."""
 
     addresses: list[str] = field(default_factory=list)
@@ -52,7 +52,7 @@ class Findings:
             flaw = f"Its web search failed ({shown(self.errors[0])})."
         else:
             flaw = "It made no web search." if is_whole else "It stopped before its web search had results."
-        text = Found(addresses=addresses).model_dump_json()
+        text = FoundAddresses(addresses=addresses).model_dump_json()
         return Response(text, replace(tokens, searches=self.count), flaw)
 
 

@@ -3,7 +3,7 @@
 from debater.core.errors import InputError
 from debater.core.events import Seat
 from debater.models.calls import Calls
-from debater.models.findings import Found, web_addresses
+from debater.models.findings import FoundAddresses, web_addresses
 from debater.models.names import Model, catalogue
 from debater.models.prices import search_price
 from debater.models.prompts import Prompt
@@ -32,5 +32,5 @@ async def find_addresses(
     check_can_search(model)
     if most_searches < 1:
         raise InputError(f"The most searches cannot be {most_searches}. Give 1 or more.")
-    found = await calls.ask(model, prompt, Found, seat, most_searches=most_searches)
+    found = await calls.ask(model, prompt, FoundAddresses, seat, most_searches=most_searches)
     return web_addresses(found.addresses)

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from debater.core.addresses import without_addresses
-from debater.core.scouting import CaseCard, Need, ScoutingReport, Strategy, Weakness, WrittenBlock
+from debater.core.scouting import CaseCard, Need, RankedStrategy, ScoutingReport, Weakness, WrittenBlock
 from debater.core.text import counted
 from debater.render import labels
 from debater.render.json_shape import card_json
@@ -75,7 +75,7 @@ def block_time(report: ScoutingReport, block: WrittenBlock) -> str:
     return f"{labels.clock(report.seconds(block))} to read; {size}.{advice}"
 
 
-def strategy_facts(report: ScoutingReport, strategy: Strategy) -> list[tuple[str, str]]:
+def strategy_facts(report: ScoutingReport, strategy: RankedStrategy) -> list[tuple[str, str]]:
     """A strategy as labelled lines."""
     format = report.case.format
     last = [slot for slot in format.slots if slot.side is not report.case.speech.side][-1]

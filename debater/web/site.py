@@ -13,7 +13,7 @@ from debater.models import Answerer, Gate, default_debater, default_judge, parse
 from debater.models.names import offered
 
 if TYPE_CHECKING:
-    from debater.library import Answer
+    from debater.library import FoundAnswer
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Site:
         return Gate(self.total_cap, option="--total-cap")
 
     @cached_property
-    def answers(self) -> "dict[str, list[Answer]]":
+    def answers(self) -> "dict[str, list[FoundAnswer]]":
         """The last few sets of answers that a model chose, so that showing one again costs nothing."""
         return {}
 

@@ -99,7 +99,7 @@ def test_a_researcher_may_search_again_and_rehighlight():
     asked = Counter()
 
     def thorough(seat, schema, reply):
-        if schema == "Research":
+        if schema == "ResearchTurn":
             asked[seat.chat] += 1
             reply["requests"] = MORE | {"searches": ["walrus migration ferries"]}
             for cut in reply["cuts"]:
@@ -115,7 +115,7 @@ def test_a_researcher_may_search_again_and_rehighlight():
 
 def test_the_reviewer_is_given_the_cards_of_every_turn_together():
     def two_batches(seat, schema, reply):
-        if schema == "Research":
+        if schema == "ResearchTurn":
             reply["cuts"], reply["requests"] = (
                 (reply["cuts"][3:] if seen.count(seat.chat) else reply["cuts"][:3]),
                 MORE,
@@ -133,7 +133,7 @@ def test_the_reviewer_is_given_the_cards_of_every_turn_together():
 
 def test_a_card_that_was_never_opened_cannot_be_cut(played):
     def hasty(seat, schema, reply):
-        if schema == "Research":
+        if schema == "ResearchTurn":
             reply["cuts"] = [reply["cuts"][0] | {"card": number} for number in range(1, 60)]
 
     heard = Listening(hasty)
@@ -158,7 +158,7 @@ def test_a_card_that_the_reviewer_rejects_or_passes_over_is_not_read(played):
 
 def test_the_tag_that_is_spoken_is_the_reviewers_and_the_writer_cannot_inflate_it():
     def exacting(seat, schema, reply):
-        for each in reply["cuts"] if schema == "Research" else ():
+        for each in reply["cuts"] if schema == "ResearchTurn" else ():
             each["tag"] = f"By 987,654 {each['tag']}"
         for each in reply["verdicts"][1:] if schema == "Review" else ():
             each |= {

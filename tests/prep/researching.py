@@ -68,10 +68,10 @@ class Researcher:
     def SecondReading(self, prompt):
         return {"cards": [cut("8", "Late treatment kills", "aff")]}
 
-    def Review(self, prompt):
+    def CutReview(self, prompt):
         return {"verdicts": [{"card": n, "fault": "", "verdict": "keep", "tag": ""} for n in range(1, 25)]}
 
-    def Plan(self, prompt):
+    def TopicPlan(self, prompt):
         both = (("aff", "advantage", "Health Advantage"), ("neg", "DA", "Budget DA"))
         return {
             "positions": [{"side": s, "kind": k, "name": n, "story": "So.", "text": ""} for s, k, n in both]
@@ -84,7 +84,7 @@ class Researcher:
         shown = sorted((prompt.index(tag), places) for tag, places in homes.items() if tag in prompt)
         return {"filings": [{"card": n, "places": places} for n, (_, places) in enumerate(shown, 1)]}
 
-    def Audit(self, prompt):
+    def FileAudit(self, prompt):
         gaps = [] if "Late treatment kills" in prompt else [{"wanted": "Aff: delay kills", "sources": [1]}]
         return {"positions": [{"position": 1, "shell": [], "gaps": gaps}]}
 

@@ -63,7 +63,7 @@ def test_a_second_run_reads_only_what_is_new_and_keeps_the_rest(tmp_path):
     folder = articles(tmp_path / "articles")
     research(tmp_path, sources=folder / "ferries.txt").run()
     (folder / "ferries.txt").rename(folder / "renamed.txt")
-    researcher = Researcher(Audit={"positions": []})
+    researcher = Researcher(FileAudit={"positions": []})
     topic = research(tmp_path, researcher, folder).run()
     assert researcher.names().count("FirstReading") == 1
     assert (topic.count(), topic.new_cards, topic.read_before) == (5, 2, 1)
@@ -106,7 +106,7 @@ def test_a_bad_source_is_named_and_the_rest_go_on(tmp_path):
 def test_a_cite_has_only_words_that_the_source_prints(tmp_path):
     made_up = reading("Ada Lovelace", "March 4, 2026", cut("4", "Storms stop the ferry", "aff"))
     source = articles(tmp_path / "articles") / "ferries.txt"
-    topic = research(tmp_path, Researcher(FirstReading=made_up, Audit={"positions": []}), source).run()
+    topic = research(tmp_path, Researcher(FirstReading=made_up, FileAudit={"positions": []}), source).run()
     (card,) = topic.cards
     assert (card.author, card.year) == ("", None) and "Harbourmaster" not in card.cite
     assert "gives no author" in topic.warnings[0]
@@ -122,14 +122,14 @@ def test_the_review_retags_and_drops_and_no_tag_keeps_a_number_that_is_not_read(
         {"card": n, "fault": "", "verdict": v, "tag": tag}
         for n, (v, tag) in enumerate([*verdicts, ("keep", "")], 1)
     ]
-    topic = research(tmp_path, Researcher(Review={"verdicts": listed}, Audit={"positions": []})).run()
+    topic = research(tmp_path, Researcher(CutReview={"verdicts": listed}, FileAudit={"positions": []})).run()
     assert {card.tag for card in topic.cards} == {verdicts[0][1], "A bridge drains the harbour fund"}
     assert topic.dropped == 2
 
 
 def test_cards_that_cannot_be_reviewed_are_not_filed(tmp_path):
     with pytest.raises(InputError, match="could not be checked"):
-        research(tmp_path, Researcher(Review={"verdicts": []})).run()
+        research(tmp_path, Researcher(CutReview={"verdicts": []})).run()
     assert len(Library(tmp_path / "cards.duckdb")) == 0
 
 
@@ -165,7 +165,7 @@ def test_public_forum_has_no_plan_or_counterplan(tmp_path):
             {"side": s, "kind": k, "name": n, "story": "", "text": "Do it."} for s, k, n in proposed
         ]
     }
-    topic = research(tmp_path, Researcher(Plan=plan), format="public-forum").run()
+    topic = research(tmp_path, Researcher(TopicPlan=plan), format="public-forum").run()
     assert [(each.position.name, each.position.text) for each in topic.positions] == [("Health", "")]
 
 
@@ -194,9 +194,8 @@ def test_whatever_a_model_replies_each_body_is_verbatim(tmp_path, seed):
             return await plain(model, prompt, schema, seat)
         reply = random_answer(schema.model_json_schema(), dice)
         if "cards" in reply:
-            reply["cards"] += [
-                cut(f"{dice.randrange(9)}-{dice.randrange(12)}", "A tag", "aff") for _ in range(4)
-            ]
+            starts = dice.sample(range(9), 4)
+            reply["cards"] += [cut(f"{at}-{at + dice.randrange(4)}", "A tag", "aff") for at in starts]
         return json.dumps(reply | {"holds": "one work"} if "holds" in reply else reply)
 
     cards = research(tmp_path, wild).run().cards

@@ -14,10 +14,10 @@ PAGES = {"/ferries": page(FERRIES), "/tolls": page(TOLLS, "Remarks by Per Lind",
 SCHEMAS = (
     cutting.FirstReading,
     cutting.SecondReading,
-    reviewing.Review,
-    planning.Plan,
+    reviewing.CutReview,
+    planning.TopicPlan,
     planning.Filings,
-    gaps.Audit,
+    gaps.FileAudit,
 )
 
 

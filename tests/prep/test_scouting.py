@@ -120,14 +120,14 @@ class Coach:
         if task == "Readings":
             told = {"proves": "A little.", "rests_on": "A trial.", "study_sentence": 0}
             return {"cards": [{"card": n, "weaknesses": self.findings * (n == 1), **told} for n in numbers]}
-        if task == "Comparison":
+        if task == "AcrossCards":
             gap = {"position": "?", "cards": [1], "point": "Nothing says that a bridge is built."}
             return {"one_study": [], "contradictions": [], "missing_steps": [gap], "searches": ["bridge"]}
         if task == "Rulings":
             return {
                 "rulings": [{"finding": n, "reason": "", "stands": n not in self.refuted} for n in numbers]
             }
-        if task == "Questions":
+        if task == "QuestionList":
             asked = ["It may be 3 times?", 'Amsel says "the trial was a fraud"?']
             told = {"card": 1, "purpose": "The range.", "follow_up": "So?", "answer": "Yes."}
             return {"questions": [{"question": question, **told} for question in asked]}

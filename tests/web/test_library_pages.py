@@ -6,7 +6,7 @@ import pytest
 from lxml import html
 
 from debater.library import Library
-from debater.library.answers import Answer
+from debater.library.answers import FoundAnswer
 from tests.library.shelf import card, write_jsonl
 from tests.web.served import posted, serving
 from tests.web.test_guard import TOKEN
@@ -38,7 +38,7 @@ def test_a_classroom_can_correct_a_card_but_not_name_a_folder_repair_or_remove(s
 
 def test_cards_stay_text_on_every_page_and_mistakes_are_named(client, library, monkeypatch):
     monkeypatch.setattr(
-        Library, "answers", lambda _, target, top: [Answer(FERRY, f"<i>Why</i> {type(target)}")]
+        Library, "answers", lambda _, target, top: [FoundAnswer(FERRY, f"<i>Why</i> {type(target)}")]
     )
     for url, words in (
         (URL, "gouge"),

@@ -4,9 +4,10 @@ import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from debater.bench.flow.scoring import Score, scored
+from debater.bench.flow.scoring import FlowScore, scored
 from debater.bench.flow.seating import TIMES, WORDS, Growth, growth
 from debater.bench.flow.stripping import stripped
+from debater.core.addresses import without_addresses
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.events import Usage
@@ -19,10 +20,10 @@ from debater.reading.flowing import flowed, rough_flow
 NO_MODEL = "no model"
 
 
-class Row(Frozen):
+class FlowResult(Frozen):
     round: str
     flower: str
-    score: Score
+    score: FlowScore
     notes: tuple[str, ...] = ()
     """Of speeches that the model did not flow. Their rough flow is in the score."""
 
@@ -31,19 +32,19 @@ class FlowReport(Frozen):
     """Agreement with each round's own arrows, and how seating grows."""
 
     run_on: bool
-    rows: tuple[Row, ...]
+    rows: tuple[FlowResult, ...]
     seating: Growth | None = None
     auditing: Growth | None = None
     usage: Usage = Usage()
 
-    def total(self, flower: str) -> Score:
-        return sum((row.score for row in self.rows if row.flower == flower), Score())
+    def total(self, flower: str) -> FlowScore:
+        return sum((row.score for row in self.rows if row.flower == flower), FlowScore())
 
     def markdown(self) -> str:
         rows = list(self.rows)
         if len({row.round for row in rows}) > 1:
             flowers = dict.fromkeys(row.flower for row in rows)
-            rows += [Row(round="all", flower=each, score=self.total(each)) for each in flowers]
+            rows += [FlowResult(round="all", flower=each, score=self.total(each)) for each in flowers]
         lines = [
             f"Each {'sheet' if self.run_on else 'move'} of a speech was given as one paragraph.",
             "",
@@ -59,10 +60,10 @@ class FlowReport(Frozen):
                     f"{work} {WORDS * TIMES:,} words takes {grown.ratio:.1f} times as long as {WORDS:,} "
                     f"({grown.long:.2f} s and {grown.short:.2f} s)."
                 )
-        return "\n".join(lines).strip()
+        return without_addresses("\n".join(lines).strip())
 
 
-def _shares(score: Score) -> str:
+def _shares(score: FlowScore) -> str:
     pairs = (
         (score.right_sheet, score.answers),
         (score.right_target, score.answers),
@@ -107,13 +108,13 @@ def bench_flow(
                 flows[flower.name] = list(await together(*(flowed(e, calls, flower, book) for e in bare)))
 
     run_sync(flow_all())
-    rows: list[Row] = []
+    rows: list[FlowResult] = []
     lines: list[dict[str, object]] = []
     for by, results in flows.items():
         lines = []
         for (name, round), (again, notes) in zip(rounds.items(), results, strict=True):
             score, differing = scored(round, again)
-            rows.append(Row(round=name, flower=by, score=score, notes=tuple(notes)))
+            rows.append(FlowResult(round=name, flower=by, score=score, notes=tuple(notes)))
             lines += [{"round": name} | each.model_dump(mode="json") for each in differing]
     if disagreements:
         write_whole(disagreements, "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines))

@@ -12,7 +12,7 @@ from debater.core.speeches import Speech
 from debater.core.text import plain_words
 
 
-class Score(Frozen):
+class FlowScore(Frozen):
     """Counts over the moves of a round that answer the opponent."""
 
     answers: int = 0
@@ -24,11 +24,13 @@ class Score(Frozen):
     arrows_drawn: int = 0
     arrows_right: int = 0
 
-    def __add__(self, other: "Score") -> "Score":
-        return Score(**{name: getattr(self, name) + getattr(other, name) for name in Score.model_fields})
+    def __add__(self, other: "FlowScore") -> "FlowScore":
+        return FlowScore(
+            **{name: getattr(self, name) + getattr(other, name) for name in FlowScore.model_fields}
+        )
 
 
-class Reading(Frozen):
+class Placement(Frozen):
     """Where one flow has an answer."""
 
     words: str
@@ -42,8 +44,8 @@ class Disagreement(Frozen):
 
     move: str
     about: str
-    own: Reading
-    flowed: Reading | None
+    own: Placement
+    flowed: Placement | None
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,10 @@ class _Matching:
     own_sheet: dict[str, str]
 
 
-def scored(own: Round, flowed: Round) -> tuple[Score, list[Disagreement]]:
+def scored(own: Round, flowed: Round) -> tuple[FlowScore, list[Disagreement]]:
     """How far `flowed` agrees with the round's own arrows. A speech that a person gave has none to trust."""
     match, flow = _matched(own, flowed), own.flow
-    total, disagreements = Score(), []
+    total, disagreements = FlowScore(), []
     for move in (move for speech in own.speeches if speech.verbatim is None for move in speech.moves):
         wanted = {flow.first_form(each).id for each in _answered(move, flow)}
         if not wanted:
@@ -68,7 +70,7 @@ def scored(own: Round, flowed: Round) -> tuple[Score, list[Disagreement]]:
         drawn = [flow.first_form(flow.moves[id]).id if id else "" for id in aimed]
         is_on_sheet = other is not None and match.own_sheet.get(other.position) == move.position
         is_right = is_on_sheet and bool(drawn) and drawn[0] in wanted
-        total += Score(
+        total += FlowScore(
             answers=1,
             right_sheet=is_on_sheet,
             right_target=is_right,
@@ -93,9 +95,9 @@ def _answered(move: Move, flow: Flow) -> list[Move]:
     return [each for each in pointed if flow.side_of(each) is not flow.side_of(move)]
 
 
-def _reading(move: Move, flow: Flow) -> Reading:
+def _reading(move: Move, flow: Flow) -> Placement:
     answers = tuple(f"{each.slot}: {each.spoken}" for each in _answered(move, flow))
-    return Reading(words=move.spoken, sheet=move.position, answers=answers)
+    return Placement(words=move.spoken, sheet=move.position, answers=answers)
 
 
 def _matched(own: Round, flowed: Round) -> _Matching:

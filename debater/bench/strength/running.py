@@ -13,7 +13,7 @@ from debater.api.runner import Hooks
 from debater.bench.strength import scoring
 from debater.bench.strength.asking import Grade, Inquiry
 from debater.bench.strength.scoring import Bout, Entry, StateResult, StrengthReport
-from debater.bench.strength.speaking import Lectern, PreparedSpeech, Seating, attempt_at, give_speech
+from debater.bench.strength.speaking import Lectern, Lineup, PreparedSpeech, attempt_at, give_speech
 from debater.bench.strength.states import (
     SAVED,
     WITH_FILES,
@@ -88,7 +88,7 @@ async def abench_strength(
     given = {Side.AFF: aff_files, Side.NEG: neg_files}
     if any(given.values()) and not any(name.endswith(WITH_FILES) for name in names):
         contest.notes.add(f"Nobody had the files. They go to a contestant such as solo{WITH_FILES}.")
-    await contest.play(by_round, Seating(debater, library, book if playbook else None, given, at_once))
+    await contest.play(by_round, Lineup(debater, library, book if playbook else None, given, at_once))
     if panel:
         await _side_by_side((contest.compare(each, panel) for each in by_round), at_once)
     # Grading comes last, so that a judge who also grades has seen no card's unread words.
@@ -131,7 +131,7 @@ class Contest:
     _grades: dict[tuple[str, str], Grade] = field(default_factory=dict)
     _bouts: dict[str, list[Bout]] = field(default_factory=dict)
 
-    async def play(self, by_round: Sequence[Sequence[SavedState]], seating: Seating) -> None:
+    async def play(self, by_round: Sequence[Sequence[SavedState]], seating: Lineup) -> None:
         """Give each missing speech, once it is known that every one of them can be given."""
         turns = []
         for states in by_round:
@@ -156,7 +156,7 @@ class Contest:
             self._attempts[state.mark, name] = attempt
         return attempt is not None
 
-    def _note_other_files(self, states: Sequence[SavedState], name: str, seating: Seating) -> None:
+    def _note_other_files(self, states: Sequence[SavedState], name: str, seating: Lineup) -> None:
         for state in (each for each in states if seating.given.get(each.slot.side)):
             kept, files = self._attempts.get((state.mark, name)), seating.files(state)
             if kept and files and kept.files != files.path:

@@ -95,7 +95,7 @@ class Lectern:
 
 
 @dataclass
-class Seating:
+class Lineup:
     """What one run gives its contestants."""
 
     model: str

@@ -13,7 +13,7 @@ from lxml import etree, html
 from debater.core.text import one_line, plain_words
 from debater.library.cutting.article import Article
 from debater.library.cutting.surroundings import LONGEST_LINE, surroundings
-from debater.library.cutting.visible import Block, visible_blocks
+from debater.library.cutting.visible import PageBlock, visible_blocks
 
 _PROBE = 60
 _NEVER_KEPT = "//aside | //footer | //nav"
@@ -66,7 +66,7 @@ def _letters(text: str) -> str:
     return "".join(plain_words(text))
 
 
-def _nearest(blocks: list[Block], kept: list[int]) -> list[str]:
+def _nearest(blocks: list[PageBlock], kept: list[int]) -> list[str]:
     """What was left out, less menus, from the nearest to either end of the article's text."""
     if not kept:
         return []

@@ -24,7 +24,7 @@ _WAY_BACK = re.compile(r"(?:return|back)(?: to (?:the )?(?:text|content|article)
 
 
 @dataclass(frozen=True)
-class Block:
+class PageBlock:
     text: str
     printed: str
     """The text with its note marks."""
@@ -33,13 +33,13 @@ class Block:
     is_note: bool
 
 
-class _Piece(NamedTuple):
+class _PageText(NamedTuple):
     text: str = ""
     within: frozenset[str] = frozenset()
     """Any of "aside", "li", "menu", "mark", "sup" and "note"."""
 
 
-def visible_blocks(root: html.HtmlElement) -> list[Block]:
+def visible_blocks(root: html.HtmlElement) -> list[PageBlock]:
     """The page's paragraphs, headings and other lines, in order, without the marks that point to notes."""
     notes = {link.get("href").partition("#")[2] for link in root.iter("a") if _is_note_mark(link)} - {""}
     runs = groupby(_pieces(root, frozenset(), notes), key=lambda piece: piece is None)
@@ -47,7 +47,7 @@ def visible_blocks(root: html.HtmlElement) -> list[Block]:
     return [block for block in blocks if block.text]
 
 
-def _block(pieces: list[_Piece]) -> Block:
+def _block(pieces: list[_PageText]) -> PageBlock:
     parts, printed = [""], []
     for piece in (each for each in pieces if each.text):
         if "mark" in piece.within:
@@ -56,7 +56,7 @@ def _block(pieces: list[_Piece]) -> Block:
             parts.append(raised(piece.text, "".join(parts[-8:])) if "sup" in piece.within else piece.text)
         printed.append(parts[-1] if parts[-1].strip() else piece.text)
     worded = [piece.within for piece in pieces if any(map(str.isalnum, piece.text))]
-    return Block(
+    return PageBlock(
         text=one_line("".join(parts).replace("\xad", "")),
         printed=one_line("".join(printed).replace("\xad", "")),
         is_aside=any("aside" in piece.within for piece in pieces),
@@ -65,21 +65,21 @@ def _block(pieces: list[_Piece]) -> Block:
     )
 
 
-def _pieces(element: html.HtmlElement, outer: frozenset[str], notes: set[str]) -> Iterator[_Piece | None]:
+def _pieces(element: html.HtmlElement, outer: frozenset[str], notes: set[str]) -> Iterator[_PageText | None]:
     """The visible text, with None between blocks."""
     is_hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style") or "")
     if element.tag == "br":
-        yield None if _ends_block(element) else _Piece(" ", outer)
+        yield None if _ends_block(element) else _PageText(" ", outer)
     elif isinstance(element.tag, str) and element.tag not in _UNSEEN and not is_hidden:
         within = outer.union(_kinds(element, outer, notes))
         edge = [None] if element.tag in _BLOCKS else []
         yield from edge
-        yield _Piece(element.text or "", within)
+        yield _PageText(element.text or "", within)
         for child in element:
             yield from _pieces(child, within, notes)
         yield from edge
     if element.tail:
-        yield _Piece(element.tail, outer)
+        yield _PageText(element.tail, outer)
 
 
 def _kinds(element: html.HtmlElement, outer: frozenset[str], notes: set[str]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from debater.models.caching import CachePlan
-from debater.models.findings import Findings
+from debater.models.findings import SearchTrail
 from debater.models.loose import at, list_at, text_at
 from debater.models.names import key_of
 from debater.models.protocols.exchange import Dialect, Incoming, Outgoing
@@ -65,7 +65,7 @@ class AnthropicMessages(Dialect):
             reply.refusal = Refusal(category or "unspecified", words, is_policy=bool(category))
 
 
-def _note_findings(block: Any, findings: Findings) -> None:
+def _note_findings(block: Any, findings: SearchTrail) -> None:
     if at(block, "type") == "web_search_tool_result":
         if error := text_at(block, "content", "error_code"):
             findings.errors.append(error)

@@ -6,7 +6,7 @@ from typing import Any
 
 from debater.models.caching import CachePlan
 from debater.models.connections import Overflow, Pool
-from debater.models.findings import Findings
+from debater.models.findings import SearchTrail
 from debater.models.names import Model
 from debater.models.requests import Extra, Refusal
 from debater.models.schemas import Schema
@@ -50,7 +50,7 @@ class Incoming:
     is_cut_off: bool = False
     is_recited: bool = False
     is_paused: bool = False
-    findings: Findings = field(default_factory=Findings)
+    findings: SearchTrail = field(default_factory=SearchTrail)
     refusal: Refusal | None = None
     counts: dict[str, Any] = field(default_factory=dict)
     """The usage as reported: `read` or `uncached`, `written`, `thought`, `from_cache` and `into_cache`."""

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from debater.models.caching import CachePlan
-from debater.models.findings import Findings
+from debater.models.findings import SearchTrail
 from debater.models.loose import at, list_at, text_at
 from debater.models.names import key_of
 from debater.models.protocols.exchange import Dialect, Incoming, Outgoing
@@ -72,7 +72,7 @@ class OpenAIResponses(Dialect):
             reply.refusal = Refusal("content_filter")
 
 
-def _note_findings(item: Any, findings: Findings) -> None:
+def _note_findings(item: Any, findings: SearchTrail) -> None:
     if at(item, "type") == "web_search_call":
         if at(item, "status") == "failed":
             findings.errors.append("no reason given")

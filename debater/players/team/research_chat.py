@@ -23,7 +23,7 @@ _OPENED_UNASKED = 6
 _MOST_CUTS = 12
 
 
-class Research(BaseModel):
+class ResearchTurn(BaseModel):
     cuts: list[CardChoice]
     missing: str
     requests: Requests
@@ -67,7 +67,7 @@ class ResearchChat:
         members: dict[str, Member] = {
             "strategist": self._strategist,
             "librarian": self._librarian,
-            "researcher": reader("researcher", Research, self._researcher, self._cue),
+            "researcher": reader("researcher", ResearchTurn, self._researcher, self._cue),
             "reviewer": reader("reviewer", Review, self._reviewer, once=True),
         }
         said = await converse(
@@ -75,7 +75,7 @@ class ResearchChat:
         )
         latest = {message.sender: message.data for message in said}
         missing = (
-            [speakable(Research(**latest["researcher"]).missing, 2 * NOTE_WORDS)]
+            [speakable(ResearchTurn(**latest["researcher"]).missing, 2 * NOTE_WORDS)]
             if "researcher" in latest
             else []
         )
@@ -99,10 +99,10 @@ class ResearchChat:
     async def _strategist(self, _: Messages) -> Message:
         asked = Requests(searches=self._errand.searches, open=self._leads, filed_with=[])
         text = f"{self._brief}\nYour errand, {self._errand.topic}: {self._errand.need}"
-        return Message(text=text, data=Research(cuts=[], missing="", requests=asked).model_dump())
+        return Message(text=text, data=ResearchTurn(cuts=[], missing="", requests=asked).model_dump())
 
     async def _librarian(self, messages: Messages) -> Message:
-        last = Research(**messages[-1].data)
+        last = ResearchTurn(**messages[-1].data)
         rows = self._books.cut(last.cuts)
         taken = turns_of("researcher", messages)
         if not taken or (last.requests.any and taken < self._turns):
@@ -116,9 +116,9 @@ class ResearchChat:
     def _cue(self, messages: Messages) -> dict[str, object]:
         return {"left": self._turns - turns_of("researcher", messages)}
 
-    def _researcher(self, reply: Research | None, _: Messages) -> Message:
+    def _researcher(self, reply: ResearchTurn | None, _: Messages) -> Message:
         if reply is None:
-            reply = Research(cuts=[], missing="", requests=Requests(searches=[], open=[], filed_with=[]))
+            reply = ResearchTurn(cuts=[], missing="", requests=Requests(searches=[], open=[], filed_with=[]))
         cut = "\n".join(f"Cut {each.card}: {each.tag}" for each in reply.cuts)
         said = (cut, reply.missing and f"Missing: {reply.missing}", str(reply.requests))
         return Message(text="\n".join(filter(None, said)), data=reply.model_dump())

@@ -16,7 +16,7 @@ _MOST_WORDS = 9000
 
 
 @dataclass(frozen=True)
-class Brief:
+class TopicBrief:
     """The topic, and the model that works on it."""
 
     resolution: str

@@ -12,8 +12,8 @@ from debater.core.text import speakable
 from debater.library.cutting import Article
 from debater.library.cutting.citing import CiteWords, cited, front_matter
 from debater.models import Prompt
-from debater.prep.research.brief import Brief, room
-from debater.prep.research.passages import Passage, passages
+from debater.prep.research.brief import TopicBrief, room
+from debater.prep.research.passages import Excerpt, passages
 
 TAG_WORDS = 35
 _MOST_CARDS = 30
@@ -25,7 +25,7 @@ _UNUSABLE = {
 }
 
 
-class Pointed(BaseModel):
+class PointedCard(BaseModel):
     read: list[str]
     underline: list[int]
     tag: str
@@ -36,14 +36,14 @@ class FirstReading(BaseModel):
     cite: CiteWords
     holds: Literal["one work", "other people's texts", "no article"]
     summary: str
-    cards: list[Pointed]
+    cards: list[PointedCard]
 
 
 class SecondReading(BaseModel):
-    cards: list[Pointed]
+    cards: list[PointedCard]
 
 
-class Draft(NamedTuple):
+class NewCut(NamedTuple):
     """A card that has yet to be reviewed, with what its author argues and says on either side of it."""
 
     card: Card
@@ -53,18 +53,18 @@ class Draft(NamedTuple):
     after: str
 
 
-class Reading(NamedTuple):
+class SourceReading(NamedTuple):
     """A source with its cite filled in, what it argues, and its cards."""
 
     article: Article
     summary: str
-    drafts: list[Draft]
+    drafts: list[NewCut]
 
 
-async def read(article: Article, brief: Brief) -> Reading:
+async def read(article: Article, brief: TopicBrief) -> SourceReading:
     """Cut every useful card in a source. Raises InputError if it is not one author's work."""
     summaries: list[str] = []
-    drafts: list[Draft] = []
+    drafts: list[NewCut] = []
     parts = passages(article, room(brief.model))
     for part in parts:
         prompt = _prompt(
@@ -78,12 +78,12 @@ async def read(article: Article, brief: Brief) -> Reading:
         summaries.append(speakable(reply.summary, _SUMMARY_WORDS))
         if reply.holds == "one work":
             drafts += _drafts(part, reply.cards, article, summaries[-1])
-    return Reading(article, speakable(" ".join(summaries), 2 * _SUMMARY_WORDS), drafts)
+    return SourceReading(article, speakable(" ".join(summaries), 2 * _SUMMARY_WORDS), drafts)
 
 
 async def read_again(
-    part: Passage, summary: str, wanted: Sequence[str], have: Sequence[Card], brief: Brief
-) -> list[Draft]:
+    part: Excerpt, summary: str, wanted: Sequence[str], have: Sequence[Card], brief: TopicBrief
+) -> list[NewCut]:
     """Cards for what is wanted, from paragraphs that have not been cut for that side."""
     taken = dict.fromkeys(
         (*span, card.origin.side or "either") for card in have if (span := part.sentences_of(card))
@@ -93,15 +93,15 @@ async def read_again(
     return _drafts(part, reply.cards, part.article, summary)
 
 
-def _prompt(brief: Brief, part: Passage, task: str, **values: object) -> Prompt:
+def _prompt(brief: TopicBrief, part: Excerpt, task: str, **values: object) -> Prompt:
     return brief.prompt(task, paragraphs=part.numbered(), **values)
 
 
-def _drafts(part: Passage, pointed: Sequence[Pointed], cite: Article, summary: str) -> list[Draft]:
+def _drafts(part: Excerpt, pointed: Sequence[PointedCard], cite: Article, summary: str) -> list[NewCut]:
     drafts = []
     for each in pointed[:_MOST_CARDS]:
         tag = speakable(each.tag, TAG_WORDS)
         if tag and (card := part.card(each.read, each.underline, cite)):
             card = card.but(tag=tag, origin=card.origin.but(side=side_named(each.side)))
-            drafts.append(Draft(card, cite, summary, *part.around(card)))
+            drafts.append(NewCut(card, cite, summary, *part.around(card)))
     return drafts

@@ -10,7 +10,7 @@ from debater.core.duplicates import is_among
 from debater.core.positions import Kinds, kind_of
 from debater.core.text import speakable
 from debater.core.topics import Mapped, Prospect, Step
-from debater.prep.research.brief import Brief, room
+from debater.prep.research.brief import TopicBrief, room
 from debater.prep.research.places import places
 
 _MOST_GAPS = 4
@@ -18,7 +18,7 @@ _MOST_GAPS = 4
 _TAG_WORDS = 22
 
 
-class Gap(BaseModel):
+class WantedCard(BaseModel):
     wanted: str
     sources: list[int]
 
@@ -26,10 +26,10 @@ class Gap(BaseModel):
 class Appraisal(BaseModel):
     position: int
     shell: list[int]
-    gaps: list[Gap]
+    gaps: list[WantedCard]
 
 
-class Audit(BaseModel):
+class FileAudit(BaseModel):
     positions: list[Appraisal]
 
 
@@ -71,7 +71,7 @@ def mapped(position: Prospect, cards: Sequence[Card], kinds: Kinds, doubts: Sequ
 
 
 async def audit(
-    positions: Sequence[Prospect], cards: Sequence[Card], sources: Mapping[str, str], brief: Brief
+    positions: Sequence[Prospect], cards: Sequence[Card], sources: Mapping[str, str], brief: TopicBrief
 ) -> Gaps:
     """Read each position as an opponent would. `sources` says what each argues, by its digest."""
     brief.notify("Looking for what is missing")
@@ -83,7 +83,7 @@ async def audit(
     words = max(10, room(brief.model) // 2 // max(1, len(sources)))
     summaries = [speakable(summary, words) for summary in sources.values()]
     prompt = brief.prompt("audit", positions=every, numbers=numbers, sources=summaries)
-    reply = await brief.ask("coach", prompt, Audit)
+    reply = await brief.ask("coach", prompt, FileAudit)
     digests = list(sources)
     best: set[Card] = set()
     doubts: dict[str, tuple[str, ...]] = {}

@@ -14,13 +14,13 @@ from debater.library.cutting import Article
 from debater.models import together
 from debater.models.web_search import find_addresses
 from debater.prep.research import cutting, gaps, planning
-from debater.prep.research.brief import Brief, room
-from debater.prep.research.cutting import Draft
+from debater.prep.research.brief import TopicBrief, room
+from debater.prep.research.cutting import NewCut
 from debater.prep.research.gathering import Gathering, digest
-from debater.prep.research.passages import Passage, passages
+from debater.prep.research.passages import Excerpt, passages
 from debater.prep.research.places import in_order, places
 from debater.prep.research.reviewing import review
-from debater.prep.research.saved import Findings, Saved
+from debater.prep.research.saved import Saved, TopicState
 
 SECOND_READINGS = 8
 """The most calls spent on reading sources again for what is missing."""
@@ -30,11 +30,16 @@ PAGES = 8
 """The most new pages that are read from one request's results."""
 
 
-class Job:
+class ResearchJob:
     """Adds to a topic's filed `cards` and its `findings`. Nothing is saved here but the sources' texts."""
 
     def __init__(
-        self, brief: Brief, saved: Saved, gathering: Gathering, findings: Findings, cards: Sequence[Card]
+        self,
+        brief: TopicBrief,
+        saved: Saved,
+        gathering: Gathering,
+        findings: TopicState,
+        cards: Sequence[Card],
     ) -> None:
         self._brief, self._saved, self._gathering = brief, saved, gathering
         self.findings, self.cards = findings, list(cards)
@@ -96,10 +101,10 @@ class Job:
                 articles += [page for page in pages if digest(page) not in self.findings.summaries]
         return articles
 
-    async def _first_readings(self, articles: Sequence[Article]) -> list[Draft]:
+    async def _first_readings(self, articles: Sequence[Article]) -> list[NewCut]:
         done = 0
 
-        async def read(article: Article) -> cutting.Reading | None:
+        async def read(article: Article) -> cutting.SourceReading | None:
             nonlocal done
             try:
                 reading = await cutting.read(article, self._brief)
@@ -123,7 +128,7 @@ class Job:
         self.findings = self.findings.but(summaries=self.findings.summaries | summaries)
         return [draft for each in readings.values() for draft in each.drafts]
 
-    async def _second_readings(self, found: gaps.Gaps) -> list[Draft]:
+    async def _second_readings(self, found: gaps.Gaps) -> list[NewCut]:
         errands = [
             (part, self.findings.summaries[key], wanted)
             for key, wanted in sorted(found.leads.items(), key=lambda lead: -len(lead[1]))
@@ -133,7 +138,7 @@ class Job:
         if errands:
             self._brief.notify(f"Reading {counted(len(errands), 'source')} again for what is missing")
 
-        async def read(part: Passage, summary: str, wanted: list[str]) -> list[Draft]:
+        async def read(part: Excerpt, summary: str, wanted: list[str]) -> list[NewCut]:
             try:
                 return await cutting.read_again(part, summary, wanted, self.cards, self._brief)
             except (ReplyError, PromptTooLong) as error:
@@ -142,7 +147,7 @@ class Job:
 
         return [*chain.from_iterable(await together(*(read(*each) for each in errands)))]
 
-    async def _reviewed(self, drafts: Sequence[Draft]) -> list[Card]:
+    async def _reviewed(self, drafts: Sequence[NewCut]) -> list[Card]:
         reviewed = await review(drafts, self.cards, self._brief)
         self.dropped += reviewed.dropped
         for name, why in reviewed.failures.items():

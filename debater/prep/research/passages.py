@@ -19,7 +19,7 @@ _CHARACTERS_TO_A_WORD = 7
 
 
 @dataclass(frozen=True)
-class Passage:
+class Excerpt:
     """As many paragraphs of an article as one call shows. `first` is the place of the first in it."""
 
     article: Article
@@ -88,7 +88,7 @@ class Passage:
         return bisect_right(self._starts, offset) - 1
 
 
-def passages(article: Article, words: int) -> list[Passage]:
+def passages(article: Article, words: int) -> list[Excerpt]:
     """The article in stretches of about equal length, each of at most `words`."""
     pieces = _short_paragraphs(article, words)
     sizes = list(map(_size, pieces.paragraphs))
@@ -100,7 +100,7 @@ def passages(article: Article, words: int) -> list[Passage]:
             size = 0
         size += more
     ends = [*starts[1:], len(sizes)]
-    return [Passage(pieces, a, pieces.paragraphs[a:b]) for a, b in zip(starts, ends, strict=True)]
+    return [Excerpt(pieces, a, pieces.paragraphs[a:b]) for a, b in zip(starts, ends, strict=True)]
 
 
 def _short_paragraphs(article: Article, words: int) -> Article:

@@ -12,7 +12,7 @@ from debater.core.sides import Side
 from debater.core.text import spaced, speakable
 from debater.core.topics import Prospect
 from debater.models import together
-from debater.prep.research.brief import Brief, room
+from debater.prep.research.brief import TopicBrief, room
 from debater.prep.research.places import Place, is_unfiled, places, unfiled
 
 _MOST_POSITIONS = 12
@@ -30,7 +30,7 @@ class Proposed(BaseModel):
     text: str
 
 
-class Plan(BaseModel):
+class TopicPlan(BaseModel):
     positions: list[Proposed]
 
 
@@ -43,14 +43,14 @@ class Filings(BaseModel):
     filings: list[Filing]
 
 
-async def plan(cards: Sequence[Card], earlier: Sequence[Prospect], brief: Brief) -> list[Prospect]:
+async def plan(cards: Sequence[Card], earlier: Sequence[Prospect], brief: TopicBrief) -> list[Prospect]:
     """The earlier positions, and any others that these cards support."""
     brief.notify("Planning the positions")
     opens = {side: [brief.kinds[name] for name in brief.opens(side)] for side in Side}
     step = -(-len(cards) * _TAG_WORDS // room(brief.model))
     prompt = brief.prompt("plan", cards=cards[::step], opens=opens, earlier=earlier)
     positions = list(earlier)
-    for each in (await brief.ask("strategist", prompt, Plan)).positions:
+    for each in (await brief.ask("strategist", prompt, TopicPlan)).positions:
         side, kind, name = Side(each.side), kind_called(each.kind, brief.kinds), speakable(each.name, 8)
         # The sheet with the plan goes by one name in every file, so that answers to it can be found.
         name = brief.kinds[kind].title if kind and brief.kinds[kind].holds_plan else name
@@ -66,7 +66,7 @@ async def plan(cards: Sequence[Card], earlier: Sequence[Prospect], brief: Brief)
 
 
 async def file(
-    cards: Sequence[Card], filed: Sequence[Card], positions: Sequence[Prospect], brief: Brief
+    cards: Sequence[Card], filed: Sequence[Card], positions: Sequence[Prospect], brief: TopicBrief
 ) -> list[Card]:
     """The filings so far, and new ones for `cards`. A card that fits nowhere is kept, as unfiled."""
     known = places(positions, brief.kinds)
@@ -82,7 +82,7 @@ async def file(
     return [card for card in every.values() if not (is_unfiled(card) and (card.id, card.read) in placed)]
 
 
-async def _filed(cards: Sequence[Card], known: Sequence[Place], brief: Brief) -> list[Card]:
+async def _filed(cards: Sequence[Card], known: Sequence[Place], brief: TopicBrief) -> list[Card]:
     if not known:
         return list(map(unfiled, cards))
     numbered = groupby(enumerate(known, 1), lambda pair: pair[1].position)

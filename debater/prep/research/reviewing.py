@@ -14,21 +14,21 @@ from debater.core.text import count_words, speakable
 from debater.desk import pages
 from debater.library.cutting.cards import as_printed
 from debater.models import together
-from debater.prep.research.brief import Brief, room
-from debater.prep.research.cutting import TAG_WORDS, Draft
+from debater.prep.research.brief import TopicBrief, room
+from debater.prep.research.cutting import TAG_WORDS, NewCut
 
 _MOST_AT_ONCE = 24
 
 
-class Verdict(BaseModel):
+class CutVerdict(BaseModel):
     card: int
     fault: str
     verdict: Literal["keep", "retag", "drop"]
     tag: str
 
 
-class Review(BaseModel):
-    verdicts: list[Verdict]
+class CutReview(BaseModel):
+    verdicts: list[CutVerdict]
 
 
 @dataclass
@@ -40,9 +40,9 @@ class Reviewed:
     failures: dict[str, str] = field(default_factory=dict)
 
 
-async def review(drafts: Iterable[Draft], have: Sequence[Card], brief: Brief) -> Reviewed:
+async def review(drafts: Iterable[NewCut], have: Sequence[Card], brief: TopicBrief) -> Reviewed:
     """Pass, retag or drop each draft. One that repeats a card of its own side is left out unseen."""
-    new: list[Draft] = []
+    new: list[NewCut] = []
     for draft in drafts:
         if not any(_repeats(draft.card, other) for other in (*have, *(each.card for each in new))):
             new.append(draft)
@@ -69,13 +69,13 @@ def _repeats(card: Card, other: Card) -> bool:
     return (len(sides) == 1 or None in sides or card.read == other.read) and same_evidence(card, other)
 
 
-def _passed(card: Card, verdict: Verdict) -> Card | None:
+def _passed(card: Card, verdict: CutVerdict) -> Card | None:
     tag = speakable(verdict.tag, TAG_WORDS) if verdict.verdict == "retag" else card.tag
     return card.but(tag=tag) if verdict.verdict != "drop" and tag and not unread_numbers(tag, card) else None
 
 
-def _batches(drafts: Sequence[Draft], words: int) -> Iterator[list[Draft]]:
-    batch: list[Draft] = []
+def _batches(drafts: Sequence[NewCut], words: int) -> Iterator[list[NewCut]]:
+    batch: list[NewCut] = []
     size = 0
     for draft in drafts:
         more = count_words(" ".join([draft.card.text[: pages.WHOLE_CHARACTERS], draft.before, draft.after]))
@@ -88,7 +88,7 @@ def _batches(drafts: Sequence[Draft], words: int) -> Iterator[list[Draft]]:
         yield batch
 
 
-async def _ask(batch: Sequence[Draft], brief: Brief) -> Review | ReplyError:
+async def _ask(batch: Sequence[NewCut], brief: TopicBrief) -> CutReview | ReplyError:
     shown = [
         {
             **draft._asdict(),
@@ -98,11 +98,11 @@ async def _ask(batch: Sequence[Draft], brief: Brief) -> Review | ReplyError:
         for draft in batch
     ]
 
-    def is_whole(reply: Review) -> str | None:
+    def is_whole(reply: CutReview) -> str | None:
         missing = sorted(set(range(1, len(batch) + 1)) - {each.card for each in reply.verdicts})
         return f"Give a verdict for every card. These have none: {missing}." if missing else None
 
     try:
-        return await brief.ask("reviewer", brief.prompt("review", drafts=shown), Review, is_whole)
+        return await brief.ask("reviewer", brief.prompt("review", drafts=shown), CutReview, is_whole)
     except ReplyError as error:
         return error

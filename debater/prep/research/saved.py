@@ -17,7 +17,7 @@ from debater.library.cutting import Article
 VERSION = 1
 
 
-class Findings(Frozen):
+class TopicState(Frozen):
     """The state of a topic after its last finished run."""
 
     version: int = VERSION
@@ -39,11 +39,11 @@ class Saved:
         self.lock = FolderLock(self.folder, "research")
         self._findings = self.folder / "findings.json"
 
-    def findings(self) -> Findings:
+    def findings(self) -> TopicState:
         if not self._findings.is_file():
-            return Findings()
+            return TopicState()
         try:
-            findings = Findings.model_validate_json(self._findings.read_bytes())
+            findings = TopicState.model_validate_json(self._findings.read_bytes())
         except ValidationError:
             findings = None
         if not findings or findings.version > VERSION:
@@ -53,7 +53,7 @@ class Saved:
             )
         return findings
 
-    def save(self, findings: Findings) -> None:
+    def save(self, findings: TopicState) -> None:
         write_whole(self._findings, findings.model_dump_json())
 
     def article(self, key: str) -> Article | None:

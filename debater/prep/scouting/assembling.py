@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from debater.core.cards import Card
 from debater.core.duplicates import is_among
-from debater.core.scouting import BlockLine, Need, ScoutingReport, Strategy, WrittenBlock
+from debater.core.scouting import BlockLine, Need, RankedStrategy, ScoutingReport, WrittenBlock
 from debater.core.speeches import words_within
-from debater.prep.scouting.job import Job
+from debater.prep.scouting.job import ScoutingJob
 from debater.prep.scouting.writing import Written, with_lines
 
 _SHELLS_SHARE = 0.75
@@ -15,7 +15,7 @@ _SHELLS_SHARE = 0.75
 
 
 def assembled(
-    job: Job, report: ScoutingReport, written: Sequence[Written], drafted: Sequence[Card]
+    job: ScoutingJob, report: ScoutingReport, written: Sequence[Written], drafted: Sequence[Card]
 ) -> ScoutingReport:
     """The report with its blocks and needs. `drafted` are all the cards that the writers meant to read."""
     whole, needs = _distinct(job, written, report.strategies)
@@ -41,7 +41,7 @@ def assembled(
 
 
 def _distinct(
-    job: Job, written: Sequence[Written], strategies: Sequence[Strategy]
+    job: ScoutingJob, written: Sequence[Written], strategies: Sequence[RankedStrategy]
 ) -> tuple[list[Written], list[Need]]:
     """The errands that can be read, with each card only where it is first needed; and the others' needs.
 
@@ -84,7 +84,7 @@ def _distinct(
     return whole, needs
 
 
-def _true(job: Job, written: Written, kept: Sequence[Card], drafted: Sequence[Card]) -> Written:
+def _true(job: ScoutingJob, written: Written, kept: Sequence[Card], drafted: Sequence[Card]) -> Written:
     """The blocks without the analytics that misquote, or that lean on a card which is no longer read."""
     read = {card.author for card in (*kept, *job.case.speech.cards)}
     gone = {re.escape(card.author) for card in drafted if card.author and card.author not in read}
@@ -111,7 +111,7 @@ def _needs(written: Written) -> list[Need]:
     ]
 
 
-def _runnable(job: Job, report: ScoutingReport, strategy: Strategy) -> Strategy:
+def _runnable(job: ScoutingJob, report: ScoutingReport, strategy: RankedStrategy) -> RankedStrategy:
     """The strategy with only the shells that exist and that its speech has time for."""
     shells = report.shells(strategy)
     lacking = [name for name in strategy.positions if name not in {shell.position for shell in shells}]
@@ -127,9 +127,11 @@ def _runnable(job: Job, report: ScoutingReport, strategy: Strategy) -> Strategy:
     return strategy.but(positions=tuple(shell.position for shell in shells), lacking=tuple(lacking))
 
 
-def _in_time(job: Job, report: ScoutingReport) -> ScoutingReport:
+def _in_time(job: ScoutingJob, report: ScoutingReport) -> ScoutingReport:
     """The frontlines trimmed from the bottom, longest first, until the first strategy fits its speeches."""
-    first = [*report.strategies, Strategy(name="", why="", positions=(), goes_for=(), last_speech="")][0]
+    first = [*report.strategies, RankedStrategy(name="", why="", positions=(), goes_for=(), last_speech="")][
+        0
+    ]
     for slot in report.case.format.slots:
         while True:
             read = report.speeches(first).get(slot.name, [])
@@ -141,7 +143,9 @@ def _in_time(job: Job, report: ScoutingReport) -> ScoutingReport:
     return report
 
 
-def _trimmed(job: Job, blocks: Sequence[WrittenBlock], frontline: WrittenBlock) -> tuple[WrittenBlock, ...]:
+def _trimmed(
+    job: ScoutingJob, blocks: Sequence[WrittenBlock], frontline: WrittenBlock
+) -> tuple[WrittenBlock, ...]:
     """The blocks without the frontline's last line. If that is a card, its extension reads it instead."""
     last, trimmed, is_moved = frontline.lines[-1], [], False
     for block in blocks:

@@ -53,7 +53,7 @@ class CallLimit(Gate):
 
 
 @dataclass
-class Job:
+class ScoutingJob:
     """A case, and what every step needs to ask a model about it."""
 
     case: Case

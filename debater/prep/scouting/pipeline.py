@@ -7,7 +7,7 @@ from debater.core.text import counted
 from debater.models import render_prompt, together
 from debater.prep.scouting import schedule
 from debater.prep.scouting.assembling import assembled
-from debater.prep.scouting.job import MOST_CALLS, Job
+from debater.prep.scouting.job import MOST_CALLS, ScoutingJob
 from debater.prep.scouting.leads import case_cards
 from debater.prep.scouting.planning import MOST_POSITIONS, MOST_SHEETS, plan_for, questions_on, sheets_of
 from debater.prep.scouting.reviewing import MOST_REVIEWS, reviewed
@@ -25,7 +25,7 @@ NO_LIBRARY = (
 )
 
 
-class Workload(NamedTuple):
+class ScoutingWork(NamedTuple):
     """A scouting's calls, those that must wait for one another, and its characters in and out."""
 
     calls: int
@@ -34,7 +34,7 @@ class Workload(NamedTuple):
     written: int
 
 
-async def scout_case(job: Job) -> ScoutingReport:
+async def scout_case(job: ScoutingJob) -> ScoutingReport:
     """Read the case, plan against it or for it, and write the blocks. A step that fails leaves a warning."""
     found = await find_weaknesses(job)
     weak = sum(bool(each.weaknesses) for each in found.cards)
@@ -80,7 +80,7 @@ def checked_by_code(case: Case, ours: bool, model: str) -> ScoutingReport:
     return ScoutingReport(case=case, ours=ours, cards=tuple(case_cards(case)), warnings=(warning,))
 
 
-def workload(job: Job) -> Workload:
+def workload(job: ScoutingJob) -> ScoutingWork:
     """The likely size of the work, from the case's own length. The other sizes are rough."""
     batches = reading_batches(job, case_cards(job.case))
     has_shells = schedule.opening_against(job.case) and (job.library or job.ours)
@@ -91,4 +91,4 @@ def workload(job: Job) -> Workload:
     fresh = sum(len(page) for batch in batches for _, page in batch) + 1_500 * cards + (writers + 3) * library
     # Calls that start together cannot read what one another have cached.
     fresh += calls * (opening + 6_000)
-    return Workload(calls, 6, fresh, 700 * cards + 4_500 * writers + 15_000)
+    return ScoutingWork(calls, 6, fresh, 700 * cards + 4_500 * writers + 15_000)

@@ -7,15 +7,15 @@ from debater.core.blocks import Use
 from debater.core.cards import Card
 from debater.core.formats import Slot
 from debater.core.positions import Position, PositionKind, kind_called, kind_of
-from debater.core.scouting import Question, Strategy
+from debater.core.scouting import PreparedQuestion, RankedStrategy
 from debater.core.speeches import words_within
 from debater.core.strategy import one_route
 from debater.core.text import count_words, one_line, spaced, speakable
 from debater.desk.shelf import Shelf
 from debater.prep.scouting import schedule
-from debater.prep.scouting.job import Job
-from debater.prep.scouting.replies import Approach, GamePlan, NewPosition, Questions, Route
-from debater.prep.scouting.weaknesses import Findings
+from debater.prep.scouting.job import ScoutingJob
+from debater.prep.scouting.replies import Approach, GamePlan, NewPosition, ProposedStrategy, QuestionList
+from debater.prep.scouting.weaknesses import CaseFindings
 from debater.reading.signposts import read_heading
 
 MOST_POSITIONS = 4
@@ -34,7 +34,7 @@ _RESULT_CHARACTERS = 230
 
 
 @dataclass(frozen=True)
-class Errand:
+class BlockErrand:
     """The blocks to write on one position. `use` is that of the first, which is for `slot`."""
 
     use: Use
@@ -51,13 +51,13 @@ class Errand:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ScoutingPlan:
     summary: str = ""
-    strategies: list[Strategy] = field(default_factory=list)
-    errands: list[Errand] = field(default_factory=list)
+    strategies: list[RankedStrategy] = field(default_factory=list)
+    errands: list[BlockErrand] = field(default_factory=list)
 
 
-def sheets_of(job: Job) -> dict[str, int]:
+def sheets_of(job: ScoutingJob) -> dict[str, int]:
     """The case's sheets that have something to answer, with their lengths in words."""
     sheets = {}
     for position in job.case.speech.positions:
@@ -70,9 +70,9 @@ def sheets_of(job: Job) -> dict[str, int]:
     return sheets
 
 
-async def questions_on(job: Job, found: Findings, notes: str) -> list[Question]:
+async def questions_on(job: ScoutingJob, found: CaseFindings, notes: str) -> list[PreparedQuestion]:
     """Questions for cross-examination, best first."""
-    reply = await job.ask("questioner", "questioner", Questions, "writing questions", notes)
+    reply = await job.ask("questioner", "questioner", QuestionList, "writing questions", notes)
     questions = []
     for asked in reply.questions[:_MOST_QUESTIONS] if reply else ():
         said = (asked.question, asked.purpose, asked.follow_up, asked.answer * job.ours)
@@ -82,12 +82,14 @@ async def questions_on(job: Job, found: Findings, notes: str) -> list[Question]:
         elif job.is_true_to("\n".join((question, purpose, follow_up, answer)), "question"):
             card = asked.card if 0 < asked.card <= len(found.cards) else None
             questions.append(
-                Question(question=question, purpose=purpose, follow_up=follow_up, answer=answer, card=card)
+                PreparedQuestion(
+                    question=question, purpose=purpose, follow_up=follow_up, answer=answer, card=card
+                )
             )
     return questions
 
 
-async def plan_for(job: Job, found: Findings, notes: str) -> Plan:
+async def plan_for(job: ScoutingJob, found: CaseFindings, notes: str) -> ScoutingPlan:
     """The strategies, with an errand for each of their positions and for each sheet of the case."""
     case, sheets = job.case, sheets_of(job)
     if len(sheets) > MOST_SHEETS:
@@ -119,10 +121,10 @@ async def plan_for(job: Job, found: Findings, notes: str) -> Plan:
     strategies = [each for each in strategies if each.name and each.last_speech]
     order = dict.fromkeys([*(name for each in strategies for name in each.positions), *new])
     errands = _errands(job, {name: new[name] for name in order}, sheets, reply.attacks, strategies, shelf)
-    return Plan(_advice(job, reply.summary), strategies, errands)
+    return ScoutingPlan(_advice(job, reply.summary), strategies, errands)
 
 
-def _advice(job: Job, text: str) -> str:
+def _advice(job: ScoutingJob, text: str) -> str:
     return speakable(text, _ADVICE_WORDS) if job.is_true_to(text, "note") else ""
 
 
@@ -132,7 +134,9 @@ def heading_words(text: str) -> str:
     return " ".join(text.replace(":", "").split()[:_NAME_WORDS]).strip(" .")
 
 
-def _named(job: Job, positions: list[NewPosition], kinds: list[PositionKind]) -> dict[str, NewPosition]:
+def _named(
+    job: ScoutingJob, positions: list[NewPosition], kinds: list[PositionKind]
+) -> dict[str, NewPosition]:
     """The positions that the format allows, each under a new name that says its kind."""
     named: dict[str, NewPosition] = {}
     taken = {spaced(position.name) for position in job.case.speech.positions}
@@ -149,7 +153,9 @@ def _named(job: Job, positions: list[NewPosition], kinds: list[PositionKind]) ->
     return named
 
 
-def _strategy(job: Job, route: Route, new: dict[str, NewPosition], sheets: list[str]) -> Strategy:
+def _strategy(
+    job: ScoutingJob, route: ProposedStrategy, new: dict[str, NewPosition], sheets: list[str]
+) -> RankedStrategy:
     names = {spaced(each.name): name for name, each in new.items()} | {spaced(name): name for name in new}
 
     def known(wanted: list[str], among: dict[str, str]) -> list[str]:
@@ -158,7 +164,7 @@ def _strategy(job: Job, route: Route, new: dict[str, NewPosition], sheets: list[
     side = job.case.speech.side.opponent
     kept = (Position(name=name, kind=new[name].kind, side=side) for name in known(route.goes_for, names))
     one_way = [position.name for position in one_route(kept, job.kinds)]
-    return Strategy(
+    return RankedStrategy(
         name=speakable(route.name, 12),
         why=_advice(job, route.why),
         positions=tuple(known([*route.positions, *one_way], names)),
@@ -169,13 +175,13 @@ def _strategy(job: Job, route: Route, new: dict[str, NewPosition], sheets: list[
 
 
 def _errands(
-    job: Job,
+    job: ScoutingJob,
     new: dict[str, NewPosition],
     sheets: dict[str, int],
     attacks: list[Approach],
-    strategies: list[Strategy],
+    strategies: list[RankedStrategy],
     shelf: Shelf,
-) -> list[Errand]:
+) -> list[BlockErrand]:
     format = job.case.format
     own = format.slot(job.case.speech.slot)
     for_new, for_case = schedule.opening_against(job.case), schedule.first_attack(job.case)
@@ -183,13 +189,15 @@ def _errands(
         for_new, for_case = (slot and schedule.next_reply(format, slot, own) for slot in (for_new, for_case))
     is_shared = bool(new and sheets and for_new == for_case)
 
-    def errand(use: Use, name: str, kind: PositionKind, slot: Slot, share: float, how: Approach) -> Errand:
+    def errand(
+        use: Use, name: str, kind: PositionKind, slot: Slot, share: float, how: Approach
+    ) -> BlockErrand:
         is_kept = use != "shell" or not strategies or any(name in each.goes_for for each in strategies)
         later = schedule.next_reply(format, slot, slot) if is_kept else None
         words = words_within(min(slot.seconds * share, _LONGEST_BLOCK_SECONDS), job.case.speech.wpm)
         cards = tuple(filter(None, map(shelf.card, how.cards)))
         story = speakable(how.story, _ADVICE_WORDS)
-        return Errand(use, name, kind, slot, later, words, story, tuple(how.searches), cards)
+        return BlockErrand(use, name, kind, slot, later, words, story, tuple(how.searches), cards)
 
     errands = []
     for name, position in new.items() if for_new else ():

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 
-class Finding(BaseModel):
+class CardFinding(BaseModel):
     kind: Literal["power tag", "highlighting", "taken back", "their author", "source", "age"]
     sentences: list[int]
     point: str
@@ -17,7 +17,7 @@ class CardReading(BaseModel):
     proves: str
     rests_on: str
     study_sentence: int
-    weaknesses: list[Finding]
+    weaknesses: list[CardFinding]
 
 
 class Readings(BaseModel):
@@ -29,14 +29,14 @@ class SharedFault(BaseModel):
     point: str
 
 
-class Gap(SharedFault):
+class ChainGap(SharedFault):
     position: str
 
 
-class Comparison(BaseModel):
+class AcrossCards(BaseModel):
     one_study: list[SharedFault]
     contradictions: list[SharedFault]
-    missing_steps: list[Gap]
+    missing_steps: list[ChainGap]
     searches: list[str]
 
 
@@ -58,7 +58,7 @@ class Asked(BaseModel):
     answer: str
 
 
-class Questions(BaseModel):
+class QuestionList(BaseModel):
     questions: list[Asked]
 
 
@@ -73,7 +73,7 @@ class NewPosition(Approach):
     kind: str
 
 
-class Route(BaseModel):
+class ProposedStrategy(BaseModel):
     name: str
     why: str
     positions: list[str]
@@ -86,10 +86,10 @@ class GamePlan(BaseModel):
     summary: str
     positions: list[NewPosition]
     attacks: list[Approach]
-    strategies: list[Route]
+    strategies: list[ProposedStrategy]
 
 
-class DraftLine(BaseModel):
+class ProposedLine(BaseModel):
     label: str
     card: int
     read: list[str]
@@ -98,7 +98,7 @@ class DraftLine(BaseModel):
 
 class DraftAnswers(BaseModel):
     they_say: str
-    lines: list[DraftLine]
+    lines: list[ProposedLine]
 
 
 class Wanted(BaseModel):
@@ -107,13 +107,13 @@ class Wanted(BaseModel):
 
 
 class DraftBlocks(BaseModel):
-    lines: list[DraftLine]
-    extension: list[DraftLine]
+    lines: list[ProposedLine]
+    extension: list[ProposedLine]
     answers: list[DraftAnswers]
     needs: list[Wanted]
 
 
-class TagReview(BaseModel):
+class BlockTagReview(BaseModel):
     card: int
     reason: str
     verdict: Literal["accept", "mend", "reject"]
@@ -122,4 +122,4 @@ class TagReview(BaseModel):
 
 
 class TagReviews(BaseModel):
-    reviews: list[TagReview]
+    reviews: list[BlockTagReview]

@@ -12,8 +12,8 @@ from debater.core.text import counted, speakable
 from debater.desk import pages
 from debater.desk.marking import marked
 from debater.models import together
-from debater.prep.scouting.job import Job, in_calls
-from debater.prep.scouting.replies import TagReview, TagReviews
+from debater.prep.scouting.job import ScoutingJob, in_calls
+from debater.prep.scouting.replies import BlockTagReview, TagReviews
 from debater.prep.scouting.writing import Written, with_lines
 
 Tagged = tuple[str, Card]
@@ -23,7 +23,7 @@ _BATCH_CARDS = 20
 _MOST_READ_WORDS = 170
 
 
-async def reviewed(job: Job, written: Sequence[Written]) -> list[Written]:
+async def reviewed(job: ScoutingJob, written: Sequence[Written]) -> list[Written]:
     """The blocks with their cards mended. A card that no tag is true of gives way to a need for research."""
     cuts = {
         (line.text, line.card): f"{block.heading}{f' ({line.label})' * bool(line.label)}"
@@ -53,7 +53,7 @@ async def reviewed(job: Job, written: Sequence[Written]) -> list[Written]:
     return done
 
 
-async def _reviews(job: Job, cuts: dict[Tagged, str]) -> dict[Tagged, TagReview]:
+async def _reviews(job: ScoutingJob, cuts: dict[Tagged, str]) -> dict[Tagged, BlockTagReview]:
     listed = list(cuts)
 
     def page(number: int, tag: str, card: Card, most: int) -> str:
@@ -73,7 +73,7 @@ async def _reviews(job: Job, cuts: dict[Tagged, str]) -> dict[Tagged, TagReview]
         names = ", ".join(dict.fromkeys(long))
         job.warnings.append(f"These cards of ours were too long for the model to read whole: {names}.")
 
-    async def review(batch: range) -> dict[Tagged, TagReview]:
+    async def review(batch: range) -> dict[Tagged, BlockTagReview]:
         about, some = f"checking tags {batch[0] + 1} to {batch[-1] + 1}", shown[batch[0] : batch[-1] + 1]
         reply = await job.ask("reviewer", "reviewer", TagReviews, about, pages="\n\n".join(some))
         return (
@@ -83,12 +83,12 @@ async def _reviews(job: Job, cuts: dict[Tagged, str]) -> dict[Tagged, TagReview]
     return {cut: each for found in await together(*map(review, batches)) for cut, each in found.items()}
 
 
-def _known(job: Job) -> str:
+def _known(job: ScoutingJob) -> str:
     """The words whose names a tag may use without its card having them."""
     return " ".join([job.case.resolution, *(move.text for move in job.case.speech.moves if move.is_plan)])
 
 
-def _passed(job: Job, tag: str, card: Card, review: TagReview | None) -> Tagged | None:
+def _passed(job: ScoutingJob, tag: str, card: Card, review: BlockTagReview | None) -> Tagged | None:
     """The card as it may be read, if it may."""
     if review and review.verdict == "reject":
         return None

@@ -9,9 +9,16 @@ from debater.core.scouting import CaseCard, MissingStep, Weakness
 from debater.core.text import counted, sentence_spans, speakable
 from debater.desk import pages
 from debater.models import together
-from debater.prep.scouting.job import Job, in_calls
+from debater.prep.scouting.job import ScoutingJob, in_calls
 from debater.prep.scouting.leads import case_cards, nearest_read
-from debater.prep.scouting.replies import CardReading, Comparison, Finding, Readings, Rulings, SharedFault
+from debater.prep.scouting.replies import (
+    AcrossCards,
+    CardFinding,
+    CardReading,
+    Readings,
+    Rulings,
+    SharedFault,
+)
 
 MOST_READINGS = 14
 MOST_CHECKS = 3
@@ -31,7 +38,7 @@ _OF_UNREAD_WORDS = ("highlighting", "taken back")
 
 
 @dataclass
-class Findings:
+class CaseFindings:
     """The case's cards with their weaknesses, its missing steps, and what to look for in the library."""
 
     cards: list[CaseCard]
@@ -55,7 +62,7 @@ class Findings:
         return text[:room]
 
 
-async def find_weaknesses(job: Job) -> Findings:
+async def find_weaknesses(job: ScoutingJob) -> CaseFindings:
     """Every finding that points at the card's own words, and that a second reader could not refute."""
     cards = case_cards(job.case)
     batches = reading_batches(job, cards)
@@ -73,7 +80,7 @@ async def find_weaknesses(job: Job) -> Findings:
     return await _checked(job, found)
 
 
-def reading_batches(job: Job, cards: Sequence[CaseCard]) -> list[list[tuple[CaseCard, str]]]:
+def reading_batches(job: ScoutingJob, cards: Sequence[CaseCard]) -> list[list[tuple[CaseCard, str]]]:
     """The cards with their pages, by call. Each is marked with how much of it its page shows."""
     most, shown, batches = in_calls(
         lambda most: [_page(each, most) for each in cards], job.room, MOST_READINGS, _BATCH_CARDS
@@ -94,7 +101,9 @@ def _tag_and_cite(card: Card) -> str:
     return f"Tag: {speakable(card.tag, _CITE_WORDS)}\nCite: {cite or 'none'}"
 
 
-async def _read(job: Job, batch: list[tuple[CaseCard, str]]) -> list[tuple[CaseCard, tuple[Span, ...]]]:
+async def _read(
+    job: ScoutingJob, batch: list[tuple[CaseCard, str]]
+) -> list[tuple[CaseCard, tuple[Span, ...]]]:
     """The cards that the model reported on, each with the sentence that names its study."""
     about = f"reading cards {batch[0][0].number} to {batch[-1][0].number}"
     reply = await job.ask("reader", "scout", Readings, about, pages="\n\n".join(page for _, page in batch))
@@ -106,7 +115,7 @@ async def _read(job: Job, batch: list[tuple[CaseCard, str]]) -> list[tuple[CaseC
     ]
 
 
-def _as_read(job: Job, each: CaseCard, reading: CardReading) -> CaseCard:
+def _as_read(job: ScoutingJob, each: CaseCard, reading: CardReading) -> CaseCard:
     found = (_weakness(job, each, finding) for finding in reading.weaknesses[:_MOST_FINDINGS])
     serious_first = sorted(filter(None, found), key=lambda weakness: not weakness.serious)
     proves, rests_on = (
@@ -116,7 +125,7 @@ def _as_read(job: Job, each: CaseCard, reading: CardReading) -> CaseCard:
     return each.but(proves=proves, rests_on=rests_on, weaknesses=tuple(serious_first))
 
 
-def _weakness(job: Job, each: CaseCard, finding: Finding) -> Weakness | None:
+def _weakness(job: ScoutingJob, each: CaseCard, finding: CardFinding) -> Weakness | None:
     spans, point = _sentences(each, finding.sentences), speakable(finding.point, _POINT_WORDS)
     text, read = each.card.text, each.card.read_spans
     has_unread = any(text[at].isalnum() and not covers(read, at) for span in spans for at in range(*span))
@@ -137,13 +146,13 @@ def _sentences(each: CaseCard, numbers: Sequence[int]) -> tuple[Span, ...]:
     return merge_spans(spans[number - 1] for number in numbers[:_MOST_SENTENCES])
 
 
-async def _compare(job: Job, cards: list[CaseCard], studies: list[tuple[Span, ...]]) -> Findings:
+async def _compare(job: ScoutingJob, cards: list[CaseCard], studies: list[tuple[Span, ...]]) -> CaseFindings:
     rows = (f"{each.label}. Proves: {each.proves} Rests on: {each.rests_on}" for each in cards if each.proves)
     reply = await job.ask(
-        "comparer", "scout", Comparison, "looking across the cards", readings="\n".join(rows)[: job.room]
+        "comparer", "scout", AcrossCards, "looking across the cards", readings="\n".join(rows)[: job.room]
     )
     if not reply:
-        return Findings(cards)
+        return CaseFindings(cards)
     cards = list(cards)
 
     def verified(fault: SharedFault, fewest: int) -> tuple[list[int], str]:
@@ -170,10 +179,10 @@ async def _compare(job: Job, cards: list[CaseCard], studies: list[tuple[Span, ..
             named = [name for name in sheets if name.casefold() == gap.position.strip().casefold()]
             position = [*named, *(cards[number - 1].position for number in numbers), *sheets][0]
             steps.append(MissingStep(position=position, point=point, cards=tuple(numbers)))
-    return Findings(cards, steps, reply.searches)
+    return CaseFindings(cards, steps, reply.searches)
 
 
-async def _checked(job: Job, found: Findings) -> Findings:
+async def _checked(job: ScoutingJob, found: CaseFindings) -> CaseFindings:
     """The findings, less those that a second reader shows to be false."""
     claims: list[tuple[int, Weakness | MissingStep, str]] = [
         (each.number, weakness, _claim(each, weakness, found.cards))
@@ -205,7 +214,7 @@ async def _checked(job: Job, found: Findings) -> Findings:
         each.but(weaknesses=tuple(one for one in each.weaknesses if (each.number, one) not in false))
         for each in found.cards
     ]
-    return Findings(cards, [step for step in found.steps if (0, step) not in false], found.searches)
+    return CaseFindings(cards, [step for step in found.steps if (0, step) not in false], found.searches)
 
 
 def _claim(each: CaseCard, weakness: Weakness, cards: Sequence[CaseCard]) -> str:

@@ -10,9 +10,9 @@ from debater.core.positions import Part
 from debater.core.scouting import BlockLine, Need, WrittenBlock
 from debater.core.text import speakable
 from debater.desk.shelf import MOST_OPENED, Shelf
-from debater.prep.scouting.job import Job
-from debater.prep.scouting.planning import Errand, heading_words
-from debater.prep.scouting.replies import DraftBlocks, DraftLine
+from debater.prep.scouting.job import ScoutingJob
+from debater.prep.scouting.planning import BlockErrand, heading_words
+from debater.prep.scouting.replies import DraftBlocks, ProposedLine
 
 _MOST_LINES = 8
 _MOST_ANSWERS = 3
@@ -32,7 +32,7 @@ _NUMBERING = re.compile(r"^\W*\d{1,2}[.)]\s+")
 class Written:
     """An errand's blocks, the first of them first, and the cards that it still needs."""
 
-    errand: Errand
+    errand: BlockErrand
     blocks: list[WrittenBlock]
     needs: list[Need]
 
@@ -49,7 +49,9 @@ class Written:
         ]
 
 
-async def write_blocks(job: Job, errand: Errand, notes: str, others: Sequence[Errand], looks: int) -> Written:
+async def write_blocks(
+    job: ScoutingJob, errand: BlockErrand, notes: str, others: Sequence[BlockErrand], looks: int
+) -> Written:
     """The errand's blocks. With a second look, a writer that lacks a card it must have searches once more."""
     written = Written(errand, [], [])
     if not job.library and any(part.card == "needed" for part in written.missing):
@@ -93,14 +95,14 @@ async def write_blocks(job: Job, errand: Errand, notes: str, others: Sequence[Er
     return written
 
 
-def _written(job: Job, errand: Errand, reply: DraftBlocks, shelf: Shelf) -> Written:
+def _written(job: ScoutingJob, errand: BlockErrand, reply: DraftBlocks, shelf: Shelf) -> Written:
     is_against = errand.use == "frontline"
     needs = [
         Need(position=errand.position, claim=claim, search=speakable(each.search, 15))
         for each in reply.needs[:_MOST_NEEDS]
         if (claim := speakable(each.claim, _TAG_WORDS))
     ]
-    drafts: list[tuple[Use, str, str, list[DraftLine]]] = [(errand.use, errand.slot.name, "", reply.lines)]
+    drafts: list[tuple[Use, str, str, list[ProposedLine]]] = [(errand.use, errand.slot.name, "", reply.lines)]
     answering = errand.slot if errand.use == "extension" else errand.later
     if errand.later:
         drafts.append(("extension", errand.later.name, "", reply.extension))
@@ -125,7 +127,7 @@ def _written(job: Job, errand: Errand, reply: DraftBlocks, shelf: Shelf) -> Writ
     return Written(errand, blocks, needs)
 
 
-def _line(job: Job, errand: Errand, draft: DraftLine, shelf: Shelf) -> BlockLine | None:
+def _line(job: ScoutingJob, errand: BlockErrand, draft: ProposedLine, shelf: Shelf) -> BlockLine | None:
     text = speakable(_NUMBERING.sub("", draft.text), _TAG_WORDS if draft.card > 0 else _LINE_WORDS)
     label = draft.label.strip().casefold()
     part = errand.kind.part(label)
