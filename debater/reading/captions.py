@@ -14,7 +14,7 @@ from debater.core.errors import InputError
 from debater.core.text import counted, one_line, plain_words, printable
 from debater.media.cues import Cue
 from debater.reading.lines import as_seen, check_length
-from debater.reading.names import without_names
+from debater.reading.names import named, names_in
 from debater.reading.timed import TimedLine, with_pauses
 
 _TIMES = re.compile(r"^[ \t]*\d[\d:.,]{3,15}[ \t]*-->[ \t]*\d[\d:.,]{3,15}.{0,200}$", re.M)
@@ -68,7 +68,9 @@ def lines_of_cues(cues: Iterable[Cue]) -> list[TimedLine]:
     """What was said, once, with who said it and the pause before each line."""
     rows = [(cue, said) for cue in cues for row in cue.text.split("\n") if (said := without_noises(row))]
     shown: list[tuple[Cue, str, list[str]]] = []
-    for (cue, _), (name, words) in zip(rows, without_names([said for _, said in rows]), strict=True):
+    names = names_in([row for at, (cue, row) in enumerate(rows) if not at or rows[at - 1][0] is not cue])
+    for cue, row in rows:
+        name, words = named(row, names)
         if not shown or shown[-1][0] is not cue or name not in {"", shown[-1][1]}:
             shown.append((cue, name, []))
         shown[-1][2].append(words)

@@ -13,7 +13,8 @@ _RISING = re.compile(
     r"\b(?:(?:is|if) (?:every|any)(?:one|body)(?: is)? (?:not )?(?:ready|good|set)|ready when you are"
     r"|(?:every(?:one|body)|judges?|opponents?|partner|you all|y'all)(?:'s| is| are)? "
     r"(?:ready|good)\W*$"
-    r"|(?:the|my|our) order(?: is|'s| will be)|road ?map|(?:time|timer|clock) (?:starts|begins|will start)"
+    r"|(?:the|my|our) order(?: is|'s| will be)|(?:^|time |brief |quick |my |our )road ?map"
+    r"|(?:time|timer|clock) (?:starts|begins|will start)"
     r"(?: now| on my| in three|\W*$)"
     r"|(?:starting|start) (?:my |the )?time|can (?:you|everyone)(?: all)? hear me)",
     re.I,
@@ -42,6 +43,8 @@ _ASKING = re.compile(
     re.I,
 )
 _LONGEST_REMARK = 30
+_LONGEST_CALL = 10
+"""In a longer sentence, "slow down" or "two minutes left" is probably part of an argument."""
 _LONGEST_SLIP = 45
 """The most words in a row that a diarizer is taken to have given to the wrong voice."""
 LONGEST_ANSWER = 120
@@ -108,9 +111,10 @@ def asks(line: TextLine) -> bool:
 
 
 def _says(line: TextLine, *phrases: re.Pattern[str]) -> bool:
-    if line.heard or line.text.count(" ") >= _LONGEST_REMARK:
+    words, text = line.text.count(" ") + 1, line.text.replace("’", "'")
+    if line.heard or words > _LONGEST_REMARK:
         return False
-    return any(phrase.search(line.text.replace("’", "'")) for phrase in phrases)
+    return any(phrase.search(text) for phrase in phrases if phrase is not _BUSINESS or words <= _LONGEST_CALL)
 
 
 def floors_of(lines: Sequence[TextLine]) -> list[Floor]:

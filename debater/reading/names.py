@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from debater.reading.labels import read_label
 
@@ -17,6 +17,8 @@ _SIGNPOST = re.compile(
     r"|date|time|duration|q|question|answer)(?: (?:\d+|one|two|three|text|[a-c]))?",
     re.I,
 )
+_CITE = re.compile(r"(?!(?:speaker|guest|user|participant) )\D+(?: ['’]?(?:19|20)?\d\d|, no date)", re.I)
+_TITLE_ROWS = 12
 
 
 def could_be_name(words: str) -> bool:
@@ -38,22 +40,30 @@ def are_labels(names: Sequence[str]) -> bool:
     return 2 * own >= max(1, sum(not label or label.kind == "speech" for label in labels))
 
 
-def without_names(rows: Sequence[str]) -> list[tuple[str, str]]:
-    """Each row's speaker, or "", and its words. Nothing is taken off unless the rows name their speakers."""
-    found = [_NAMED.fullmatch(row) for row in rows]
-    names = [(each["boxed"] or each["name"]).strip() if each else "" for each in found]
-    times = Counter(name for name in names if could_be_name(name))
+def names_in(rows: Sequence[str]) -> set[str]:
+    """The speakers that begin these rows; none unless the rows do name their speakers."""
+    names = [_lead(row)[0] for row in rows]
+    times = Counter(name for name in names if could_be_name(name) and not _CITE.fullmatch(name))
     known = {name for name in times if looks_like_name(name)}
-    if 3 * times.total() >= len(rows):
+    if 2 * times.total() >= len(rows):
         known |= {name for name in times if times[name] > 1 or len(name.split()) == 1}
-    elif not (known & set(names[:3]) and sum(times[name] > 1 for name in known) >= 2):
-        known = set()
+    elif first := next((name for name in names[:_TITLE_ROWS] if name in known), ""):
+        # Some tools name a speaker only at a change. Any other row may begin with a heading and a colon.
+        alike = {name for name in known if name.isupper() == first.isupper()}
+        again = {name for name in alike if times[name] > 1}
+        once = {name for name in alike if name == first or (name.isupper() and " " in name)}
+        known = again | once if len(again) > 1 else set()
     else:
-        # Some tools name a speaker only at a change, where "Okafor 24:" is a cite.
-        known = {name for name in known if times[name] > 1 or not re.search(r" ['’]?\d{2,4}$", name)}
-    if not known or are_labels([name for name in names if name in known]):
-        return [("", row) for row in rows]
-    return [
-        (name, each["words"] or "") if each and name in known else ("", row)
-        for row, name, each in zip(rows, names, found, strict=True)
-    ]
+        known = set()
+    return set() if are_labels([name for name in names if name in known]) else known
+
+
+def named(row: str, names: Container[str]) -> tuple[str, str]:
+    """A row's speaker, if it begins with one of these, and its words."""
+    name, words = _lead(row)
+    return (name, words) if name in names else ("", row)
+
+
+def _lead(row: str) -> tuple[str, str]:
+    found = _NAMED.fullmatch(row)
+    return ((found["boxed"] or found["name"]).strip(), found["words"] or "") if found else ("", row)

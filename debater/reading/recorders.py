@@ -13,7 +13,7 @@ from debater.core.errors import InputError
 from debater.reading.captions import is_captions, lines_of_cues, read_cues, without_noises
 from debater.reading.labels import read_label
 from debater.reading.lines import MAX_CHARACTERS, TextLine, as_seen, check_length, numbered
-from debater.reading.names import are_labels, could_be_name, looks_like_name, without_names
+from debater.reading.names import are_labels, could_be_name, looks_like_name, named, names_in
 from debater.reading.timed import TimedLine, with_pauses
 
 MAX_CAPTION_CHARACTERS = 4 * MAX_CHARACTERS
@@ -36,16 +36,17 @@ _SIGN_OFF = re.compile(
     r"|This editable transcript was computer generated.*|.{1,60} (?:started|stopped) transcription"
 )
 _EMPHASIS = re.compile(r"^#{1,6} |\*\*|^\*(?=\w)|(?<=\.)\*$")
+_JSON = re.compile(r'\s*(?:(?:```|//).*\n\s*)?(?=(?:\[\s*)?\{\s*")')
+"""What may come before JSON that was pasted: a Markdown fence, or a comment."""
 _WORD_GAP = 0.7
 _LONGEST_LINE = 20
-_LATEST = 1e7
 
 
 def recorded_lines(text: str) -> list[TextLine] | None:
     """The words in a recording tool's output, or None if the text is something else."""
-    if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
+    if opening := _JSON.match(text):
         _check_size(text, MAX_JSON_CHARACTERS)
-        heard = _in_json(text)
+        heard = _in_json(text[opening.end() :].rstrip().removesuffix("```"))
     elif is_captions(text):
         _check_size(text, MAX_CAPTION_CHARACTERS)
         heard = lines_of_cues(read_cues(text))
@@ -148,11 +149,11 @@ def _among_stamps(rows: dict[int, str]) -> list[TimedLine]:
     said = [
         (stamp["words"] or "") if stamp else row for stamp, row in zip(stamps, rows.values(), strict=True)
     ]
-    named = iter(without_names([words for words in said if words]))
+    names = names_in([words for words in said if words])
     lines, start = [], 0.0
     for number, stamp, row in zip(rows, stamps, said, strict=True):
         start = _seconds(stamp["clock"]) if stamp else start
-        name, words = next(named) if row else ("", "")
+        name, words = named(row, names)
         lines.append(_line(words, name, start, number))
     return lines
 
@@ -219,8 +220,8 @@ def _entries(entries: Sequence[Any], noun: str, per_second: int) -> list[TimedLi
     for count, entry in enumerate(entries, 1):
         fields = entry if isinstance(entry, dict) else {}
         words = fields.get("punctuated_word") or fields.get("text", fields.get("word"))
-        start, end, who = fields.get("start"), fields.get("end"), fields.get("speaker")
-        if not (isinstance(words, str) and _is_time(start) and _is_time(end)):
+        start, end, who = _time(fields.get("start")), _time(fields.get("end")), fields.get("speaker")
+        if not isinstance(words, str) or start is None or end is None:
             raise InputError(
                 f'{noun.title()} {count} of the JSON needs its words, and numbers for "start" and "end". '
                 "Export the transcript again."
@@ -228,13 +229,16 @@ def _entries(entries: Sequence[Any], noun: str, per_second: int) -> list[TimedLi
         name = "" if who is None else without_noises(str(who))[:60]
         name = f"Speaker {name}" if 0 < len(name) <= 2 else name
         if said := without_noises(as_seen(words)):
-            start, end = fields["start"] / per_second, fields["end"] / per_second
+            start, end = start / per_second, end / per_second
             lines.append(TimedLine(said, runs_on=True, speaker=name, start=start, end=end))
     return lines
 
 
-def _is_time(value: object) -> bool:
-    return isinstance(value, int | float) and 0 <= value < _LATEST * 1000
+def _time(value: Any) -> float | None:
+    try:
+        return time if 0 <= (time := float(value)) < math.inf else None
+    except (TypeError, ValueError, OverflowError):
+        return None
 
 
 def _joined(words: Sequence[TimedLine]) -> list[TimedLine]:

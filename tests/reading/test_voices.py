@@ -12,7 +12,19 @@ from debater.reading.recorders import recorded_lines
 from debater.reading.seating import con_first, in_spoken_order
 from debater.reading.transcripts import read_transcript
 from debater.reading.voices import read_recorded
-from tests.reading.recorded import NAMES, TOOLS, TOPICS, Said, faults, heard, otter, whisperx, zoom_vtt
+from tests.reading.recorded import (
+    NAMES,
+    TOOLS,
+    TOPICS,
+    Said,
+    faults,
+    heard,
+    otter,
+    srt,
+    teams_vtt,
+    whisperx,
+    zoom_vtt,
+)
 
 FORMATS, KINDS = Playbook().formats(), Playbook().position_kinds()
 POLICY, LD, FORUM = (FORMATS[name] for name in ("hs-policy", "lincoln-douglas", "public-forum"))
@@ -204,6 +216,21 @@ def test_a_meeting_is_not_taken_for_a_debate():
 )
 def test_typed_transcripts_are_left_to_their_labels(text):
     assert recorded_lines(text) is None
+
+
+def test_json_that_was_pasted_or_has_its_numbers_in_quotes_reads_the_same():
+    text = whisperx(room(*speech(IRA, "kilns", 2), *speech(NELL, "wagons", 2)))
+    for other in (f"```json\n{text}\n```\n", f"// saved\n{text}", re.sub(r"(\d+\.\d+)", r'"\1"', text)):
+        assert [line.start for line in recorded_lines(other)] == [line.start for line in recorded_lines(text)]
+
+
+@pytest.mark.parametrize("tool", [srt, teams_vtt])
+def test_a_cite_at_the_start_of_a_row_is_no_speaker(tool):
+    card = (IRA, "A tag that fills the first row exactly. Vane 24: kilns are hot.")
+    turns = [*speech(IRA, "kilns"), card, *[(IRA, f"Vane 24: kiln {n} is cold.") for n in (1, 2)]]
+    lines = recorded_lines(tool(room(*turns, *questions(NELL, IRA), *speech(NELL, "wagons"))))
+    assert {line.speaker.title() for line in lines} == {IRA, NELL}
+    assert " ".join(line.text for line in lines).count("Vane 24:") == 3
 
 
 def test_a_signpost_with_a_colon_is_no_speaker():
