@@ -8,6 +8,7 @@ from debater.api.auditing import audit as audit_source
 from debater.checks.audit import advice, audit, report
 from debater.core.cards import Card
 from debater.journal import Playbook
+from debater.reading.transcripts import from_turns
 from tests.checks.test_audit import PLANTED, answer, carded, extend, played, replacing
 from tests.rounds import card, empty_round, then
 
@@ -166,7 +167,12 @@ def in_a_persons_words(check, plant):
             extend("1NR.1", "1AR.3", text="Drivers bear the bill, which comes first as a voter.")
         ]
 
+    def ignored(script):
+        script["1NC"][3] = carded(8, "T", "interpretation", "Build means pay for in full.")
+        plant["change"](script)
+
     changes = {
+        "unanswered position": {"change": ignored},
         "double turn": {"change": turns},
         "unkicked turn": {"change": unkicked},
         "new argument": replacing(
@@ -221,3 +227,16 @@ def test_a_transcript_is_timed_at_any_pace_that_people_speak(words, marked):
     said = "Bridges help the town. " * (words // 4)
     found = audit_source(f"1AC:\n{said}\n\n1NC:\n{'Ferries serve us well. ' * 400}")
     assert {mark.check for mark in found.marks if mark.slot == "1AC"} == marked
+
+
+def test_a_written_debate_gets_no_mark_for_its_length_or_its_asides():
+    turns = [
+        ("pro", "A bridge shortens every trip to the market."),
+        (
+            "con",
+            "A bridge shortens no trip worth making.\n\nThanks to the moderators, voters and my patient cat.",
+        ),
+        ("pro", "The market trip is worth making, and a bridge shortens it."),
+        ("con", "The market is closing, so the trip is pointless."),
+    ]
+    assert audit_source(from_turns("We should build a bridge.", turns)).marks == ()

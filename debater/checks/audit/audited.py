@@ -99,11 +99,18 @@ class Audited:
         """Whether what its turn does not say was really not said."""
         return self.is_flowed and all(Audited(self.round, each, self.kinds).is_whole for each in self.turn)
 
+    def is_an_argument(self, move: Move) -> bool:
+        """Whether a line surely calls for an answer. A person's may be an aside, unless it reads a card."""
+        return bool(move.cards) or not self._is_a_persons(move)
+
+    def _is_a_persons(self, move: Move) -> bool:
+        return any(each.slot == move.slot and each.verbatim is not None for each in self.round.speeches)
+
     def is_plainly(self, move: Move, kind: PositionKind) -> bool:
         """Whether a move is the kind of answer that it is flowed as. A person has to say that it is."""
-        speech, answer = self.round.speech(move.slot), kind.answer(move.attack)
-        if self.is_draft or (speech and speech.verbatim is None):
+        if self.is_draft or not self._is_a_persons(move):
             return True
+        answer = kind.answer(move.attack)
         return answer is not None and (answer.is_cued_by(move.text) or answer.is_cued_by(move.signpost))
 
     def mark(self, check: Check, message: str, moves: Iterable[Move] = (), position: str = "") -> Mark:

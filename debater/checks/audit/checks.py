@@ -13,6 +13,7 @@ from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.speeches import Speech
 from debater.journal import Playbook
+from debater.render.labels import UNTIMED_SECONDS
 
 _CHECKS = (
     coverage.time_used,
@@ -132,7 +133,7 @@ def unchecked(round: Round, reading: TagReading | None = None) -> tuple[str, ...
         it.speech.slot for it in speeches if not it.is_whole or (it.slot.answers and not it.is_next)
     ]:
         notes.append(_PARTIAL.format(", ".join(partial)))
-    if speeches and not speeches[0].is_timed:
+    if speeches and not speeches[0].is_timed and round.speeches[0].seconds_allowed < UNTIMED_SECONDS:
         notes.append(_UNTIMED.format(round.speeches[0].wpm))
     return (*notes, *[_GUESSED] * any(it.is_guessed for it in speeches))
 

@@ -9,9 +9,9 @@ from debater.checks.audit.wording import Words
 from debater.core.marks import Mark
 from debater.core.moves import WEIGHING, Move
 from debater.core.positions import PositionKind, kind_of
-from debater.core.stems import stems
 from debater.core.strategy import is_off_case, offence_on
 from debater.core.text import count_words
+from debater.render.labels import UNTIMED_SECONDS
 
 _SLOWEST, _FASTEST = 140, 320
 """Words a minute: a little under the pace for a lay judge, and the top pace on the circuit."""
@@ -19,14 +19,14 @@ _ECHO = 2.0
 """An `echo` of this much is an answer that lacks its arrow."""
 _FAINT_ECHO = 1.2
 """Where the arrows are a guess, even this much may be an answer."""
-_FEWEST_WORDS = 5
-"""A shorter line may be only a signpost, and an answer to it would leave no echo."""
 _GONE_FOR = 0.15
 """A person who spends less of a turn on a sheet may only be kicking it, or be flowed on the wrong one."""
 
 
 def time_used(it: Audited) -> Iterator[Mark]:
     speech = it.speech
+    if speech.seconds_allowed >= UNTIMED_SECONDS:
+        return
     if it.is_timed:
         is_over, is_under = (
             speech.seconds > speech.seconds_allowed,
@@ -56,7 +56,7 @@ def unanswered_positions(it: Audited) -> Iterator[Mark]:
         alive = it.before.alive(position.side, name)
         if last.is_guessed and (last.words.kicks(name) or not last.words.length_on(name)):
             continue
-        if not _speaks_of(it, name, alive):
+        if any(map(it.is_an_argument, it.before.sheet(name))) and not _speaks_of(it, name, alive):
             yield it.mark("unanswered position", f"It never answers {name}.", alive)
 
 
@@ -86,6 +86,7 @@ def drops(it: Audited) -> Iterator[Mark]:
             missed[move.position].append(move)
     for sheet, moves in missed.items():
         if moves and not it.is_draft:
+            moves = [move for move in moves if it.is_an_argument(move)]
             is_covered = it.words.groups(sheet) or (it.is_guessed and it.words.kicks(sheet))
             moves = [] if is_covered else [move for move in moves if not _is_taken_up(it, move)]
         if moves:
@@ -94,8 +95,6 @@ def drops(it: Audited) -> Iterator[Mark]:
 
 
 def _is_taken_up(it: Audited, move: Move) -> bool:
-    if it.is_guessed and len(stems(move.spoken)) < _FEWEST_WORDS:
-        return True
     return it.words.names(move) or it.words.echo(move) >= (_FAINT_ECHO if it.is_guessed else _ECHO)
 
 
