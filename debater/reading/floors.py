@@ -106,8 +106,12 @@ def ends_questions(line: TextLine) -> bool:
 def asks(line: TextLine) -> bool:
     """Whether a line puts a question. Automatic captions may have no question marks."""
     text = line.text.rstrip("\"”') ")
-    is_bare = text.islower() and not text.endswith((".", "!", ","))
-    return (text.endswith("?") or (is_bare and bool(_ASKING.match(text)))) and not is_business(line)
+    return (text.endswith("?") or (_is_bare(line) and bool(_ASKING.match(text)))) and not is_business(line)
+
+
+def _is_bare(line: TextLine) -> bool:
+    """Whether a line has no capitals or punctuation, so that any of it might be a question."""
+    return line.text.islower() and not line.text.endswith((".", "!", ",", "?"))
 
 
 def _says(line: TextLine, *phrases: re.Pattern[str]) -> bool:
@@ -173,6 +177,8 @@ def _resumes(lines: Sequence[TextLine], floors: Sequence[Floor], count: int) -> 
     around = [*_nearby(lines, first.end - 1, -1), *_nearby(lines, last.start, 1)]
     theirs = [line for line in around if speaker_of(line) != first.voice and not is_business(line)]
     comes_back = bool({*map(speaker_of, others)} & {*map(speaker_of, theirs)})
+    if comes_back and all(map(_is_bare, (*others, *theirs))):
+        return False
     asked = any(map(asks, others)) + any(map(asks, theirs))
     return asked + (comes_back and (asked or asks(before))) < 2
 
@@ -228,7 +234,8 @@ def grown(lines: Sequence[TextLine], floor: Floor, beside: Sequence[Floor], may_
         if _says(lines[seam], _FIRST_QUESTION, _PREP):
             break
         run.append(each)
-    asked = [0 if it.voice == floor.voice else sum(map(asks, lines[it.start : it.end])) for it in run]
+    theirs = [() if it.voice == floor.voice else lines[it.start : it.end] for it in run]
+    asked = [sum(map(asks, said)) or any(map(_is_bare, said)) for said in theirs]
     whole, own, words = floor, 0, 0
     for count, each in enumerate(run, 1):
         words += each.words

@@ -17,6 +17,7 @@ from tests.reading.recorded import (
     TOOLS,
     TOPICS,
     Said,
+    deepgram,
     faults,
     heard,
     otter,
@@ -136,6 +137,14 @@ def test_the_other_side_asks_even_when_the_answer_is_a_question():
     ]
 
 
+def test_questions_with_no_punctuation_are_known_by_the_quick_turns():
+    asked = [(NELL, "Your own author admits the line floods"), (IRA, "Only in spring and " * 5)] * 8
+    asked[0] = (*asked[0], 4)
+    turns = [*speech(IRA, "kilns", 40, "I affirm."), *asked, *speech(NELL, "wagons", 40)]
+    first = split(deepgram(room(*turns)), LD).sections[0]
+    assert ("spring" in " ".join(line.text for line in first.lines), len(first.questions)) == (False, 16)
+
+
 def test_a_long_decision_is_not_the_speech_that_is_missing():
     turns = [*speech(IRA, "kilns"), *questions(NELL, IRA), *speech(NELL, "wagons")]
     read = read_transcript(whisperx(room(*turns, *speech(JUDGE, "harms", 30, "I voted for the negative."))))
@@ -252,6 +261,7 @@ def test_a_damaged_file_is_refused_with_the_cause(text, cause):
         read_transcript(text)
 
 
+@pytest.mark.slow
 def test_a_file_with_a_piece_cut_out_is_read_or_refused():
     said = room(*speech(IRA, "kilns", 3), *questions(NELL, IRA), *speech(NELL, "wagons", 3))
     chance, read = Random(1), 0
