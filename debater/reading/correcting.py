@@ -134,6 +134,9 @@ def _at_words(stretches: list[Stretch], words: str) -> tuple[list[Stretch], int,
     if re.search(r"\w", line.text[:start]) and not (line.card or line.heard):
         halves = (replace(line, text=line.text[:start].strip()), replace(line, text=line.text[start:]))
         stretch = replace(stretch, lines=(*stretch.lines[:at], *halves, *stretch.lines[at + 1 :]))
+        if at == 0 and stretch.label and stretch.label.text.endswith(line.text):
+            head = stretch.label.text.removesuffix(halves[1].text).strip()
+            stretch = replace(stretch, label=replace(stretch.label, text=head))
         at += 1
     at += (len(stretch.written) - len(stretch.lines)) * bool(at)
     return [*stretches[:index], stretch, *stretches[index + 1 :]], index, at

@@ -54,6 +54,9 @@ def side_labels(lines: Sequence[TextLine], labels: Labels) -> tuple[Labels, list
 
     best = max(styles, key=fit)
     own, guesses = styles[best], []
+    bare = {at: label for at, label in own.items() if _is_bare(lines[at], label)}
+    # Among labels such as "Con:", "Con begins:" is a debater quoting.
+    own = alike = bare if min(own) in bare and turns(bare) > 1 else own
     alone = {at: label for at, label in own.items() if not label.speech}
     if min(own) in alone and turns(alone) == len(alone) > 1 and _is_even(alone):
         asked = min((at for at, label in labels.items() if label.kind == "cx"), default=len(lines))
@@ -62,13 +65,17 @@ def side_labels(lines: Sequence[TextLine], labels: Labels) -> tuple[Labels, list
     others = {
         at: label
         for at, label in sided.items()
-        if at not in styles[best] and not style_of(lines[at], label).is_quoted
+        if at not in alike and not style_of(lines[at], label).is_quoted
     }
     # People are not that consistent: where a side's turn is missing, a label of another style stands in.
     for at in _stand_ins(own, others, len(lines)):
         own = own | {at: others[at]}
         guesses.append(f"{_quoted(lines[at])} is written unlike the other labels, but is taken as one.")
-    return dict(sorted(own.items())), guesses
+    order = sorted(own)
+    again = [other for one, other in pairwise(order) if own[one] == own[other]]
+    if turns(own) > 1 and 0 < len(again) < turns(own) and not any(it.kind == "cx" for it in labels.values()):
+        guesses.append(f"{_quoted(lines[again[0]])} names the side that is already speaking.")
+    return {at: own[at] for at in order}, guesses
 
 
 def turns(labels: Mapping[int, Label]) -> int:
@@ -82,6 +89,12 @@ def not_a_label(line: TextLine) -> str:
 
 def _quoted(line: TextLine) -> str:
     return f'Line {line.number} ("{" ".join(line.text.split()[:6])[:40]}")'
+
+
+def _is_bare(line: TextLine, label: Label) -> bool:
+    """Whether a label says nothing but a side, with at most a speaker's name, a stage or a number."""
+    head = SIDE_WORD.sub("", line.text.removesuffix(label.speech).replace(label.extra, ""))
+    return bool(label.stage or label.count) or not re.search(r"[^\W\d_]{3}", head)
 
 
 def _is_even(labels: Labels) -> bool:

@@ -76,7 +76,8 @@ def _end(lines: Sequence[TextLine], at: int, by_length: bool) -> int:
     while end < min(len(lines), at + 12) and lines[end].runs_on and not _FIELD.match(_bare(lines[end].text)):
         last, row = lines[end - 1].text, lines[end].text
         is_full = by_length and len(last) >= _FULL_ROW and last[-1] not in ".?!*"
-        if not (row[:1].islower() or _UNFINISHED.search(last) or is_full):
+        is_heading = re.fullmatch(_NAME, _bare(last), re.I)
+        if is_heading or not (row[:1].islower() or _UNFINISHED.search(last) or is_full):
             break
         end += 1
     return end

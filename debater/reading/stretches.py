@@ -36,7 +36,11 @@ class Stretch:
         """Its lines with the label back in place, for when that proves to be no label."""
         if self.label is None:
             return self.lines
-        shares_line = bool(self.lines) and self.lines[0].number == self.label.number
+        label = self.label
+        shares_line = any(
+            first.number == label.number and (label.is_heading or first.text in label.text)
+            for first in self.lines[:1]
+        )
         return (self.label, *self.lines[shares_line:])
 
     @property

@@ -100,6 +100,11 @@ def test_moving_beginnings_loses_no_word_and_keeps_their_order(moves):
     ]
 
 
+def test_cutting_a_labels_own_line_and_joining_it_again_repeats_no_word():
+    read = read_transcript("PRO: Anchors.\nCON: Barges. Cables.").corrected(begins={"pro": "Cables"})
+    assert said(read.corrected(join="Con1")) == {"Pro1": "Anchors. CON: Barges.", "Pro2": "Cables."}
+
+
 def test_a_capable_model_points_at_an_unclear_transcripts_speeches_once():
     script = pointing()
     first, again = (split_round(UNCLEAR, "openai:a", answerer=script) for _ in range(2))
@@ -132,6 +137,7 @@ def test_text_in_which_the_model_finds_no_debate_either_is_refused():
         )
 
 
+@pytest.mark.slow
 def test_a_guess_is_on_the_ballot_in_every_export_and_its_call_is_counted(tmp_path):
     script = pointing()
     verdict = judge(

@@ -63,6 +63,17 @@ def test_a_label_of_another_style_stands_in_for_a_missing_turn_and_is_called_a_g
     assert read.guesses[0].startswith("Line 5 ")
 
 
+@pytest.mark.parametrize("inside", ["Con begins:", "Con's argument:", "The Con side:"])
+def test_a_side_with_other_words_is_no_label_where_the_labels_are_bare(inside):
+    read = read_transcript(f"Pro:\nOne.\n\nCon:\nTwo.\n\nPro:\nThree.\n{inside}\nFour.\n\nCon:\nFive.")
+    assert (sides(read), read.round.speeches[-1].text, read.guesses) == ("anan", "Five.", ())
+
+
+def test_a_side_that_is_labelled_twice_running_is_a_guess():
+    read = read_transcript("Pro:\nOne.\n\nCon:\nTwo.\n\nPro:\nThree.\nCon:\nFour.\n\nCon:\nFive.")
+    assert "already speaking" in read.guesses[0]
+
+
 def test_a_speech_may_begin_with_a_sum():
     assert read_transcript("PRO: Yes.\nCON: 1/3 + 2/3 = 1\nSo no.").round.speeches[1].text.startswith("1/3")
 
@@ -94,6 +105,7 @@ def test_two_speakers_are_found_among_other_words_with_colons():
             "Resolved: The town should build a Bridge of stone",
         ),
         ("This House would build a bridge\n", "This House would build a bridge"),
+        ("Resolution\ntolls do harm\n", "tolls do harm"),
         ("Round 3 transcript\n", ""),
     ],
 )

@@ -34,6 +34,7 @@ def test_the_split_is_shown_for_nothing_and_holds_no_markup_of_the_transcripts(c
     assert shown["guesses"] and not mock.requests
 
 
+@pytest.mark.slow
 def test_the_ballot_is_on_the_corrected_split_and_states_the_guess(client, site):
     fixes = [json.dumps({"begins": [["1NC", "3"]]})]
     url = posted(client, "/judge", transcript=UNLABELLED, corrections=fixes)["go"]
