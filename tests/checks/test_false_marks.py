@@ -12,9 +12,11 @@ from debater.reading.transcripts import from_turns
 from tests.checks.test_audit import PLANTED, answer, carded, extend, played, replacing
 from tests.rounds import card, empty_round, then
 
+BOOK = Playbook()
+
 
 def checks(round, slot=None):
-    return {mark.check for mark in audit(round) if slot in {None, mark.slot}}
+    return {mark.check for mark in audit(round, BOOK) if slot in {None, mark.slot}}
 
 
 def spoken(round):
@@ -33,7 +35,7 @@ def cut(marked):
 
 def tagged(tag, marked):
     move = {"position": "Trade", "text": tag, "cards": (cut(marked),)}
-    return [mark for mark in audit(then(empty_round(), move, opens={"Trade": ""})) if mark.moves]
+    return [mark for mark in audit(then(empty_round(), move, opens={"Trade": ""}), BOOK) if mark.moves]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +90,7 @@ def test_another_passage_of_an_article_is_no_repeat():
     first, second = "Engineers surveyed the river bed twice.", "Shopkeepers expect larger crowds each summer."
     cuts = (cut(f"{first} [{second}]"), cut(f"[{first}] {second}"), cut(f"{first} [{second}]"))
     round = then(empty_round(), *({"position": "A", "cards": (each,)} for each in cuts), opens={"A": ""})
-    assert [mark.moves for mark in audit(round) if mark.check == "repeated card"] == [("1AC.3",)]
+    assert [mark.moves for mark in audit(round, BOOK) if mark.check == "repeated card"] == [("1AC.3",)]
 
 
 def answering(words):
@@ -124,9 +126,7 @@ def test_a_group_with_no_arrows_covers_its_sheet():
 
 def test_a_writer_is_still_told_of_a_missing_arrow():
     round = answering("Okonkwo is out of date.").before("1NR")
-    assert [mark.check for mark in advice(round, round.speeches[-1], Playbook().position_kinds())] == [
-        "dropped"
-    ]
+    assert [mark.check for mark in advice(round, round.speeches[-1], BOOK.position_kinds())] == ["dropped"]
 
 
 @pytest.mark.parametrize(
