@@ -190,7 +190,7 @@ def test_whatever_a_model_replies_each_body_is_verbatim(tmp_path, seed):
     dice, plain = random.Random(seed), Researcher()
 
     async def wild(model, prompt, schema, seat):
-        if schema.__name__ == "Review":
+        if schema.__name__ == "CutReview":
             return await plain(model, prompt, schema, seat)
         reply = random_answer(schema.model_json_schema(), dice)
         if "cards" in reply:
