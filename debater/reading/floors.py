@@ -179,7 +179,8 @@ def _resumes(lines: Sequence[TextLine], floors: Sequence[Floor], count: int) -> 
     comes_back = bool({*map(speaker_of, others)} & {*map(speaker_of, theirs)})
     if comes_back and all(map(_is_bare, (*others, *theirs))):
         return False
-    asked = any(map(asks, others)) + any(map(asks, theirs))
+    is_answered = asks(before) and first.words <= _LONGEST_SLIP
+    asked = is_answered + any(map(asks, others)) + any(map(asks, theirs))
     return asked + (comes_back and (asked or asks(before))) < 2
 
 

@@ -145,6 +145,18 @@ def test_questions_with_no_punctuation_are_known_by_the_quick_turns():
     assert ("spring" in " ".join(line.text for line in first.lines), len(first.questions)) == (False, 16)
 
 
+@pytest.mark.parametrize("tool", [zoom_vtt, otter, whisperx])
+def test_speeches_no_longer_than_their_cross_examinations_are_still_found(tool):
+    who, turns = dict(zip(POLICY.speakers, NAMES, strict=False)), []
+    for slot, topic in zip(POLICY.slots, TOPICS, strict=True):
+        turns += speech(who[slot.speaker], topic, 4)
+        for n in range(2 * bool(slot.cx)):
+            asked = f"Who runs tram {n} at night, and what will the town have to pay them?"
+            turns += [(who[slot.cx.asker], asked, 0.2 if n else 12), (who[slot.speaker], "Nobody knows.")]
+    said = room(*turns)
+    assert faults(split(tool(said)), POLICY, said) == []
+
+
 def test_a_long_decision_is_not_the_speech_that_is_missing():
     turns = [*speech(IRA, "kilns"), *questions(NELL, IRA), *speech(NELL, "wagons")]
     read = read_transcript(whisperx(room(*turns, *speech(JUDGE, "harms", 30, "I voted for the negative."))))
