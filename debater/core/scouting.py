@@ -121,9 +121,9 @@ class WrittenBlock(Frozen):
 
     @property
     def as_read(self) -> list[BlockLine]:
-        """The lines as they are read. Each is named, and answers are numbered, for the judge to flow."""
+        """The lines as they are read. Each is named, and a frontline is numbered, for the judge to flow."""
         is_named = self.use in ("shell", "frontline")
-        is_numbered = self.use in ("frontline", "answer") and len(self.lines) > 1
+        is_numbered = self.use == "frontline" and len(self.lines) > 1
         return [
             line.but(text=f"{count}. " * is_numbered + (line.signposted if is_named else line.text))
             for count, line in enumerate(self.lines, 1)

@@ -33,8 +33,13 @@ class Pick:
     """How many of the writer's own lines on that sheet come before it."""
     on: tuple[str, ...] = ()
     keep: int | None = None
-    """How many of its lines matter. The rest are read only if time is left."""
+    """How many of its lines to read, from the top."""
     declined: bool = False
+    skipped: frozenset[int] = frozenset()
+    """Its lines that do not apply to this round."""
+
+    def leaves_out(self, line: Line) -> bool:
+        return line.number in self.skipped or (self.keep is not None and line.number > self.keep)
 
 
 @dataclass(eq=False)
@@ -92,10 +97,10 @@ def timed(
         if each.lines and _has_room(each, readings, budget):
             each.taken = each.least
             readings.append(each)
-    _fill(readings, budget, by_picks=True)
+    _fill(readings, budget)
     for each in readings:
         each.sure = each.taken
-    _fill(readings, int(_SPREAD * desk.words), by_picks=False)
+    _fill(readings, int(_SPREAD * desk.words))
     return sorted(
         (each for each in readings if each.taken), key=lambda each: desk.block_number(each.block.id)
     )
@@ -129,7 +134,7 @@ def _spent(readings: list[TakenBlock]) -> int:
     return sum(each.words(each.taken) for each in readings) + _SIGNPOST_WORDS * len(sheets)
 
 
-def _fill(readings: list[TakenBlock], budget: int, *, by_picks: bool) -> None:
+def _fill(readings: list[TakenBlock], budget: int) -> None:
     """Give a line at a time to the sheet that has least, so that no one block takes the speech."""
     left = budget - _spent(readings)
     on_sheet: Counter[Position] = Counter()
@@ -141,9 +146,8 @@ def _fill(readings: list[TakenBlock], budget: int, *, by_picks: bool) -> None:
     waits = {each: each.block.source != sources[each.purpose] and not each.pick for each in readings}
     while growing:
         each = min(growing, key=lambda each: (on_sheet[each.position], waits[each], each.taken))
-        keep = each.pick.keep if by_picks and each.pick and each.pick.keep is not None else len(each.lines)
         cost = each.words(each.taken + 1) - each.words(each.taken)
-        if each.taken >= min(max(keep, 1), len(each.lines)) or cost > left:
+        if each.taken >= len(each.lines) or cost > left:
             growing = [other for other in growing if other is not each]
         else:
             each.taken, left = each.taken + 1, left - cost

@@ -1,8 +1,9 @@
 """Taking blocks: whatever a draft holds, those that fit are in the speech as written, and no others."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count
 
 from debater.core.blocks import Block
 from debater.core.cards import Card
@@ -19,6 +20,7 @@ from debater.desk.routes import MOST_NEW
 
 _RETYPED = 0.6
 """A writer's line that shares more than this of its words with a block's is that line again."""
+_NUMBER = re.compile(r"^\d{1,2}(?=[.)] )")
 _AFTER_A_NAME = r"[’']s\b| [’']?\d| (?:card|ev|evidence|says|shows|finds|proves|explains|concludes|warns)\b"
 
 
@@ -70,7 +72,12 @@ def _shells(
         renamed.setdefault(home, []).extend(line.but(position=home.name) for line in lines)
     must, more = shells.chosen(desk, picked, [shell for shell, pick in said.items() if pick.declined])
     seen = list(desk.round.cards)
-    readings = [_shell(desk, each, said.get(each), seen) for each in (*must, *more[: 4 * MOST_NEW])]
+    readings = []
+    for each in (*must, *more[: 4 * MOST_NEW]):
+        # A shell that need not be read may have a step's card replaced by a better one.
+        written = () if each in must else renamed.get(each.position, ())
+        replaced = {line.move.part for line in written if line.card}
+        readings.append(_shell(desk, each, said.get(each), seen, replaced))
     return renamed, readings[: len(must)], readings[len(must) :]
 
 
@@ -82,7 +89,9 @@ def _is_same(desk: Desk, filed: Position, written: Position) -> bool:
     return bool(is_alike) or filed.name.casefold() == written.name.casefold()
 
 
-def _shell(desk: Desk, shell: shells.Shell, pick: Pick | None, seen: list[Card]) -> TakenBlock:
+def _shell(
+    desk: Desk, shell: shells.Shell, pick: Pick | None, seen: list[Card], replaced: set[str]
+) -> TakenBlock:
     lines = _unread(desk, shell.block, shell.position, seen)
     set_plan = next((each.plan for each in reversed(desk.directions) if each.plan), "")
     lines = [line.but(text=set_plan) if set_plan and line.move.is_plan else line for line in lines]
@@ -90,7 +99,19 @@ def _shell(desk: Desk, shell: shells.Shell, pick: Pick | None, seen: list[Card])
     parts = [part.name for part in desk.kind(shell.position).parts if part.essential]
     rested_on = [next((line for line in best if line.move.part == part), None) for part in parts]
     lines = [replace(line, essential=line in rested_on) for line in lines]
-    return TakenBlock(shell.block, shell.position, lines, pick)
+    kept = _wanted(lines, pick, lambda line: line.essential and line.move.part not in replaced, seen)
+    return TakenBlock(shell.block, shell.position, kept, pick)
+
+
+def _wanted(
+    lines: list[Line], pick: Pick | None, is_needed: Callable[[Line], bool], seen: list[Card]
+) -> list[Line]:
+    """The lines that the writer has not left out, and never none. `seen` loses the others' cards."""
+    kept = [line for line in lines if not pick or not pick.leaves_out(line) or is_needed(line)] or lines[:1]
+    for line in lines:
+        for card in () if line in kept else line.move.cards:
+            seen.remove(card)
+    return kept
 
 
 def _unread(desk: Desk, block: Block, position: Position, seen: list[Card]) -> list[Line]:
@@ -116,7 +137,8 @@ def _replies(desk: Desk, own: Sheets, picks: Sequence[Pick]) -> list[TakenBlock]
         name = pick.sheet.name if pick else reply.sheets[0] if reply.is_due else ""
         if name in sheets:
             position = desk.flow.positions[name]
-            lines = _grounded(desk, _unread(desk, reply.block, position, seen), [*seen, *written])
+            lines = _wanted(_unread(desk, reply.block, position, seen), pick, lambda _: False, seen)
+            lines = _grounded(desk, lines, [*seen, *written])
             on = (*reply.answers, *(pick.on if pick else ()))
             moves = aimed(desk, reply.block, position, [line.move for line in lines], on)
             lines = [replace(line, move=move) for line, move in zip(lines, moves, strict=True)]
@@ -168,7 +190,15 @@ def _laid_in(desk: Desk, own: Sheets, readings: list[TakenBlock], faults: list[s
                     sheet.insert(0, replace(line, priority=Priority.MUST, essential=True))
                 else:
                     sheet.append(line)
+        if any(each.pick and each.pick.skipped for each, _ in blocks):
+            sheets[position] = _renumbered(sheet)
     return sheets
+
+
+def _renumbered(lines: list[Line]) -> list[Line]:
+    """The sheet with its numbered lines counting on from one, as a debater counts after skipping a line."""
+    numbers = count(1)
+    return [line.but(text=_NUMBER.sub(lambda _: str(next(numbers)), line.move.text)) for line in lines]
 
 
 def _clash(desk: Desk, position: Position, move: Move, filed: list[Move]) -> str:

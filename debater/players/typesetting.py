@@ -16,9 +16,12 @@ from debater.desk.routes import kick_line
 from debater.players.drafts import Draft, DraftLine
 
 PLAN_WORDS = 90
+LEFT_OUT = ". As it stands, this whole sheet is left out of the speech and of its word count."
 _LINE_WORDS = 320
 _SIGNPOST_WORDS = 16
-_BLOCK = re.compile(r"B(?:lock)? ?(?P<number>\d{1,5})(?: ?: ?(?P<keep>\d{1,3}))?", re.I)
+_BLOCK = re.compile(
+    r"B(?:lock)? ?(?P<number>\d{1,5})(?: ?: ?(?P<keep>\d{1,3}))?(?:,? skip (?P<skip>[\d, ]{1,60}))?", re.I
+)
 
 
 def typeset(desk: Desk, draft: Draft, cuts: Mapping[int, Cut]) -> tuple[Sheets, list[Pick], list[str]]:
@@ -36,13 +39,16 @@ def typeset(desk: Desk, draft: Draft, cuts: Mapping[int, Cut]) -> tuple[Sheets, 
                 on = tuple(move.id for move in _named(desk, entry))
                 keep = int(block["keep"]) if block["keep"] else None
                 place = len(sheets.setdefault(position, []))
-                picks.append(Pick(int(block["number"]), position, place, on, keep, declined))
+                skipped = frozenset(map(int, re.findall(r"\d+", block["skip"] or "")))
+                picks.append(Pick(int(block["number"]), position, place, on, keep, declined, skipped))
             elif number > 0 and number not in cuts:
                 faults.append(
                     f'Line {entry.number}, on "{position.name}", reads card {number}, which is not READY.'
                 )
             else:
                 sheets.setdefault(position, []).extend(_lines(desk, position, entry, cuts.get(number)))
+        if position not in sheets:
+            faults.append(f'"{position.name}" has no other line{LEFT_OUT}')
     return sheets, picks, faults
 
 

@@ -60,7 +60,7 @@ def wild_with_blocks(seed):
         if schema.__name__ in {"Writing", "SoloTurn"}:
             for sheet in reply.get("writing", reply)["sheets"]:
                 for number in rng.sample(range(12), 4):
-                    label = f"B{number}{rng.choice(['', '', ':0', ':1', ':99'])}"
+                    label = f"B{number}{rng.choice(['', '', ':0', ':1', ':99', ' skip 1,2,3,4,5'])}"
                     pointer = line(label, act=rng.choice(["argue", "kick"]), on=[f"1NC.{rng.randint(1, 12)}"])
                     sheet["lines"].insert(rng.randint(0, len(sheet["lines"])), pointer)
         return json.dumps(reply)
@@ -284,3 +284,14 @@ def test_a_block_never_extends_a_card_that_nobody_read(debate):
     steps(played, 3)
     assert read in played.round.speech("2AC").text.partition("says that the lights")[0][-20:]
     assert unread not in played.round.speech("2AC").text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("asked", "read"),
+    [(" skip 2", ["1. No link", "2. Downgrades"]), (":1", ["1. No link"]), (" skip 1,2,3", ["1. No link"])],
+)
+def test_a_writer_may_leave_out_a_blocks_lines_but_not_all_of_them(at_2ac, asked, read):
+    played = at_2ac(AFF, {"Budget DA": ("", [line(f"B4{asked}")])})
+    moves = read_from(played, "aff", "2AC — AT: Budget DA")[1]
+    assert [move.text[: len(start)] for move, start in zip(moves, read, strict=True)] == read

@@ -52,7 +52,7 @@ class Written:
 async def write_blocks(
     job: ScoutingJob, errand: BlockErrand, notes: str, others: Sequence[BlockErrand], looks: int
 ) -> Written:
-    """The errand's blocks. With a second look, a writer that lacks a card it must have searches once more."""
+    """The errand's blocks. With a second look, a writer that wants better cards searches once more."""
     written = Written(errand, [], [])
     if not job.library and any(part.card == "needed" for part in written.missing):
         return written
@@ -87,9 +87,8 @@ async def write_blocks(
             break
         again = _written(job, errand, reply, shelf)
         written = written if look and len(again.missing) > len(written.missing) else again
-        has_cards = any(block.cards for block in written.blocks)
         searches = [need.search for need in written.needs if need.search]
-        if not (job.library and searches) or (has_cards and not written.missing):
+        if not (job.library and searches):
             break
         picked = tuple(card for block in written.blocks[:1] for card in block.cards)
     return written
