@@ -1,5 +1,6 @@
 """A file's bytes as text, however it was saved."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -29,7 +30,9 @@ def decoded(data: bytes, name: str = "The file") -> Decoded:
     """The same text as `decode` gives, with a warning if Windows-1252 was assumed."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    # With any threshold, the detector refuses sound UTF-8 that has much punctuation, as a template does.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = next((each for each in matches if "utf_8" in each.could_be_from_charset), matches.best())
     text = "" if best is None else str(best)
     is_guess = best is not None and best.encoding == "cp1252"
     if "\x00" in text or (best is None and b"\x00" in data):
