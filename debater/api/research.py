@@ -203,9 +203,17 @@ class Research:
         )
 
     def _why_no_cards(self, job: ResearchJob) -> str:
-        cause = "No source had a card on this resolution" if job.sources else "No source could be read"
+        if job.dropped or job.warnings:
+            cause, fix = (
+                "No card was cut and passed the review",
+                "Try again, with other sources or another model",
+            )
+        elif job.sources:
+            cause, fix = "No source had a card on this resolution", "Try other sources"
+        else:
+            cause, fix = "No source could be read", "Try other sources"
         skipped = [f"Skipped {name}: {reason}" for name, reason in self._gathering.skipped.items()]
-        return "\n".join([f"{cause}, so nothing was added. Try other sources.", *skipped[:20], *job.warnings])
+        return "\n".join([f"{cause}, so nothing was added. {fix}.", *skipped[:20], *job.warnings])
 
     def _check_out(self, findings: TopicState) -> None:
         for path in self._out:

@@ -12,7 +12,7 @@ from debater.core.flow import Flow
 from debater.core.formats import Format
 from debater.core.moves import Move
 from debater.core.positions import Kinds, Position
-from debater.core.sides import Side
+from debater.core.sides import Side, side_named
 from debater.core.stems import stems
 from debater.core.text import counted, one_line
 from debater.reading.headings import HeadingReader, Purpose
@@ -22,6 +22,7 @@ from debater.reading.passages import passages
 from debater.reading.placing import Passage, is_plan, on_sheets
 from debater.reading.readings import read_moves
 from debater.reading.sheets import POLICY, Sheets
+from debater.reading.signposts import read_heading
 
 _TEXT_LABEL = re.compile(r"\W*(?:the )?(?:(?:plan|counterplan|cp)(?: text)?|text)\W*", re.I)
 _LONGEST_SHELL = 8
@@ -101,6 +102,8 @@ class BlockReader:
     def _is_theirs(self, leaf: Leaf) -> bool:
         """Whether it is for the other side: by its speech, or as a standard answer to a position of ours."""
         purpose = leaf.purpose
+        if not purpose.side and self._is_in_their_half(leaf):
+            return True
         if purpose.side or not purpose.position or purpose.whose is not self._side or purpose.answers:
             return purpose.side is self._side.opponent
         kind = self._kinds[purpose.position.kind]
@@ -110,6 +113,15 @@ class BlockReader:
         return any(stems(answer.name) == named for answer in kind.answers) and (
             is_denied or named not in steps
         )
+
+    def _is_in_their_half(self, leaf: Leaf) -> bool:
+        """Under "Neg", the aff may keep its answers to the neg, but not the neg's extensions or answers."""
+        if not any(level and side_named(text) is self._side.opponent for level, text in leaf.headings):
+            return False
+        purpose = leaf.purpose
+        if not (purpose.answers and purpose.position):
+            return purpose.extends
+        return self._headings.runner_of(read_heading(purpose.position.name, self._kinds).kind) is self._side
 
     def _shells_among(self, leaves: list[Leaf]) -> set[int]:
         """The places of the leaves that open positions."""

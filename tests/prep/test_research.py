@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 
 import pytest
 from hypothesis import given
@@ -221,3 +222,55 @@ def test_a_card_is_unbroken_paragraphs_and_skips_no_negation(pointers, gaps, wor
     ).replace(" ", "")
     for card in filter(None, (part.card(pointers, [1, 99], article) for part in parts)):
         assert card.text in unbroken and not skipped_qualifiers(card)
+
+
+def outline(topic):
+    return [(e.position.but(story=""), e.steps, e.answers) for e in topic.positions]
+
+
+@pytest.mark.parametrize("sources", [[], None])
+def test_a_library_that_has_moved_keeps_its_positions(tmp_path, sources):
+    before = research(tmp_path).run()
+    (moved := tmp_path / "moved").mkdir()
+    shutil.copy(tmp_path / "cards.duckdb", moved)
+    after = research(moved, sources=sources).run()
+    assert outline(after) == outline(before) != []
+    assert "headings" in after.warnings[0]
+
+
+def test_a_card_corrected_to_the_other_side_leaves_its_shell(tmp_path):
+    job = research(tmp_path)
+    storms = job.run().cards[0]
+    job.library.edit(storms.id, side="neg")
+    topic = research(tmp_path, out=tmp_path / "out").run()
+    assert storms.id not in {card.id for step in topic.positions[0].steps for card in step.cards}
+    assert storms.id not in {
+        c.id for b in read_files(tmp_path / "out/Aff.docx", "aff").blocks for c in b.cards
+    }
+
+
+@pytest.mark.parametrize("out", ["files", "both.docx"])
+def test_files_for_both_sides_give_each_its_own_blocks(tmp_path, out):
+    filings = [[1], [2], [11], [11, 7]]
+    reply = {"filings": [{"card": n, "places": places} for n, places in enumerate(filings, 1)]}
+    answerer = Researcher(Filings=reply, SecondReading={"cards": []})
+    topic = research(tmp_path, answerer, out=tmp_path / out).run()
+    for side in Side:
+        read = {card.text for block in read_files(tmp_path / out, side).blocks for card in block.cards}
+        assert read == {card.text for card in topic.cards if card.origin.side is side}
+
+
+def test_a_source_with_no_name_is_not_the_current_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(articles(tmp_path / "private"))
+    with pytest.raises(InputError, match="no name"):
+        research(tmp_path, sources=[""]).run()
+
+
+def test_an_empty_folder_is_named(tmp_path):
+    (empty := tmp_path / "empty").mkdir()
+    assert str(empty) in dict(research(tmp_path, sources=[empty, articles(tmp_path / "a")]).run().skipped)
+
+
+def test_sources_are_not_blamed_for_a_review_that_failed(tmp_path):
+    with pytest.raises(InputError, match=r"^No card .* review"):
+        research(tmp_path, Researcher(CutReview="No.")).run()

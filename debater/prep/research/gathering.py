@@ -54,10 +54,16 @@ class Gathering:
         files: list[tuple[Path, bool]] = []
         addresses: dict[str, bool] = {}
         for source in (os.fspath(each) for each in sources):
+            if not source.strip():
+                raise InputError(
+                    "One of the sources has no name. Give a file, a folder or an https:// address."
+                )
             if _ADDRESS.match(source):
                 addresses[source] = False
             elif (path := user_path(source)).is_dir():
-                files += [(each, True) for each in self._under(path)]
+                if not (found := list(self._under(path))):
+                    self.skip(source, "It has no PDF, web page, text or Word file.")
+                files += [(each, True) for each in found]
             elif path.is_file():
                 files.append((path, False))
             else:

@@ -18,7 +18,7 @@ from debater.prep.research.brief import TopicBrief, room
 from debater.prep.research.cutting import NewCut
 from debater.prep.research.gathering import Gathering, digest
 from debater.prep.research.passages import Excerpt, passages
-from debater.prep.research.places import in_order, places
+from debater.prep.research.places import filed_positions, in_order, places
 from debater.prep.research.reviewing import review
 from debater.prep.research.saved import Saved, TopicState
 
@@ -48,6 +48,8 @@ class ResearchJob:
         self._read: dict[str, Article] = {}
 
     async def run(self, articles: Sequence[Article], web: bool) -> None:
+        if self.cards and not self.findings.positions:
+            self._recover_positions()
         if web:
             for side in Side:
                 articles = [*articles, *await self._search(side=side, wanted=())]
@@ -77,6 +79,16 @@ class ResearchJob:
             )
             for article in self._read.values()
         ]
+
+    def _recover_positions(self) -> None:
+        """The library has moved, or the data folder has gone, but the headings still name the positions."""
+        opens = {side: self._brief.opens(side) for side in Side}
+        if positions := filed_positions(self.cards, opens, self._brief.kinds):
+            self.findings = self.findings.but(positions=tuple(positions))
+            self.warnings.append(
+                "The notes of the earlier research are gone, so its positions were read from the cards' "
+                "headings. They have no story, and no plan or counterplan text."
+            )
 
     async def _search(self, **values: object) -> list[Article]:
         brief = self._brief

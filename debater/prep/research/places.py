@@ -1,10 +1,10 @@
 """Where a card can be filed: under a side, a position and a part, as the headings of a Word file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from debater.core.cards import Card
-from debater.core.positions import Kinds, kind_of
+from debater.core.positions import Kinds, kind_called, kind_of
 from debater.core.sides import Side
 from debater.core.topics import Prospect
 
@@ -31,7 +31,8 @@ class Place(NamedTuple):
         return card.but(origin=card.origin.but(side=self.side, headings=self.headings))
 
     def holds(self, card: Card) -> bool:
-        return card.origin.headings == self.headings
+        """A card that was corrected to the other side no longer counts here, whatever its headings."""
+        return card.origin.headings == self.headings and card.origin.side is not self.side.opponent
 
 
 def places(positions: Sequence[Prospect], kinds: Kinds) -> list[Place]:
@@ -43,6 +44,21 @@ def places(positions: Sequence[Prospect], kinds: Kinds) -> list[Place]:
         found += [
             Place(position, each.name, each.shows, True) for each in kind.answers if each.card != "none"
         ]
+    return found
+
+
+def filed_positions(
+    cards: Sequence[Card], opens: Mapping[Side, Sequence[str]], kinds: Kinds
+) -> list[Prospect]:
+    """The positions that the cards' headings name, each of the kind that has a place for most of them."""
+    names = (card.origin.headings[1] for card in cards if len(card.origin.headings) == 3)
+    found = []
+    for name in dict.fromkeys(each.removeprefix("AT: ") for each in names):
+        fits = {}
+        for position in (Prospect(name=name, kind=kind, side=side) for side in Side for kind in opens[side]):
+            if held := sum(place.holds(card) for place in places([position], kinds) for card in cards):
+                fits[position] = held, any(kind_called(word, kinds) == position.kind for word in name.split())
+        found += [max(fits, key=fits.__getitem__)] if fits else []
     return found
 
 
