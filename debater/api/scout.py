@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack
 from debater.api.estimates import CostEstimate, estimate_work
 from debater.api.verdict import PathLike
 from debater.core.defaults import ADD_EVIDENCE, DEFAULT_CAP
-from debater.core.errors import CapReached, InputError, ProviderError
+from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
 from debater.core.scouting import (
     Case,
     CaseCard,
@@ -154,6 +154,10 @@ async def ascout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
     except (CapReached, ProviderError):
         if paid := calls.usage.calls:
             notify(f"The {counted(paid, 'call')} so far are kept. Run it again to go on from here.")
+        raise
+    except ReplyError:
+        # Kept, the same useless replies would end every later try.
+        log.clear()
         raise
     done = _saved(report.but(usage=calls.usage), outputs)
     if job.is_complete:

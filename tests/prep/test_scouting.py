@@ -12,7 +12,7 @@ from debater.bench.random_answers import RandomAnswerer
 from debater.checks.quotations import misquoted
 from debater.core.cards import Card, Origin
 from debater.core.duplicates import same_evidence
-from debater.core.errors import CapReached, InputError
+from debater.core.errors import CapReached, InputError, ReplyError
 from debater.core.text import spaced
 from debater.journal import Playbook
 from debater.library import Library
@@ -438,3 +438,12 @@ def test_an_estimate_calls_no_model_and_writes_nothing(case, cli, monkeypatch):
     ran = cli("scout", case, "--model", "anthropic:claude-sonnet-4-5", "--estimate", "--json")
     assert json.loads(ran.out)["dollars"][0] > 0
     assert list(case.parent.iterdir()) == [case]
+
+
+def test_replies_that_read_no_card_do_not_end_the_next_try(case):
+    async def idle(*_):
+        return json.dumps({"cards": []})
+
+    with pytest.raises(ReplyError, match="Try again"):
+        scout(case, model=MODEL, answerer=idle)
+    assert scout(case, model=MODEL, answerer=Coach()).cards[0].weaknesses

@@ -70,7 +70,8 @@ async def find_weaknesses(job: ScoutingJob) -> CaseFindings:
     read = await together(*(_read(job, batch) for batch in batches))
     done = {each.number: (each, study) for batch in read for each, study in batch}
     if cards and not done:
-        raise ReplyError(f"{job.model.name} read none of the cards. {' '.join(job.warnings[:1])}".strip())
+        why = job.warnings[0] if job.warnings else "Try again, or use another model."
+        raise ReplyError(f"{job.model.name} read none of the cards. {why}")
     # A card that the model passed over keeps the leads that code found.
     studied = [done.get(each.number, (each, ())) for each in cards]
     found = await _compare(job, [each for each, _ in studied], [study for _, study in studied])
