@@ -17,7 +17,7 @@ from debater.desk.shelf import Shelf
 from debater.players.drafts import Draft
 from debater.players.forms import CardChoice, Requests, Writing
 from debater.players.studying import NOTE_WORDS, to_study
-from debater.players.typesetting import typeset
+from debater.players.typesetting import LEFT_OUT, typeset
 from debater.players.voice import Voice
 
 _MOST_LOOK = 48_000
@@ -119,7 +119,8 @@ class Librarian:
         """The draft's timing and faults, with each line, as written, that the chat has not yet seen."""
         rows = []
         for position, lines in checked.written.items():
-            rows.append(f"Sheet: {position.name}, {words_on(lines)} words")
+            is_lost = bool(lines) and not checked.sheets.get(position)
+            rows.append(f"Sheet: {position.name}, {words_on(lines)} words{LEFT_OUT * is_lost}")
             for line in lines:
                 name = label(self._desk, line) if line.move.block else f"L{line.number}"
                 rows.append(_row(name, line) if whole or line not in self._shown else name)

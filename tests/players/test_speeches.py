@@ -6,6 +6,7 @@ from debater import Debate, InputError, Team, read_round
 from debater.checks.audit import report
 from debater.core.strategy import is_off_case
 from debater.journal import Playbook
+from debater.players.typesetting import LEFT_OUT
 from tests.playing import SMALL, Listening, lines_in, practice, redone, steps, warnings_in
 
 KINDS = Playbook().position_kinds()
@@ -70,6 +71,21 @@ def test_a_position_with_a_step_that_has_no_card_is_not_run():
     speech = practice(Listening(gappy)).step()
     assert [position.kind for position in speech.positions] == ["case", "advantage", "advantage"]
     assert "Surely" not in speech.text
+
+
+@pytest.mark.parametrize("labels", [{"link"}, None])
+def test_a_writer_is_told_of_a_sheet_that_is_lost_with_a_refused_card(labels):
+    def refused(seat, schema, reply):
+        if schema == "Writing" and reply["sheets"]:
+            names.append(reply["sheets"][1]["name"])
+            for each in reply["sheets"][1]["lines"]:
+                each |= {"card": 999} if not labels or each["label"] in labels else {}
+
+    names = []
+    speech = practice(heard := Listening(refused)).step()
+    told = {row for row in heard.told(role="writer").splitlines() if LEFT_OUT in row}
+    assert names[0] not in sheets(speech)
+    assert told and all(names[0] in row for row in told)
 
 
 def test_a_false_quotation_is_sent_back_and_mended_in_place(played):
