@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from debater.core.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from debater.api.auditing import aaudit, audit
     from debater.api.counter import BlockWriter
     from debater.api.debate import Debate, write_case
     from debater.api.dialogue import Persuasion, play_beliefs
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from debater.api.estimates import CostEstimate
     from debater.api.estimating import estimate_ballot, estimate_round
     from debater.api.first_run import Setup
-    from debater.api.judge import ajudge, judge
+    from debater.api.judge import ajudge, judge, split_round
     from debater.api.research import Research
     from debater.api.scout import ascout, estimate_scouting, scout
     from debater.core.ballots import Ballot
@@ -53,8 +54,10 @@ __all__ = [
     "Speech",
     "Team",
     "Tournament",
+    "aaudit",
     "ajudge",
     "ascout",
+    "audit",
     "estimate_ballot",
     "estimate_round",
     "estimate_scouting",
@@ -66,10 +69,12 @@ __all__ = [
     "replay",
     "score_sheets",
     "scout",
+    "split_round",
     "write_case",
 ]
 
 _NAMES_IN = {
+    ".api.auditing": "aaudit audit",
     ".api.counter": "BlockWriter",
     ".api.debate": "Debate write_case",
     ".api.dialogue": "Persuasion play_beliefs",
@@ -77,7 +82,7 @@ _NAMES_IN = {
     ".api.estimates": "CostEstimate",
     ".api.estimating": "estimate_ballot estimate_round",
     ".api.first_run": "Setup",
-    ".api.judge": "ajudge judge",
+    ".api.judge": "ajudge judge split_round",
     ".api.research": "Research",
     ".api.scout": "ascout estimate_scouting scout",
     ".core.ballots": "Ballot",

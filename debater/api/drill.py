@@ -19,6 +19,7 @@ from debater.journal import JOURNAL_FILE, Journal, Playbook, home, read_round, r
 from debater.journal.paths import user_path
 from debater.judging import feedback
 from debater.models import Answerer, Calls, Gate, check_ready, default_judge, parse_model, run_sync
+from debater.reading.documents import left_unread
 from debater.reading.flowing import flowed
 from debater.reading.transcripts import ReadRound, read_transcript
 
@@ -35,6 +36,8 @@ class Attempt(Frozen):
     marks: tuple[Mark, ...]
     folder: str
     """A round of its own, which can be resumed to hear the reply."""
+    notes: tuple[str, ...] = ()
+    """Which of the speech's cards did not count as read."""
 
 
 class Drill:
@@ -141,6 +144,9 @@ class Drill:
             feedback=run_sync(heard()),
             marks=tuple(audit_speech(runner.round, speech, runner.playbook.position_kinds())),
             folder=str(debate.folder),
+            notes=()
+            if isinstance(source, Speech)
+            else tuple(left_unread(source, settings.format, self.slot)),
         )
         write_whole(debate.folder / _ATTEMPT_FILE, attempt.model_dump_json())
         return attempt

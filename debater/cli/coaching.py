@@ -90,7 +90,9 @@ def steer(
 
 
 def drill(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help='A round\'s folder, or "example".')],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help='A round\'s folder, a transcript, or "example".')
+    ],
     slot: Annotated[str, typer.Argument(help="The speech to practise, such as 1AR.")],
     speech: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="Your speech, as text or Word.")
@@ -111,8 +113,11 @@ def drill(
     from debater.render import show_flow
 
     practice = Drill(example() if names_example(folder) else folder, slot, judge=judge)
+    for note in practice.notes:
+        tell(note)
     if speech:
-        practice.attempt(speech)
+        for note in practice.attempt(speech).notes:
+            tell(note)
     elif not as_json:
         show_flow(Console(), practice.round)
         if sys.stdin.isatty():

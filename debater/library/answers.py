@@ -106,6 +106,8 @@ def check_top(top: int) -> None:
 
 def claim_in(target: str | Card) -> str:
     """The words to answer, of a typed claim or of a card."""
+    if isinstance(target, str) and not target.strip():
+        raise InputError("There is nothing to answer. Give a claim, or a card's id.")
     return _first(usable(_claim_of(target) if isinstance(target, Card) else target), _CLAIM_WORDS)
 
 

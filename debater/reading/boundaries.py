@@ -17,7 +17,7 @@ from debater.reading.lines import TextLine
 from debater.reading.plain import MAX_TURNS, PLAIN, plain_format
 from debater.reading.resolutions import stated_in, title_of
 from debater.reading.sections import Split, other_side_first
-from debater.reading.stretches import CX, NOTHING, Stretch, name_in, split_of, stretches_of
+from debater.reading.stretches import CX, NOTHING, LineRun, name_in, split_of, stretches_of
 
 _SHOWN = (240, 120, 50)
 """The most words of a line that the model sees. Fewer are tried until the transcript fits its context."""
@@ -37,7 +37,7 @@ class Pointed(BaseModel):
 
 
 @dataclass(frozen=True)
-class _Row:
+class _ShownLine:
     words: str
     pause: int
 
@@ -48,7 +48,7 @@ async def ask_where(
     """A model's choice among these formats, and of the line on which each speech begins."""
     kinds, lines = playbook.position_kinds(), _lines(guess)
     for most in _SHOWN:
-        rows = [_Row(_shortened(line.spoken, most), round(line.pause)) for line in lines]
+        rows = [_ShownLine(_shortened(line.spoken, most), round(line.pause)) for line in lines]
         prompt = render_prompt(playbook, "splitter", rows=rows, formats=formats, plain=PLAIN)
         if (
             len(prompt.system + prompt.user) / _CHARACTERS_A_TOKEN + _REPLY_TOKENS
@@ -108,19 +108,19 @@ def _split(reply: Pointed, lines: Sequence[TextLine], formats: Sequence[Format],
     starts = [each.line - 1 for each in reply.beginnings]
     if len(starts) > MAX_TURNS or any(one >= other for one, other in pairwise([-1, *starts, len(lines)])):
         raise InputError(f"Give each beginning its own line from 1 to {len(lines)}, in rising order.")
-    stretches = [Stretch(NOTHING, tuple(lines[: starts[0] if starts else None]))]
+    stretches = [LineRun(NOTHING, tuple(lines[: starts[0] if starts else None]))]
     for each, (start, end) in zip(reply.beginnings, pairwise([*starts, len(lines)]), strict=True):
         name = name_in(format, each.name)
         if format.name != PLAIN and name not in {CX, NOTHING} and any(it.name == name for it in stretches):
             raise InputError(f"The {name} begins twice. Give only the line where it first begins.")
-        stretches.append(_labelled(Stretch(name, tuple(lines[start:end])), format))
+        stretches.append(_labelled(LineRun(name, tuple(lines[start:end])), format))
     split = split_of(stretches, format, kinds)
     first = min(split.sections, key=lambda section: section.lines[0].number, default=None)
     is_flipped = first and first.slot.side is not format.slots[0].side and not first.slot.answers
     return other_side_first(split) if is_flipped and len(split.sections) > 1 else split
 
 
-def _labelled(stretch: Stretch, format: Format) -> Stretch:
+def _labelled(stretch: LineRun, format: Format) -> LineRun:
     """The stretch with its first line set apart, if that is a label."""
     first, *rest = stretch.lines
     label = (

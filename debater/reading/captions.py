@@ -15,7 +15,7 @@ from debater.core.text import counted, one_line, plain_words, printable
 from debater.media.cues import Cue
 from debater.reading.lines import as_seen, check_length
 from debater.reading.names import named, names_in
-from debater.reading.timed import TimedLine, with_pauses
+from debater.reading.timed import RecordedLine, with_pauses
 
 _TIMES = re.compile(r"^[ \t]*\d[\d:.,]{3,15}[ \t]*-->[ \t]*\d[\d:.,]{3,15}.{0,200}$", re.M)
 _VOICE = re.compile(r"<v(?:\.\w+)* ([^<>]{1,60})>\s*")
@@ -64,7 +64,7 @@ def without_noises(words: str) -> str:
     return one_line(printable(_NOISE.sub("", words.strip())))
 
 
-def lines_of_cues(cues: Iterable[Cue]) -> list[TimedLine]:
+def lines_of_cues(cues: Iterable[Cue]) -> list[RecordedLine]:
     """What was said, once, with who said it and the pause before each line."""
     rows = [(cue, said) for cue in cues for row in cue.text.split("\n") if (said := without_noises(row))]
     shown: list[tuple[Cue, str, list[str]]] = []
@@ -75,13 +75,13 @@ def lines_of_cues(cues: Iterable[Cue]) -> list[TimedLine]:
             shown.append((cue, name, []))
         shown[-1][2].append(words)
     whole = [
-        TimedLine("\n".join(said).strip(), runs_on=True, speaker=name, start=cue.start, end=cue.end)
+        RecordedLine("\n".join(said).strip(), runs_on=True, speaker=name, start=cue.start, end=cue.end)
         for cue, name, said in shown
     ]
     repeats = [0, *(_repeated(one, other) for one, other in pairwise(whole))][: len(whole)]
     # In captions that do not roll, a phrase said twice was said twice.
     rolls = sum(map(bool, repeats)) >= max(1, (len(whole) - 1) * 0.3)
-    lines: list[TimedLine] = []
+    lines: list[RecordedLine] = []
     for each, repeated in zip(with_pauses(whole), repeats, strict=True):
         skip, line = repeated if rolls else 0, each
         for row in each.text.split("\n"):
@@ -92,7 +92,7 @@ def lines_of_cues(cues: Iterable[Cue]) -> list[TimedLine]:
     return lines
 
 
-def _repeated(before: TimedLine, cue: TimedLine) -> int:
+def _repeated(before: RecordedLine, cue: RecordedLine) -> int:
     """How many of the cue's first words were already on the screen."""
     old, new = ([plain_words(word) for word in each.text.split()] for each in (before, cue))
     whole = {len(old), len(new), len(cue.text.split("\n")[0].split())}

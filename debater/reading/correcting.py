@@ -12,13 +12,13 @@ from debater.core.text import counted
 from debater.reading.lines import has_words
 from debater.reading.plain import PLAIN
 from debater.reading.sections import Split
-from debater.reading.stretches import CX, NOTHING, Stretch, cut, name_in, places, split_of, stretches_of
+from debater.reading.stretches import CX, NOTHING, LineRun, cut, name_in, places, split_of, stretches_of
 
 _PLACE = re.compile(r"\d{1,9}(?:\.\d{1,9})?")
 
 
 @dataclass(frozen=True)
-class Corrections:
+class SplitChanges:
     """Changes that are made together, so each name means what it meant before any of them."""
 
     begins: Sequence[tuple[str, str]] = ()
@@ -31,7 +31,7 @@ class Corrections:
         return any((self.begins, self.drop, self.join, self.sides))
 
 
-def correct(split: Split, changes: Corrections, kinds: Kinds) -> Split:
+def correct(split: Split, changes: SplitChanges, kinds: Kinds) -> Split:
     """The split with these changes. No word is lost unless a change leaves it out."""
     format, stretches = split.format, stretches_of(split)
     moved = [_shown(stretches, format, name, needed=False) for name, _ in changes.begins]
@@ -53,7 +53,7 @@ def correct(split: Split, changes: Corrections, kinds: Kinds) -> Split:
     return split_of(done, format, kinds)
 
 
-def _shown(stretches: Sequence[Stretch], format: Format, typed: str, needed: bool = True) -> str:
+def _shown(stretches: Sequence[LineRun], format: Format, typed: str, needed: bool = True) -> str:
     """The name under which a speech or cross-examination was shown, or "" for a new one."""
     asked = re.fullmatch(r"(?:cx|cross\S*) (?:of|after) (?:the )?(.+)", typed.strip(), re.I)
     try:
@@ -66,7 +66,7 @@ def _shown(stretches: Sequence[Stretch], format: Format, typed: str, needed: boo
     return name if name in names else ""
 
 
-def _resided(stretches: list[Stretch], format: Format, sides: Sequence[tuple[str, str]]) -> list[Stretch]:
+def _resided(stretches: list[LineRun], format: Format, sides: Sequence[tuple[str, str]]) -> list[LineRun]:
     """Each named speech as the other side's nearest one that is free."""
     wanted = {}
     for typed, word in sides:
@@ -93,17 +93,17 @@ def _resided(stretches: list[Stretch], format: Format, sides: Sequence[tuple[str
     ]
 
 
-def _begun(stretches: list[Stretch], name: str, where: str) -> list[Stretch]:
+def _begun(stretches: list[LineRun], name: str, where: str) -> list[LineRun]:
     if _PLACE.fullmatch(where):
         index, at = _at_number(stretches, where)
     else:
         stretches, index, at = _at_words(stretches, where)
     pieces = cut(stretches[index], at, name)
-    preamble = [Stretch(NOTHING, ())] if index == at == 0 else []
+    preamble = [LineRun(NOTHING, ())] if index == at == 0 else []
     return [*preamble, *stretches[:index], *pieces, *stretches[index + 1 :]]
 
 
-def _at_number(stretches: Sequence[Stretch], where: str) -> tuple[int, int]:
+def _at_number(stretches: Sequence[LineRun], where: str) -> tuple[int, int]:
     """The stretch and the line in it. A blank line stands for the next that has words."""
     every = [
         (tuple(map(int, place.split("."))), index, at)
@@ -117,7 +117,7 @@ def _at_number(stretches: Sequence[Stretch], where: str) -> tuple[int, int]:
     return min(later)[1:]
 
 
-def _at_words(stretches: list[Stretch], words: str) -> tuple[list[Stretch], int, int]:
+def _at_words(stretches: list[LineRun], words: str) -> tuple[list[LineRun], int, int]:
     """The same for the line with these words, which is cut in two if they are in the middle of it."""
     pattern = re.compile(r"\b" + r"\W+".join(map(re.escape, re.findall(r"\w+", words))), re.I)
     hits = [
@@ -142,7 +142,7 @@ def _at_words(stretches: list[Stretch], words: str) -> tuple[list[Stretch], int,
     return [*stretches[:index], stretch, *stretches[index + 1 :]], index, at
 
 
-def _check(stretches: Sequence[Stretch], format: Format) -> None:
+def _check(stretches: Sequence[LineRun], format: Format) -> None:
     heard = [stretch for stretch in stretches if stretch.name != NOTHING and has_words(stretch.lines)]
     names = [stretch.name for stretch in heard if stretch.name != CX]
     if not names:

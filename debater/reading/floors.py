@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from debater.core.text import count_words, sentences
 from debater.reading.lines import TextLine
-from debater.reading.timed import BREAK, TimedLine, speaker_of
+from debater.reading.timed import BREAK, RecordedLine, speaker_of
 
 _RISING = re.compile(
     r"\b(?:(?:is|if) (?:every|any)(?:one|body)(?: is)? (?:not )?(?:ready|good|set)|ready when you are"
@@ -185,7 +185,7 @@ def _resumes(lines: Sequence[TextLine], floors: Sequence[Floor], count: int) -> 
 
 
 def _is_handover(line: TextLine) -> bool:
-    is_exact = isinstance(line, TimedLine) and line.is_exact
+    is_exact = isinstance(line, RecordedLine) and line.is_exact
     return line.pause >= (_HANDOVER if is_exact else 1.5 * _HANDOVER)
 
 

@@ -81,8 +81,8 @@ class HeadingReader:
             if (each.at in named_in and not each.kind) or not self._repeats(each, position)
         ]
         return Purpose(
-            side=label and label.side,
-            slot=label and slot_for(label, self._format),
+            side=label.side if label else None,
+            slot=slot_for(label, self._format) if label else None,
             position=position,
             whose=self._whose(position, topics),
             argument=asked[-1].name if asked else "",

@@ -14,7 +14,7 @@ Labels = dict[int, Label]
 """Labels by the index of their line."""
 
 
-class Style(NamedTuple):
+class LabelStyle(NamedTuple):
     """What stays the same from label to label: "**PRO:**" and "**CON:**" have one style."""
 
     level: int
@@ -27,11 +27,11 @@ class Style(NamedTuple):
         return self.before.startswith((">", '"', "“", "."))
 
 
-def style_of(line: TextLine, label: Label) -> Style:
+def style_of(line: TextLine, label: Label) -> LabelStyle:
     head = "".join(line.text.removesuffix(label.speech).split())
     after = re.search(r"[^\w)]*$", head)
     word = SIDE_WORD.search(line.text)
-    return Style(
+    return LabelStyle(
         line.level,
         re.split(r"[^\W_]", head, maxsplit=1)[0],
         after[0] if after else "",
@@ -42,13 +42,13 @@ def style_of(line: TextLine, label: Label) -> Style:
 def side_labels(lines: Sequence[TextLine], labels: Labels) -> tuple[Labels, list[str]]:
     """The labels of a side that are written in the file's own way, and guesses about any others."""
     sided = {at: label for at, label in labels.items() if label.kind == "speech" and label.side}
-    styles: defaultdict[Style, Labels] = defaultdict(dict)
+    styles: defaultdict[LabelStyle, Labels] = defaultdict(dict)
     for at, label in sided.items():
         styles[style_of(lines[at], label)][at] = label
     if not styles:
         return {}, []
 
-    def fit(style: Style) -> tuple[bool, bool, int]:
+    def fit(style: LabelStyle) -> tuple[bool, bool, int]:
         own = styles[style]
         return not style.is_quoted, turns(own) > 1 and min(own) == min(sided), turns(own)
 

@@ -15,7 +15,7 @@ from debater.core.settings import Settings
 from debater.core.sides import Side
 from debater.core.speeches import Speech
 from debater.core.text import count_words, printable
-from debater.reading.correcting import Corrections, correct
+from debater.reading.correcting import SplitChanges, correct
 from debater.reading.flowing import rough_flow
 from debater.reading.lines import TextLine
 from debater.reading.passages import passages
@@ -36,7 +36,7 @@ Named = Mapping[str, Value] | Iterable[tuple[str, Value]]
 
 
 @dataclass(frozen=True)
-class Row:
+class OutlineRow:
     """A speech, a cross-examination or a stretch that is left out, as the user checks it."""
 
     name: str
@@ -48,7 +48,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Source:
+class TranscriptSource:
     """What stays the same however a transcript is split."""
 
     kinds: Kinds
@@ -76,10 +76,10 @@ class ReadRound:
     guesses: tuple[str, ...] = ()
     """The notes that may be wrong. Each is stated on the ballot."""
     split: Split | None = field(default=None, compare=False)
-    source: Source | None = field(default=None, compare=False)
+    source: TranscriptSource | None = field(default=None, compare=False)
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[OutlineRow]:
         """Each speech and cross-examination in the source's order, and any long stretch that is in none."""
         if self.split is None:
             return [_row(each.slot, each.side, "", each.text) for each in self.round.speeches]
@@ -118,7 +118,7 @@ class ReadRound:
         speeches out, `join` makes each part of what comes before it, and `sides` gives them to a side.
         """
         dropped, joined = ([names] if isinstance(names, str) else names for names in (drop, join))
-        changes = Corrections(_pairs(begins), dropped, joined, _pairs(sides))
+        changes = SplitChanges(_pairs(begins), dropped, joined, _pairs(sides))
         if not (changes or resolution):
             return self
         if self.split is None or self.source is None:
@@ -159,7 +159,7 @@ class ReadRound:
         return f"<pre>{html.escape(str(self))}</pre>"
 
 
-def read_split(split: Split, source: Source) -> ReadRound:
+def read_split(split: Split, source: TranscriptSource) -> ReadRound:
     """The round that a split makes, with its resolution and every note."""
     if not split.sections:
         raise InputError("The transcript has labels, but no words under them. Check the file.")
@@ -216,11 +216,11 @@ def _first(split: Split) -> list[TextLine]:
     )
 
 
-def _row(name: str, side: Side | None, line: str, said: str) -> Row:
+def _row(name: str, side: Side | None, line: str, said: str) -> OutlineRow:
     opening = " ".join(said[: 10 * _OPENING_CHARACTERS].split())
     if len(opening) > _OPENING_CHARACTERS:
         opening = opening[:_OPENING_CHARACTERS].rsplit(" ", 1)[0] + "…"
-    return Row(name, side, line, count_words(said), opening)
+    return OutlineRow(name, side, line, count_words(said), opening)
 
 
 def _pairs(named: Named[Any]) -> list[tuple[str, str]]:

@@ -14,7 +14,7 @@ from debater.reading.captions import is_captions, lines_of_cues, read_cues, with
 from debater.reading.labels import read_label
 from debater.reading.lines import MAX_CHARACTERS, TextLine, as_seen, check_length, numbered
 from debater.reading.names import are_labels, could_be_name, looks_like_name, named, names_in
-from debater.reading.timed import TimedLine, with_pauses
+from debater.reading.timed import RecordedLine, with_pauses
 
 MAX_CAPTION_CHARACTERS = 4 * MAX_CHARACTERS
 MAX_JSON_CHARACTERS = 10 * MAX_CHARACTERS
@@ -100,12 +100,12 @@ def _is_typed_label(row: str) -> bool:
     return bool(label and not (label.speech or label.extra) and (label.is_coded or label.kind == "cx"))
 
 
-def _in_order(lines: Sequence[TimedLine]) -> bool:
+def _in_order(lines: Sequence[RecordedLine]) -> bool:
     starts = [line.start for line in lines]
     return starts == sorted(starts)
 
 
-def _without_heads(lines: Sequence[TimedLine], every: Sequence[str]) -> Iterator[TimedLine]:
+def _without_heads(lines: Sequence[RecordedLine], every: Sequence[str]) -> Iterator[RecordedLine]:
     """The lines that have words, each with the pause of any bare name or time above it."""
     pause, is_new = 0.0, False
     for line in lines:
@@ -117,7 +117,7 @@ def _without_heads(lines: Sequence[TimedLine], every: Sequence[str]) -> Iterator
         is_new = not line.text
 
 
-def _under_heads(rows: dict[int, str]) -> list[TimedLine]:
+def _under_heads(rows: dict[int, str]) -> list[RecordedLine]:
     def heads(pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
         found = {n: head for n, row in rows.items() if (head := pattern.fullmatch(row))}
         times = Counter(head["name"] for head in found.values())
@@ -142,7 +142,7 @@ def _under_heads(rows: dict[int, str]) -> list[TimedLine]:
     return lines
 
 
-def _among_stamps(rows: dict[int, str]) -> list[TimedLine]:
+def _among_stamps(rows: dict[int, str]) -> list[RecordedLine]:
     stamps = [_STAMPED.fullmatch(row) for row in rows.values()]
     if sum(map(bool, stamps)) < 2:
         return []
@@ -158,12 +158,12 @@ def _among_stamps(rows: dict[int, str]) -> list[TimedLine]:
     return lines
 
 
-def _line(words: str, speaker: str, start: float, number: int) -> TimedLine:
+def _line(words: str, speaker: str, start: float, number: int) -> RecordedLine:
     said, name = without_noises(words), without_noises(speaker)
-    return TimedLine(said, runs_on=True, number=number, speaker=name, start=start, is_exact=False)
+    return RecordedLine(said, runs_on=True, number=number, speaker=name, start=start, is_exact=False)
 
 
-def _with_ends(lines: Sequence[TimedLine]) -> list[TimedLine]:
+def _with_ends(lines: Sequence[RecordedLine]) -> list[RecordedLine]:
     starts = sorted({line.start for line in lines})
     # Nothing shows when the last words ended.
     return [
@@ -176,7 +176,7 @@ def _seconds(clock: str) -> float:
     return float(sum(int(part) * 60**at for at, part in enumerate(reversed(clock.split(":")))))
 
 
-def _in_json(text: str) -> list[TimedLine] | None:
+def _in_json(text: str) -> list[RecordedLine] | None:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
@@ -215,7 +215,7 @@ def _at(data: Any, *path: str | int) -> list[Any] | None:
     return data if isinstance(data, list) else [data]
 
 
-def _entries(entries: Sequence[Any], noun: str, per_second: int) -> list[TimedLine]:
+def _entries(entries: Sequence[Any], noun: str, per_second: int) -> list[RecordedLine]:
     lines = []
     for count, entry in enumerate(entries, 1):
         fields = entry if isinstance(entry, dict) else {}
@@ -230,7 +230,7 @@ def _entries(entries: Sequence[Any], noun: str, per_second: int) -> list[TimedLi
         name = f"Speaker {name}" if 0 < len(name) <= 2 else name
         if said := without_noises(as_seen(words)):
             start, end = start / per_second, end / per_second
-            lines.append(TimedLine(said, runs_on=True, speaker=name, start=start, end=end))
+            lines.append(RecordedLine(said, runs_on=True, speaker=name, start=start, end=end))
     return lines
 
 
@@ -241,9 +241,9 @@ def _time(value: Any) -> float | None:
         return None
 
 
-def _joined(words: Sequence[TimedLine]) -> list[TimedLine]:
+def _joined(words: Sequence[RecordedLine]) -> list[RecordedLine]:
     """Single words as lines, which end with a sentence, a speaker or a silence."""
-    groups: list[list[TimedLine]] = []
+    groups: list[list[RecordedLine]] = []
     for word in words:
         last = groups[-1][-1] if groups else None
         goes_on = last and last.speaker == word.speaker and word.start - last.end < _WORD_GAP

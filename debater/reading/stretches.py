@@ -21,7 +21,7 @@ _QUESTIONS = re.compile(r"(?:cx|cross ?-?(?:ex|examination|fire))(?: (?:of|after
 
 
 @dataclass(frozen=True)
-class Stretch:
+class LineRun:
     """Lines in a row that are one speech, one cross-examination, or neither."""
 
     name: str
@@ -48,19 +48,19 @@ class Stretch:
         return self.written[0].number if self.written else 0
 
 
-def stretches_of(split: Split) -> list[Stretch]:
+def stretches_of(split: Split) -> list[LineRun]:
     """Every line of the split in the source's order. The first stretch is the preamble, even if empty."""
-    found = [Stretch(NOTHING, tuple(lines)) for lines in split.left_out if lines]
+    found = [LineRun(NOTHING, tuple(lines)) for lines in split.left_out if lines]
     for section in split.sections:
         slot = section.slot
         name = slot.side.value if split.format.name == PLAIN else slot.name
-        found.append(Stretch(name, tuple(section.lines), section.label, slot.name))
+        found.append(LineRun(name, tuple(section.lines), section.label, slot.name))
         if section.questions:
-            found.append(Stretch(CX, tuple(section.questions), shown_as=f"{CX} of {slot.name}"))
-    return [Stretch(NOTHING, tuple(split.preamble)), *sorted(found, key=lambda stretch: stretch.number)]
+            found.append(LineRun(CX, tuple(section.questions), shown_as=f"{CX} of {slot.name}"))
+    return [LineRun(NOTHING, tuple(split.preamble)), *sorted(found, key=lambda stretch: stretch.number)]
 
 
-def split_of(stretches: Iterable[Stretch], format: Format, kinds: Kinds) -> Split:
+def split_of(stretches: Iterable[LineRun], format: Format, kinds: Kinds) -> Split:
     """The split that these stretches make. A plain debate's speeches are named afresh."""
     kept = [stretch for stretch in stretches if stretch.name in {CX, NOTHING} or has_words(stretch.lines)]
     names = [stretch.name for stretch in kept if stretch.name not in {CX, NOTHING}]
@@ -95,7 +95,7 @@ def name_in(format: Format, typed: str) -> str:
     raise InputError(f'A two-sided debate has no speech called "{typed}". Use pro or con, or give a format.')
 
 
-def places(stretches: Sequence[Stretch]) -> list[list[str]]:
+def places(stretches: Sequence[LineRun]) -> list[list[str]]:
     """How to point at each written line: "41", or "41.3" for the third piece of a line that was cut."""
     seen: dict[int, int] = {}
     found = []
@@ -108,9 +108,9 @@ def places(stretches: Sequence[Stretch]) -> list[list[str]]:
     return found
 
 
-def cut(stretch: Stretch, at: int, name: str) -> list[Stretch]:
+def cut(stretch: LineRun, at: int, name: str) -> list[LineRun]:
     """The stretch with a new one of that name beginning at one of its written lines."""
     if at == 0:
         return [replace(stretch, name=name, shown_as="")]
     at -= len(stretch.written) - len(stretch.lines)
-    return [replace(stretch, lines=stretch.lines[:at]), Stretch(name, stretch.lines[at:])]
+    return [replace(stretch, lines=stretch.lines[:at]), LineRun(name, stretch.lines[at:])]

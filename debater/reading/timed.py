@@ -16,7 +16,7 @@ _TALKING_WPM = 130
 
 
 @dataclass(frozen=True)
-class TimedLine(TextLine):
+class RecordedLine(TextLine):
     """A line of a recording. Its text has neither the speaker's name nor the time."""
 
     speaker: str = ""
@@ -27,19 +27,19 @@ class TimedLine(TextLine):
 
 
 def speaker_of(line: TextLine) -> str:
-    return line.speaker if isinstance(line, TimedLine) else ""
+    return line.speaker if isinstance(line, RecordedLine) else ""
 
 
 def said_during(line: TextLine, first: TextLine, last: TextLine) -> TextLine:
     """A line from elsewhere, with the speaker and times of the stretch in which it was read aloud."""
-    if not (isinstance(first, TimedLine) and isinstance(last, TimedLine)):
+    if not (isinstance(first, RecordedLine) and isinstance(last, RecordedLine)):
         return line
     return replace(first, **vars(line), end=last.end)
 
 
-def with_pauses(lines: Iterable[TimedLine]) -> list[TimedLine]:
+def with_pauses(lines: Iterable[RecordedLine]) -> list[RecordedLine]:
     """The lines with the silence before each. One that names nobody goes to the speaker before it."""
-    done: list[TimedLine] = []
+    done: list[RecordedLine] = []
     reached, is_shared = math.inf, False
     for line in lines:
         before = done[-1].speaker if done else ""
@@ -61,13 +61,13 @@ def with_pauses(lines: Iterable[TimedLine]) -> list[TimedLine]:
 
 def seconds_of(lines: Sequence[TextLine]) -> float:
     """How long these lines took, less any break; 0 unless the tool wrote when each ended."""
-    timed = [line for line in lines if isinstance(line, TimedLine)]
+    timed = [line for line in lines if isinstance(line, RecordedLine)]
     return _span(timed) if timed and all(line.is_exact for line in timed) else 0.0
 
 
 def pace_of(lines: Sequence[TextLine], usual: int) -> int:
     """The words a minute at which a speech's length is the time that it took; `usual` if that is unknown."""
-    timed = [line for line in lines if isinstance(line, TimedLine) and not line.silent]
+    timed = [line for line in lines if isinstance(line, RecordedLine) and not line.silent]
     seconds = _span(timed) if timed else 0.0
     wpm = sum(count_words(line.spoken) for line in timed) * 60 / seconds if seconds > 0 else 0
     if not _SLOWEST_WPM <= wpm <= _FASTEST_WPM:
@@ -76,6 +76,6 @@ def pace_of(lines: Sequence[TextLine], usual: int) -> int:
     return math.ceil(wpm if all(line.is_exact for line in timed) else max(wpm, usual))
 
 
-def _span(lines: Sequence[TimedLine]) -> float:
+def _span(lines: Sequence[RecordedLine]) -> float:
     breaks = sum(line.pause for line in lines[1:] if line.pause >= BREAK and line.is_exact)
     return lines[-1].end - lines[0].start - breaks

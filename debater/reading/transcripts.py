@@ -26,7 +26,7 @@ from debater.reading.lines import (
     remarks_on,
     text_of,
 )
-from debater.reading.outline import ReadRound, Source, finished, read_split, round_of
+from debater.reading.outline import ReadRound, TranscriptSource, finished, read_split, round_of
 from debater.reading.plain import is_by_sides, plain_format, split_by_sides
 from debater.reading.recorders import recorded_lines
 from debater.reading.sections import Section, Split, split_by_names
@@ -105,7 +105,9 @@ def read_any(
         lines, format, unread = _with_documents(lines, files, format, formats, kinds)
         notes += unread
     split, is_known = _split(lines, format, formats, kinds, path)
-    return read_split(split, Source(kinds, resolution, named, tuple(notes), (guess,) * bool(guess), is_known))
+    return read_split(
+        split, TranscriptSource(kinds, resolution, named, tuple(notes), (guess,) * bool(guess), is_known)
+    )
 
 
 def refuse_if_no_debate(read: ReadRound) -> ReadRound:

@@ -13,6 +13,7 @@ from debater.reading.labels import sides_urged
 from debater.reading.lines import TextLine
 from debater.reading.plain import plain_format
 from debater.reading.resolutions import heading_lines
+from debater.reading.seating import in_spoken_order
 from debater.reading.sections import Section, Split
 
 _DEBATE = re.compile(
@@ -55,7 +56,8 @@ def propose_split(
     preamble, lines = list(lines[: (top := heading_lines(lines))]), lines[top:]
     text = " ".join(line.spoken for line in lines)
     event = next((name for name, words in _EVENTS.items() if re.search(words, text, re.I)), "")
-    format = format or formats.get(event)
+    if format := format or formats.get(event):
+        format = in_spoken_order(format, lines)
     lines = [piece for line in lines for piece in _at_sentences(line)]
     urged = sides_urged(text)
     starts = _boundaries(lines, format, is_one_sided=len(urged) == 1)

@@ -25,7 +25,6 @@ from debater.reading.floors import (
 )
 from debater.reading.lines import TextLine
 from debater.reading.plain import PLAIN
-from debater.reading.recorders import recorded_lines
 from debater.reading.seating import Seating, is_official, seat
 from debater.reading.sections import Section, Split
 from debater.reading.timed import BREAK, speaker_of
@@ -33,11 +32,6 @@ from debater.reading.unlabelled import is_debate
 
 _LONG_TALK = 150
 """So many words in a row from a debater, in no speech, may be a speech that was missed."""
-
-
-def read_recorded(text: str, format: Format | None, formats: dict[str, Format], kinds: Kinds) -> Split | None:
-    """The speeches in a recording tool's output; None if the text is not that, or names no speakers."""
-    return split_by_voices(recorded_lines(text) or [], format, formats, kinds)
 
 
 def split_by_voices(

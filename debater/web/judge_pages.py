@@ -36,7 +36,7 @@ OPENED = sorted({*SUFFIXES, *CAPTIONS, ".json"})
 MOST_CORRECTIONS = 60
 
 
-class Correction(Form):
+class SplitChange(Form):
     """One change to the split, as `ReadRound.corrected` takes it."""
 
     begins: list[tuple[Short, Short]] = Field(default=[], max_length=2)
@@ -51,7 +51,7 @@ class Pasted(Judging):
     """What an upload was answered with. It is read in place of the transcript."""
     resolution: Short = ""
     format: Short = ""
-    corrections: list[Json[Correction]] = Field(default=[], max_length=MOST_CORRECTIONS)
+    corrections: list[Json[SplitChange]] = Field(default=[], max_length=MOST_CORRECTIONS)
     skip_flow: bool = False
 
     def judge_names(self, site: Site) -> list[str]:

@@ -11,7 +11,7 @@ from debater.journal import Playbook
 from debater.reading.recorders import recorded_lines
 from debater.reading.seating import con_first, in_spoken_order
 from debater.reading.transcripts import read_transcript
-from debater.reading.voices import read_recorded
+from debater.reading.voices import split_by_voices
 from tests.reading.recorded import (
     NAMES,
     TOOLS,
@@ -34,7 +34,7 @@ IRA, NELL, TOMAS, WEN, JUDGE = NAMES[:5]
 
 
 def split(text, format=None):
-    return read_recorded(text, format, FORMATS, KINDS)
+    return split_by_voices(recorded_lines(text) or [], format, FORMATS, KINDS)
 
 
 def room(*turns, wpm=180):

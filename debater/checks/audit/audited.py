@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from debater.checks.audit.wording import Words
+from debater.checks.audit.wording import TurnWords
 from debater.core.flow import Flow
 from debater.core.formats import Slot
 from debater.core.marks import Check, Mark
@@ -55,8 +55,8 @@ class Audited:
         return Flow(self.round.format, [*self.round.before(self.turn[0].slot).speeches, *self.turn])
 
     @cached_property
-    def words(self) -> Words:
-        return Words(self.after, self.turn)
+    def words(self) -> TurnWords:
+        return TurnWords(self.after, self.turn)
 
     @property
     def ends_turn(self) -> bool:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from debater.checks.audit.audited import FULL, Audited, argued_sheets
 from debater.checks.audit.repeats import Repeats
-from debater.checks.audit.wording import Words
+from debater.checks.audit.wording import TurnWords
 from debater.core.marks import Mark
 from debater.core.moves import WEIGHING, Move
 from debater.core.positions import PositionKind, kind_of
@@ -142,7 +142,7 @@ def collapse(it: Audited) -> Iterator[Mark]:
         yield it.mark("no collapse", f"It goes for more than one way to win: {names}.")
 
 
-def _is_gone_for(words: Words, sheet: str, total: int) -> bool:
+def _is_gone_for(words: TurnWords, sheet: str, total: int) -> bool:
     return words.length_on(sheet) >= _GONE_FOR * total and not words.kicks(sheet)
 
 

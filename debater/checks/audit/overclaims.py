@@ -27,7 +27,7 @@ _REASON_WORDS = 50
 _QUOTED_WORDS = 45
 
 
-class TagVerdict(BaseModel):
+class OverclaimVerdict(BaseModel):
     card: int = Field(description="The card's number.")
     sentences: list[int] = Field(
         description="The numbers of the sentences that decide it, the main one first."
@@ -37,7 +37,7 @@ class TagVerdict(BaseModel):
 
 
 class TagVerdicts(BaseModel):
-    verdicts: list[TagVerdict]
+    verdicts: list[OverclaimVerdict]
 
 
 @dataclass(frozen=True)
@@ -132,11 +132,11 @@ def _complaint(some: Sequence[_Tagged], reply: TagVerdicts) -> str | None:
     return None
 
 
-def _pointed(tagged: _Tagged, verdict: TagVerdict) -> list[int]:
+def _pointed(tagged: _Tagged, verdict: OverclaimVerdict) -> list[int]:
     return [number for number in dict.fromkeys(verdict.sentences) if 0 < number <= len(tagged.sentences)]
 
 
-def _mark(speech: Speech, tagged: _Tagged, verdict: TagVerdict, name: str) -> Mark:
+def _mark(speech: Speech, tagged: _Tagged, verdict: OverclaimVerdict, name: str) -> Mark:
     move, numbers = tagged.move, _pointed(tagged, verdict)
     reason, known = (
         speakable(verdict.reason, _REASON_WORDS),

@@ -31,7 +31,7 @@ _MOST_PASSAGES = 25
 """A word that more of a turn's passages use does not show which argument any of them answers."""
 
 
-class Words:
+class TurnWords:
     """The words of a turn's speeches, indexed once for every earlier move that they are held against."""
 
     def __init__(self, flow: Flow, turn: Sequence[Speech]) -> None:

@@ -41,7 +41,7 @@ class _PageText(NamedTuple):
 
 def visible_blocks(root: html.HtmlElement) -> list[PageBlock]:
     """The page's paragraphs, headings and other lines, in order, without the marks that point to notes."""
-    notes = {link.get("href").partition("#")[2] for link in root.iter("a") if _is_note_mark(link)} - {""}
+    notes = {link.get("href", "").partition("#")[2] for link in root.iter("a") if _is_note_mark(link)} - {""}
     runs = groupby(_pieces(root, frozenset(), notes), key=lambda piece: piece is None)
     blocks = (_block([piece for piece in run if piece]) for is_edge, run in runs if not is_edge)
     return [block for block in blocks if block.text]
@@ -106,13 +106,12 @@ def _is_note_mark(link: html.HtmlElement) -> bool:
     text = link.text_content().strip()
     if "#" not in link.get("href", "") or not NOTE_MARK.fullmatch(text):
         return False
-    is_raised = link.find(".//sup") is not None or link.getparent().tag == "sup"
+    is_raised = bool(link.xpath(".//sup | parent::sup"))
     is_called_one = re.search(
         r"(?i)footnote|endnote|noteref|#_?(?:fn|ftn|edn)", " ".join(link.attrib.values())
     )
-    previous = link.getprevious()
-    before = link.getparent().text if previous is None else previous.tail
-    return is_raised or bool((is_called_one or text[0] == "[") and not (before or "")[-1:].isspace())
+    before = _text_before(link)
+    return is_raised or bool((is_called_one or text[0] == "[") and not before[-1:].isspace())
 
 
 def _ends_block(line_break: html.HtmlElement) -> bool:
@@ -123,7 +122,7 @@ def _ends_block(line_break: html.HtmlElement) -> bool:
     parent = line_break.getparent()
     if previous is None:
         is_last = following is None and not (line_break.tail or "").strip()
-        return is_last and _is_heading(parent)
+        return is_last and parent is not None and _is_heading(parent)
     return not (previous.tail or "").strip() and _is_heading(previous)
 
 
@@ -131,6 +130,10 @@ def _is_heading(element: html.HtmlElement) -> bool:
     if element.tag not in ("b", "strong", "em", "i", "u"):
         return False
     previous = element.getprevious()
-    if previous is None:
-        return not (element.getparent().text or "").strip()
-    return previous.tag == "br" and not (previous.tail or "").strip()
+    return (previous is None or previous.tag == "br") and not _text_before(element).strip()
+
+
+def _text_before(element: html.HtmlElement) -> str:
+    """The words between an element and the tag before it."""
+    previous, parent = element.getprevious(), element.getparent()
+    return (previous.tail if previous is not None else parent.text if parent is not None else "") or ""

@@ -15,7 +15,7 @@ from debater.core.speeches import Speech
 from debater.core.text import count_words, counted, one_line, sentences, spaced
 from debater.journal import Playbook
 from debater.library.word.sides import side_shown
-from debater.reading.lines import TextLine, has_words, lines_of_file
+from debater.reading.lines import TextLine, has_words, lines_of_file, remarks_on
 from debater.reading.passages import passages
 from debater.reading.placing import on_sheets, speech_of
 from debater.reading.readings import read_moves
@@ -57,6 +57,7 @@ def read_case(
     if not format:
         notes.insert(0, f"The format is a guess: {rules.title or rules.name}. Set it with --format.")
     _check_size(path, own)
+    notes += remarks_on(own)
     speech = _flowed(own, rules, slot, wpm or rules.wpm, kinds)
     years = [card.year for card in speech.cards if card.year and card.year <= datetime.date.today().year]
     if years and not today:
