@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
-from debater.core.addresses import without_addresses
 from debater.core.events import Usage
 from debater.core.formats import Slot
 from debater.core.frozen import Frozen
@@ -56,7 +55,7 @@ class CostEstimate(Frozen):
         return "\n".join([f"Estimate: {self.summary}", *self.warnings])
 
     def to_json(self) -> dict[str, Any]:
-        return without_addresses(self.model_dump(mode="json") | {"summary": self.summary})
+        return self.model_dump(mode="json") | {"summary": self.summary}
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import CapOption, JsonOption, ModelOption, PlaybookOption, print_json, tell
+from debater.cli.options import CapOption, JsonOption, ModelOption, PlaybookOption, print_report, tell
 from debater.core.defaults import DEFAULT_CAP
 
 
@@ -47,6 +47,6 @@ def counter(
         notify=tell,
     )
     if as_json:
-        print_json(report.model_dump(mode="json"))
+        print_report(report.model_dump(mode="json"))
     else:
         print(report.markdown())

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import CapOption, JsonOption, PlaybookOption, print_json, tell
+from debater.cli.options import CapOption, JsonOption, PlaybookOption, print_report, tell
 from debater.core.defaults import DEFAULT_CAP
 
 
@@ -48,7 +48,7 @@ def flow(
         rounds, model, run_on=run_on, speed=speed, disagreements=out, cap=cap, playbook=playbook, notify=tell
     )
     if as_json:
-        print_json(report.model_dump(mode="json"))
+        print_report(report.model_dump(mode="json"))
     else:
         print(report.markdown())
     tell(f"The disagreements are in {out}.")

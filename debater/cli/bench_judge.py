@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import CapOption, JsonOption, JudgeOption, PlaybookOption, print_json, tell
+from debater.cli.options import CapOption, JsonOption, JudgeOption, PlaybookOption, print_report, tell
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 
@@ -74,7 +74,7 @@ def judge(
         notify=tell,
     )
     if as_json:
-        print_json(report.model_dump(mode="json"))
+        print_report(report.model_dump(mode="json"))
     else:
         print(report.markdown())
     tell(usage_line(report.usage))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import JsonOption, print_json, tell
+from debater.cli.options import JsonOption, print_report, tell
 
 
 def register(bench: typer.Typer) -> None:
@@ -24,7 +24,7 @@ def media(
 
     figures = measure_media(seconds, video, tell)
     if as_json:
-        print_json(figures.model_dump())
+        print_report(figures.model_dump())
         return
     rows = [("Piper alone", figures.rounds[0], figures.piper_alone)]
     rows += [("Audio", each, each.audio) for each in figures.rounds]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import JsonOption, LibraryOption, print_json
+from debater.cli.options import JsonOption, LibraryOption, print_report
 
 
 def register(bench: typer.Typer) -> None:
@@ -24,7 +24,7 @@ def bench_round(
     figures = round_bench.bench_round(resolution, library, seed, "solo" if solo else "team")
     peer, target = round_bench.DEEPDEBATER, round_bench.TARGET
     if as_json:
-        print_json(figures.model_dump() | {"target": target.model_dump(), "deepdebater": peer.model_dump()})
+        print_report(figures.model_dump() | {"target": target.model_dump(), "deepdebater": peer.model_dump()})
         return
     print(
         f"A scripted round: {figures.advantages} advantages, {figures.off_case} off-case positions, "

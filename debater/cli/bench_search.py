@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import JsonOption, print_json, tell
+from debater.cli.options import JsonOption, print_report, tell
 
 
 def register(bench: typer.Typer) -> None:
@@ -80,6 +80,6 @@ def search(
             speed=measure_speed(cards, words, folder, ducksearch_python, tell) if cards else [],
         )
     if as_json:
-        print_json(asdict(report))
+        print_report(asdict(report))
     else:
         print(report.markdown())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import JsonOption, print_json
+from debater.cli.options import JsonOption, print_report
 
 
 def register(bench: typer.Typer) -> None:
@@ -26,7 +26,7 @@ def serve(
 
     runs = [measure_delays(ScriptedDebater(1, delay=delay), *load) for load in ((1, 1), (rounds, viewers))]
     if as_json:
-        print_json({"version": 1, "reply_seconds": delay, "runs": [run.model_dump() for run in runs]})
+        print_report({"version": 1, "reply_seconds": delay, "runs": [run.model_dump() for run in runs]})
         return
     rows = (
         [

@@ -13,7 +13,7 @@ from debater.cli.options import (
     ModelOption,
     NegFilesOption,
     PlaybookOption,
-    print_json,
+    print_report,
     tell,
 )
 from debater.core.defaults import DEFAULT_CAP
@@ -86,7 +86,7 @@ def strength(
         options |= {"slots": slots or (), "grader": grader, "judging": not no_judge, "grading": not no_grade}
         report = bench_strength(rounds, players, **options)
     if as_json:
-        print_json(report.model_dump(mode="json"))
+        print_report(report.model_dump(mode="json"))
     else:
         print(report.markdown())
     tell(usage_line(report.usage))

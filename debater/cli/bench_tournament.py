@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import JsonOption, LibraryOption, print_json, tell
+from debater.cli.options import JsonOption, LibraryOption, print_report, tell
 
 
 def register(bench: typer.Typer) -> None:
@@ -26,7 +26,7 @@ def bench_tournament(
     trial = bench.Workload(resolution=resolution, library=str(library or ""), format=format, delay=delay)
     figures = bench.bench_tournament(trial, rounds, at_once, tell)
     if as_json:
-        print_json(figures.model_dump())
+        print_report(figures.model_dump())
         return
     print(f"{'Rounds':>6}{'At once':>9}{'Seconds':>9}{'CPU seconds':>13}{'Peak MB':>9}")
     for run in (figures.one_by_one, figures.one_wave, figures.whole):

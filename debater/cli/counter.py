@@ -13,7 +13,7 @@ from debater.cli.options import (
     ModelOption,
     PlaybookOption,
     SeedOption,
-    print_json,
+    print_report,
     tell,
 )
 from debater.core.defaults import DEFAULT_CAP
@@ -112,7 +112,7 @@ def counter(
         )
         answers, usage, shown = [answer], answer.usage, counter_json(answer)
     if as_json:
-        print_json(shown)
+        print_report(shown)
     else:
         print("\n\n\n".join(map(counter_text, answers)))
     if out:

@@ -14,7 +14,7 @@ from debater.cli.options import (
     ModelOption,
     PlaybookOption,
     SeedOption,
-    print_json,
+    print_report,
     tell,
 )
 from debater.core.defaults import DEFAULT_CAP
@@ -99,7 +99,7 @@ def dialogue(
             notify=tell,
         )
     if as_json:
-        print_json(transcript.model_dump(mode="json"))
+        print_report(transcript.model_dump(mode="json"))
     else:
         print(dialogue_tree(transcript, shutil.get_terminal_size((100, 24)).columns))
 

@@ -70,11 +70,16 @@ FilesOnlyOption = Annotated[
 RoundArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A round's folder.")]
 
 
-def print_json(value: object, *, addresses: bool = False) -> None:
-    """Print a value as JSON on standard output. Models' servers are left out, unless `addresses`."""
+def print_json(value: object) -> None:
+    """Print a value as JSON on standard output."""
+    print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def print_report(value: object) -> None:
+    """Print JSON that is likely to be shared, without the addresses of models' servers."""
     from debater.core.addresses import without_addresses
 
-    print(json.dumps(value if addresses else without_addresses(value), ensure_ascii=False, indent=2))
+    print_json(without_addresses(value))
 
 
 def tell(message: str) -> None:

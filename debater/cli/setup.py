@@ -47,9 +47,7 @@ def setup(
         say(mine.use(model))
     is_changed = (key, model, forget) != (None, None, None)
     if as_json:
-        print_json(
-            mine.to_json() | {"servers": [server.model_dump() for server in mine.servers()]}, addresses=True
-        )
+        print_json(mine.to_json() | {"servers": [server.model_dump() for server in mine.servers()]})
         return
     if not is_changed:
         choices = _show(mine)

@@ -87,7 +87,12 @@ def test_the_entailment_model_decides_where_tags_and_sides_are_silent(library, m
 
 @given(st.one_of(st.text(), st.text("ferisno -.,'’\ud800"), st.just("ferries and not " * 5000)))
 def test_any_claim_is_safe(shelf, text):
-    assert len(shelf.answers(text, 2)) <= 2
+    assert len(shelf.answers(f"?{text}", 2)) <= 2
+
+
+def test_an_empty_claim_is_refused(shelf):
+    with pytest.raises(InputError, match="nothing to answer"):
+        shelf.answers(" ")
 
 
 @pytest.mark.parametrize(

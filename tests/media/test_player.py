@@ -3,7 +3,7 @@ import pytest
 from debater import media
 from tests.media.said import small_round
 from tests.render.sample import saved
-from tests.web.test_journeys import browser  # noqa: F401
+from tests.web.conftest import browser  # noqa: F401
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from debater import Tournament, read_results, read_round
+from debater.core.addresses import without_addresses
 from tests.tournaments import Scripted
 
 ARCHIVE = Path(__file__).parents[2] / "fixtures" / "tournament-v1.tar.xz"
@@ -24,7 +25,7 @@ def test_a_released_tournament_opens_and_resumes_with_only_what_is_missing(out):
     spoken = read_round(out / "rounds" / stopped.id).speeches
     scripted = Scripted()
     kept, finished = Tournament(out.parent / "plan.toml", out, answerer=scripted).run().rounds
-    assert kept == decided
+    assert kept.model_dump(mode="json") == without_addresses(decided.model_dump(mode="json"))
     assert (finished.id, finished.status) == (stopped.id, "decided")
     assert read_round(out / "rounds" / stopped.id).speeches[:3] == spoken
     assert finished.usage.calls - stopped.usage.calls == scripted.calls.total()
