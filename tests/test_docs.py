@@ -71,6 +71,22 @@ def test_the_recipes_for_a_position_and_a_format_make_a_round(tmp_path):
     assert round.ballots[0].winner
 
 
+def obliging(request):
+    """A scripted reply that finds a card in any source."""
+    reply = scripted_answer(request.user, request.schema)
+    cut = {"read": ["1"], "underline": [], "tag": "A bridge saves lives", "side": "aff"}
+    if "highlight" in reply:
+        return reply | {"verdict": "supports", "highlight": [1]}
+    if "study_sentence" in str(request.schema):
+        sound = {"proves": "Its tag.", "rests_on": "", "study_sentence": 0, "weaknesses": []}
+        return {"cards": [{"card": number, **sound} for number in range(1, 30)]}
+    if "holds" in reply:
+        return reply | {"holds": "one work", "cards": [cut]}
+    if "verdicts" in reply and "retag" in str(request.schema) and "fault" in str(request.schema):
+        return {"verdicts": [{"card": 1, "fault": "", "verdict": "keep", "tag": ""}]}
+    return reply
+
+
 EXAMPLES = [
     (page.name, code) for page in PAGES for code in blocks(page, "python") if code.startswith("from debater")
 ]
@@ -95,7 +111,7 @@ def test_a_python_example_runs_and_shows_something(page, code, played, tmp_path,
     for placeholder, value in stand_ins.items():
         code = code.replace(placeholder, value)
     names = {"display": print}
-    with MockProviders(lambda request: scripted_answer(request.user, request.schema)) as mock:
+    with MockProviders(obliging) as mock:
         mock.use(monkeypatch)
         exec(code, names)
     assert capsys.readouterr().out or mock.requests

@@ -4,7 +4,7 @@ from debater.core.formats import Format, Slot
 
 TEAM_CALLS = 138
 SOLO_CALLS = 38
-"""For both sides of a whole round, which leaves the ballot room within 140 and 40."""
+"""For both sides of a whole round, which leaves room for a model's check and a ballot within 140 and 40."""
 TEAM_QUESTIONING = 4
 SOLO_QUESTIONING = 2
 """Turns of questions in one cross-examination. Each costs a call to ask and a call to answer."""

@@ -72,6 +72,7 @@ def test_the_cap_stops_a_round_and_a_higher_one_resumes_it():
     assert len(set(keys)) == len(keys) > len(spent)
 
 
+@pytest.mark.slow
 def test_step_works_inside_an_event_loop_and_has_an_async_twin():
     debate = practice()
 

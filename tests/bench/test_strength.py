@@ -200,6 +200,7 @@ def test_pairs_put_each_player_on_each_side(tmp_path):
     assert bench_pairs(source, answerer=(idle := Panel()), **options) == report and not idle.calls
 
 
+@pytest.mark.slow
 def test_the_command_reports_kept_results_without_a_call(played, run, cli, tmp_path):
     report = run(played, Panel())
     words = ["bench", "strength", played, "--player", "saved", "--player", "solo", "--slot", "2NR"]

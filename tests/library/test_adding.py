@@ -13,6 +13,7 @@ from debater.core.cards import words_in
 from debater.core.errors import InputError
 from debater.core.sides import Side
 from debater.library import Library, tables
+from debater.library.gluing import split_card
 from debater.library.rows import MAX_CARD_CHARACTERS, card_from_row
 from tests.library.shelf import BODY, ROWS, card, filler, texts, write_jsonl
 
@@ -225,12 +226,17 @@ def test_the_practice_packet_never_mixes_with_a_real_library(library, tmp_path):
 def test_real_rows_keep_every_body_and_highlight(library, shared):
     path = shared / "opendebate" / "cards.parquet"
     report = library.add(path)
-    assert (report.found, report.analytics, report.skipped) == (3271, 184, [])
-    rows = [row for row in pq.read_table(path, columns=["fulltext", "spoken"]).to_pylist() if row["fulltext"]]
-    kept = {
-        (cut.id, "".join(words_in(cut.text, cut.highlight).split()))
-        for each in library.cards()
-        for cut in library.cuts(each.id)
-    }
-    assert kept == {(card(row["fulltext"]).id, "".join((row["spoken"] or "").split())) for row in rows}
+    rows = [row for row in pq.read_table(path).to_pylist() if row["fulltext"]]
+    parts = [split_card(card_from_row(row, path.name)) for row in rows]
+    assert (len(rows), report.analytics, report.skipped) == (3271, 184, [])
+    assert report.found == sum(map(len, parts)) > len(rows)
+
+    def marked(cut):
+        return cut.id, "".join(words_in(cut.text, cut.highlight).split())
+
+    kept = {marked(cut) for each in library.cards() for cut in library.cuts(each.id)}
+    assert kept == {marked(cut) for cuts in parts for cut in cuts}
+    whole = [row for row, cuts in zip(rows, parts, strict=True) if cuts[0].text == row["fulltext"].strip()]
+    assert len(whole) > 0.95 * len(rows)
+    assert kept >= {(card(row["fulltext"]).id, "".join((row["spoken"] or "").split())) for row in whole}
     assert library.latest_year == 2025

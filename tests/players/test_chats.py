@@ -236,7 +236,10 @@ def test_a_sides_instructions_and_preparation_reach_neither_its_opponent_nor_the
 @pytest.mark.parametrize("format", Playbook().names("workflows/formats"))
 @pytest.mark.parametrize(("player", "most"), [("team", 140), ("solo", 40)])
 def test_a_model_that_always_asks_for_more_stays_within_its_calls(player, most, format):
+    seats = []
+
     def insatiable(seat, schema, reply):
+        seats.append(seat)
         if "requests" in reply:
             reply["requests"] = MORE
         if (
@@ -259,7 +262,9 @@ def test_a_model_that_always_asks_for_more_stays_within_its_calls(player, most, 
     looks, heard, team = Counter(), Listening(insatiable), Team(player=player)
     round = practice(heard, model="anthropic:scripted", format=format, aff=team, neg=team).run()
     assert len(round.speeches) == len(round.format.slots)
-    assert round.usage.calls <= most
+    # The limit counts the ballot as one call. A judge takes more to read cards, or to mend a reply.
+    judging = sum(seat.role == "judge" for seat in seats)
+    assert judging and round.usage.calls - (judging - 1) <= most
     assert format != "hs-policy" or round.usage.calls > 0.9 * most
 
 

@@ -44,7 +44,7 @@ def searching(site):
         if not named:
             return 'The best source says "a bridge cures everything".'
         is_audit = "shell" in str(request.schema)
-        return researcher.answer("Audit" if is_audit else named[0].__name__, request.user)
+        return researcher.answer("FileAudit" if is_audit else named[0].__name__, request.user)
 
     mock = MockProviders(answer)
     mock.addresses = [f"{site.address}{path}" for path in ("/gone", *PAGES)]

@@ -447,3 +447,9 @@ def test_replies_that_read_no_card_do_not_end_the_next_try(case):
     with pytest.raises(ReplyError, match="Try again"):
         scout(case, model=MODEL, answerer=idle)
     assert scout(case, model=MODEL, answerer=Coach()).cards[0].weaknesses
+
+
+def test_a_document_with_every_policy_speech_is_policy_even_with_no_plan(tmp_path):
+    speeches = [(1, slot.name) for slot in Playbook().format("hs-policy").slots]
+    path = document(tmp_path / "round.docx", *(each for label in speeches for each in (label, RANGE)))
+    assert read_case(path, Playbook()).format.name == "hs-policy"

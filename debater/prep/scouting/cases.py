@@ -103,7 +103,8 @@ def _format_shown(path: Path, lines: Sequence[TextLine], playbook: Playbook) -> 
         return "lincoln-douglas"
     if _PRO_OR_CON.search(spaced(path.stem)):
         return "public-forum"
-    if split and (split.format is not formats[0] or (first and first.slot.answers)):
+    is_whole = split and len(split.sections) == len(split.format.slots)
+    if split and (is_whole or split.format is not formats[0] or (first and first.slot.answers)):
         return split.format.name
     as_policy = _flowed(own[: 10 * MOST_CARDS], formats[0], formats[0].slots[0], formats[0].wpm, kinds)
     # A Public Forum case may state the resolution, which reads as a plan does.

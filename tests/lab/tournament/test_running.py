@@ -29,6 +29,7 @@ def statuses(results):
     return [outcome.status for outcome in results.rounds]
 
 
+@pytest.mark.slow
 def test_a_tournament_is_played_once_and_saved_in_every_form(run, tmp_path, cli):
     names = {"=cmd()": model("claude"), "<script>x</script>": model("gpt")}
     scripted, out = Scripted(), tmp_path / "out"
