@@ -42,11 +42,11 @@ def matches(library: Library, resolution: str, most: int, side: Side | None = No
 
 def on_topic(library: Library, resolution: str, most: int, side: Side | None = None) -> int:
     """How many cards, up to `most`, say three of the resolution's own words, or two of them in a row."""
-    words = [word for word in plain_words(resolution) if not stems(word) <= stems(_ANY_RESOLUTION)]
-    if len(wanted := stems(" ".join(words))) < 2:
-        return matches(library, " ".join(words) or resolution, most, side)
-    phrases = _pairs(" ".join(words))
-    found = library.search(" ".join(words), 3 * most, side=side, embeddings=False)
+    topic = " ".join(word for word in plain_words(resolution) if not stems(word) <= stems(_ANY_RESOLUTION))
+    if len(wanted := stems(topic)) < 2:
+        return matches(library, topic or resolution, most, side)
+    phrases = _pairs(topic)
+    found = library.search(topic, 3 * most, side=side, embeddings=False)
     said = (" ".join([*card.origin.headings, card.tag, card.read]) for card in found)
     return min(most, sum(len(wanted & stems(each)) >= 3 or bool(phrases & _pairs(each)) for each in said))
 

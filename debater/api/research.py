@@ -101,7 +101,7 @@ class Research:
 
     def estimate(self) -> CostEstimate:
         """What `run` is likely to cost. It opens the sources and fetches addresses, but calls no model."""
-        work = work_for(self._unread(self._findings()), self._web, room(self._model))
+        work = work_for(self._unread(self._findings(self._filed())), self._web, room(self._model))
         searching = work.searches * search_price(self._model) if work.searches else 0
         return estimate_work(
             self._model.name,
@@ -122,7 +122,8 @@ class Research:
         """The async twin of `run`."""
         saved = self._saved
         with saved.lock.held():
-            findings, filed = self._findings(), self._filed()
+            filed = self._filed()
+            findings = self._findings(filed)
             self._check_out(findings)
             unread = await asyncio.to_thread(self._unread, findings)
             if unread or self._web:
@@ -173,10 +174,10 @@ class Research:
         is_there = any(each.name == self.source for each in self.library.sources())
         return self.library.filed(self.source) if is_there else []
 
-    def _findings(self) -> TopicState:
+    def _findings(self, filed: list[Card]) -> TopicState:
         """What earlier runs found, unless their cards have since been removed from the library."""
         findings = self._saved.findings()
-        return findings if self._filed() else TopicState(written=findings.written)
+        return findings if filed else TopicState(written=findings.written)
 
     def _map(self, job: ResearchJob, before: list[Card], read_before: int) -> TopicMap:
         cards, kinds, findings = self._filed(), self._playbook.position_kinds(), job.findings

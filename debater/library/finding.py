@@ -91,7 +91,7 @@ def files_in(archive: zipfile.ZipFile, found: FoundFile) -> list[FoundFile]:
     files = []
     for member in sorted(members, key=lambda member: member.filename):
         parts, shown = _parts(member.filename), f"{found.shown}/{member.filename}"
-        if not any(map(_is_litter, parts)):
+        if not any(map(is_litter, parts)):
             opened = partial(_open_member, archive, member)
             inside = (*found.parts, *parts)
             files.append(
@@ -127,17 +127,17 @@ def _walk(path: Path, skip: Skip) -> Iterator[Path]:
             raise InputError(
                 f"{path} holds over {MAX_FOLDER_FILES:,} files. Name the folder with your cards."
             )
-        folders[:] = sorted(name for name in folders if not _is_litter(name))
+        folders[:] = sorted(name for name in folders if not is_litter(name))
         for name in folders:
             if Path(folder, name).is_symlink():
                 skip(Path(folder, name), "it is a link to a folder; name that folder itself")
         for name in sorted(names):
             if name.startswith(".") and name.endswith(".icloud"):
                 skip(Path(folder, name[1:].removesuffix(".icloud")), "it is only in iCloud; download it")
-            elif not _is_litter(name):
+            elif not is_litter(name):
                 yield Path(folder, name)
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
     """Whether Word or the operating system left it there."""
     return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")

@@ -16,6 +16,7 @@ from debater.journal.files import read_text
 from debater.journal.paths import user_path
 from debater.library.cutting import Article, read_article
 from debater.library.cutting.sources import MAX_TEXT_BYTES
+from debater.library.finding import is_litter
 from debater.library.word import read_document
 
 MAX_SOURCES = 300
@@ -125,8 +126,8 @@ class Gathering:
         for folder, folders, names in os.walk(top, onerror=lambda e: self.skip(e.filename, f"{e.strerror}.")):
             # A browser saves a page's pictures and scripts in a folder of the page's name.
             assets = {f"{Path(name).stem}_files" for name in names}
-            folders[:] = sorted(name for name in folders if name not in assets and not _is_litter(name))
-            for path in (Path(folder, name) for name in sorted(names) if not _is_litter(name)):
+            folders[:] = sorted(name for name in folders if name not in assets and not is_litter(name))
+            for path in (Path(folder, name) for name in sorted(names) if not is_litter(name)):
                 if path.suffix.lower() in _SUFFIXES:
                     yield path
                 else:
@@ -163,10 +164,6 @@ def _trimmed(address: str) -> str:
     """Without the punctuation of the sentence or the Markdown link around it."""
     address = address.partition("](")[0].rstrip(".,;:]'’")
     return address[:-1] if address.endswith(")") and address.count(")") > address.count("(") else address
-
-
-def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def _check_count(sources: int) -> None:
