@@ -1,43 +1,37 @@
 """A round, from Python."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from debater.api import edits, setup
+from debater.api import setup
 from debater.api.files import FilesReport, GivenFiles, check_cases, files_for, files_report
+from debater.api.held import Names, listed, side_called
 from debater.api.runner import Hooks, Runner
+from debater.api.steering import Steering
+from debater.api.turn_taking import TurnTaking
 from debater.checks.audit import Audit, audit, report
 from debater.core.ballots import Ballot
 from debater.core.blocks import Files
-from debater.core.cards import Card
 from debater.core.defaults import DEFAULT_CAP
-from debater.core.errors import InputError
-from debater.core.events import Changed, Directed, Event, Noted, Questioned, Rewound, Seat
+from debater.core.events import Changed, Event
 from debater.core.rounds import Round
 from debater.core.settings import Effort, Settings, Team
-from debater.core.sides import Side, side_named
-from debater.core.speeches import PERSON, Speech
-from debater.core.text import count_words, one_line
-from debater.core.turns import OpenQuestioning, Waiting, is_finished, open_questioning, waiting
+from debater.core.sides import Side
+from debater.core.speeches import Speech
+from debater.core.turns import is_finished
 from debater.journal import Journal, Playbook, fork
 from debater.journal.files import validated
 from debater.journal.journal import refuse_used
-from debater.journal.paths import looks_like_document, user_path
+from debater.journal.paths import user_path
 from debater.judging import load_paradigm
 from debater.library import Library, practice_packet
 from debater.library.cites import check_years
 from debater.models import Answerer, Gate, default_judge, run_sync
-from debater.reading.documents import left_unread
 from debater.render import notebook_html, register_notebook_display
 
-MAX_REMARK_WORDS = 400
-"""For a question, an answer, a plan or directions."""
 
-Names = Sequence[str] | str
-
-
-class Debate:
+class Debate(TurnTaking, Steering):
     """One round. It is saved in `folder` as it goes, and `Debate.resume(folder)` picks it up again.
 
     With no resolution it is a practice round. `humans` are seats: a speech, a speaker or a side.
@@ -153,7 +147,7 @@ class Debate:
         if model:
             changes |= {"aff": settings.aff.but(model=model), "neg": settings.neg.but(model=model)}
         if judges:
-            changes["judges"] = _listed(judges)
+            changes["judges"] = listed(judges)
         for each in files:
             debate._runner.journal.keep_files(each)
         if (changed := validated(Settings, dict(settings) | changes, "The round")) != debate.round.settings:
@@ -170,11 +164,6 @@ class Debate:
         return debate
 
     @property
-    def round(self) -> Round:
-        """The round as far as it has got."""
-        return self._runner.round
-
-    @property
     def folder(self) -> Path:
         return self._runner.journal.folder
 
@@ -189,11 +178,6 @@ class Debate:
     @property
     def finished(self) -> bool:
         return is_finished(self.round)
-
-    @property
-    def waiting(self) -> Waiting | None:
-        """What a person must do before the round can go on, if anything."""
-        return waiting(self.round)
 
     def step(self) -> Speech | None:
         """Play up to and including the next speech. After the last, cast the ballots and return None.
@@ -233,123 +217,11 @@ class Debate:
 
     def files(self, side: Side | str) -> Files | None:
         """What was found in a side's files, if it has any."""
-        return self._runner.files(_side(side))
+        return self._runner.files(side_called(side))
 
     def files_report(self, *, hide: Side | None = None) -> FilesReport:
         """The blocks read, trimmed and unused so far, and the arguments that had none."""
         return files_report(self.round, hide=hide, playbook=self._runner.playbook)
-
-    def draft(self, source: str | Path) -> Speech:
-        """A person's speech, flowed but not yet given. A str is its words, and a Path is a file."""
-        slot = self.round.format.slot(self._expect("speech").slot)
-        if isinstance(source, str) and looks_like_document(source):
-            raise InputError(
-                f'"{source.strip()}" is the name of a file, not a speech. Give its words, '
-                "or in Python give the name as a pathlib.Path."
-            )
-
-        async def flowed() -> Speech:
-            async with self._runner.working() as calls:
-                speech = await self._runner.flow(source, slot, calls)
-                clerk = Seat(side=None, role="clerk", slot=slot.name)
-                for note in left_unread(source, self.round.format, slot.name):
-                    self._runner.record(Noted(seat=clerk, text=note, warning=True))
-                return speech
-
-        return run_sync(flowed())
-
-    def give(self, speech: Speech | str | Path) -> Speech:
-        """Give a person's speech: a draft, perhaps with its flow corrected, or what `draft` takes."""
-        given = speech.but(by=PERSON) if isinstance(speech, Speech) else self.draft(speech)
-        with self._runner.journal.writing():
-            self._expect("speech")
-            self._runner.give(given)
-        return given
-
-    def ask(self, question: str) -> str:
-        """Put a question in cross-examination. Returns the answer, or "" if a person is to give it."""
-
-        async def answered() -> str:
-            async with self._runner.working() as calls:
-                cx = self._questioning("question").cx
-                self._runner.record(
-                    Questioned(cross_examination=cx, finished=False, pending=_remark(question))
-                )
-                if self.waiting or not (due := open_questioning(self.round)):
-                    return ""
-                await self._runner.question(due, calls)
-            now = (
-                self.round.questioning.cross_examination
-                if self.round.questioning
-                else self.round.cross_examinations[-1]
-            )
-            return now.exchanges[-1].answer
-
-        return run_sync(answered())
-
-    def answer(self, text: str) -> None:
-        """Answer the question in `waiting.question`."""
-        with self._runner.journal.writing():
-            self._runner.answer(self._questioning("answer"), _remark(text))
-
-    def end_cross_examination(self) -> None:
-        """Ask, or take, no more questions."""
-        with self._runner.journal.writing():
-            if (due := open_questioning(self.round)) is None:
-                raise InputError("No cross-examination is under way. Go on with the round.")
-            self._runner.record(Questioned(cross_examination=due.cx))
-
-    def direct(
-        self,
-        side: Side | str,
-        instructions: str = "",
-        *,
-        plan: str = "",
-        veto: Names = (),
-        bar_cards: Names = (),
-    ) -> None:
-        """Tell a side's agents what to do from here on. `veto` names positions or kinds; `bar_cards`, ids."""
-        named = _side(side)
-        instructions, plan = (_remark(text) if text else "" for text in (instructions, plan))
-        directed = Directed(
-            side=named,
-            instructions=instructions,
-            plan=plan,
-            veto=_listed(veto),
-            barred_cards=_listed(bar_cards),
-        )
-        self._runner.record(directed)
-
-    def edit_plan(self, text: str) -> None:
-        """Set the plan. If it has been read, the round goes back to just after the speech that read it."""
-        if not self.round.format.plans:
-            raise InputError(f"{self.round.format.title} has no plans. Give the side instructions instead.")
-        with self._runner.journal.writing():
-            if read := next((move for move in self.round.flow.moves.values() if move.is_plan), None):
-                self._replace(edits.with_move(self.round, read.but(text=_remark(text))))
-            self.direct(Side.AFF, plan=_remark(text))
-
-    def swap_card(self, move_id: str, card: Card | str | None = None) -> Card:
-        """Have a move read another card, by id or else the next best. The round goes back to that speech."""
-        with self._runner.journal.writing():
-            move = edits.move_called(self.round, move_id)
-            library, side = self._runner.library, self.round.flow.side_of(move)
-            cards = (
-                library.cuts(card)
-                if isinstance(card, str)
-                else [card]
-                if card
-                else library.search(move.text, 20, side=side)
-            )
-            self._replace(edits.with_card(self.round, move, cards))
-            return self.round.flow.moves[move.id].cards[0]
-
-    def redo(self, slot: str) -> None:
-        """Go back to just before a speech, so that it is prepared or given again."""
-        with self._runner.journal.writing():
-            if (speech := self.round.speech(slot)) is None:
-                raise InputError(f"The {slot} has not been given. Choose a speech that has.")
-            self._runner.record(Rewound(slot=speech.slot))
 
     def fork(
         self,
@@ -387,23 +259,6 @@ class Debate:
         library = Library.practice() if settings.practice else library or settings.library
         return files_for(settings, {Side.AFF: aff, Side.NEG: neg}, only, library, self._runner.playbook)
 
-    def _replace(self, speech: Speech) -> None:
-        self._runner.record(Rewound(slot=speech.slot))
-        self._runner.give(speech)
-
-    def _expect(self, kind: Literal["speech", "question", "answer"]) -> Waiting:
-        turn = self.waiting
-        if turn is None or turn.kind != kind:
-            now = f"a person's {turn.kind}" if turn else "no person: run it on, or seat one with humans="
-            raise InputError(f"It is not the time for a person's {kind}. The round is waiting for {now}.")
-        return turn
-
-    def _questioning(self, kind: Literal["question", "answer"]) -> OpenQuestioning:
-        self._expect(kind)
-        due = open_questioning(self.round)
-        assert due is not None
-        return due
-
     def __repr__(self) -> str:
         return (
             f"Debate({self.round.resolution!r}, {len(self.round.speeches)} speeches, in {str(self.folder)!r})"
@@ -416,21 +271,3 @@ class Debate:
 def write_case(resolution: str | None = None, **options: Any) -> Speech:
     """The first speech alone, such as a 1AC. It takes the options of `Debate`, and is saved as a round is."""
     return Debate(resolution, case_only=True, **options).run().speeches[0]
-
-
-def _side(side: Side | str) -> Side:
-    if (named := side_named(str(side))) is None:
-        raise InputError(f'There is no side called "{side}". Choose aff or neg.')
-    return named
-
-
-def _listed(names: Iterable[str] | str | None) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names or ())
-
-
-def _remark(text: str) -> str:
-    if not (text := one_line(text)):
-        raise InputError("That is empty. Write something.")
-    if count_words(text) > MAX_REMARK_WORDS or len(text) > 20 * MAX_REMARK_WORDS:
-        raise InputError(f"That is over the limit of {MAX_REMARK_WORDS} words. Shorten it.")
-    return text

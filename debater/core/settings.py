@@ -56,6 +56,10 @@ class Settings(Frozen):
     """The cards are the practice packet's, and so fiction."""
     humans: tuple[str, ...] = ()
     """The slots that people give."""
+    students: dict[str, str] = Field(default_factory=dict)
+    """For each of those slots that a named student gives, the name."""
+    assistant: tuple[str, ...] = ()
+    """Those of them that a user's own chat assistant gives."""
     cases: dict[str, str] = Field(default_factory=dict)
     """For each slot seated from a document, the document's path inside the round's folder."""
     files: dict[Side, FileIndex] = Field(default_factory=dict)

@@ -1,5 +1,6 @@
 """Drawing the server's pages and their parts."""
 
+import hashlib
 from functools import cache
 from typing import Any
 
@@ -11,6 +12,10 @@ from starlette.responses import HTMLResponse
 from debater.render.page import environment
 from debater.web.rooms import Rooms
 from debater.web.site import Site
+from debater.web.visitors import visitor_of
+
+Region = dict[str, Markup]
+"""Items by key. A page keeps an item, and whatever is typed in it, for as long as its key stays."""
 
 
 def site_of(request: Request) -> Site:
@@ -31,9 +36,19 @@ def _environment() -> Environment:
 def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLResponse:
     """A whole page from templates/NAME.html."""
     template = _environment().get_template(f"{name}.html")
-    return HTMLResponse(template.render(site=site_of(request), page=name, **values), status)
+    return HTMLResponse(
+        template.render(site=site_of(request), visitor=visitor_of(request), page=name, **values), status
+    )
 
 
 def piece(file: str, macro: str, *arguments: object) -> Markup:
     """The HTML from one macro of templates/FILE.html."""
     return Markup(getattr(_environment().get_template(f"{file}.html").module, macro)(*arguments)).strip()
+
+
+def keyed(*items: Markup) -> Region:
+    return {
+        hashlib.sha256(item.encode("utf-8", "replace")).hexdigest()[:16]: item
+        for item in items
+        if item.strip()
+    }

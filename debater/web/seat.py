@@ -14,7 +14,9 @@ from debater.core.errors import InputError
 from debater.core.speeches import Speech
 from debater.journal import read_text
 from debater.reading.transcripts import RECORDINGS
+from debater.web.desk_region import draft_name_of, draft_of
 from debater.web.drafts import Corrections, corrected, save_draft
+from debater.web.drilling import give_attempt
 from debater.web.forms import OfSpeech, read_form, uploaded
 from debater.web.pages import rooms_of
 from debater.web.playing import change, play_on
@@ -35,12 +37,12 @@ def _seated(view: View, slot: str | None, *kinds: str) -> View:
 
 
 def _save(view: View, **changes: object) -> None:
-    save_draft(view.room.folder, view.draft_name, view.draft.but(**changes))
+    save_draft(view.room.folder, draft_name_of(view), draft_of(view).but(**changes))
     view.room.changed()
 
 
 def _as_corrected(view: View, form: Corrections) -> Speech:
-    if (flowed := view.draft.flowed) is None:
+    if (flowed := draft_of(view).flowed) is None:
         raise InputError("This speech has not been flowed yet. Reload the page.")
     return corrected(view.round, flowed, form)
 
@@ -50,19 +52,12 @@ async def _flow(view: View, source: str | Path) -> None:
     await change(
         view.room, view.site, "Flowing your speech", lambda debate: flowed.append(debate.draft(source))
     )
-    _save(view, flowed=flowed[0], rewinds=view.round.rewinds, flowings=view.draft.flowings + 1)
+    _save(view, flowed=flowed[0], rewinds=view.round.rewinds, flowings=draft_of(view).flowings + 1)
 
 
 async def _take_turn(request: Request, view: View, doing: str, act: Callable[[Debate], object]) -> Response:
     await change(view.room, view.site, doing, act)
     play_on(view.room, view.site, rooms_of(request))
-    return JSONResponse({})
-
-
-async def _attempt(view: View, source: str | Path) -> Response:
-    async with view.room.drilling:
-        await asyncio.to_thread(view.practice.attempt, source)
-    view.room.changed()
     return JSONResponse({})
 
 
@@ -93,7 +88,7 @@ async def document(request: Request) -> Response:
         if path.suffix.lower() in {".txt", ".md"}:
             return JSONResponse({"text": read_text(path, 1_000_000)})
         if view.drill:
-            return await _attempt(view, path)
+            return await give_attempt(view, path)
         async with view.room.acting:
             await _flow(_seated(view, None, "speech"), path)
     return JSONResponse({})
@@ -145,7 +140,7 @@ async def end_questions(request: Request) -> Response:
 
 async def attempt(request: Request) -> Response:
     view, form = await View.of(request), await read_form(request, Words)
-    return await _attempt(view, form.text)
+    return await give_attempt(view, form.text)
 
 
 ROUTES = [

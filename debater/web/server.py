@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import pkgutil
 import socket
 import sys
 import threading
@@ -24,17 +25,6 @@ from debater import media
 from debater.core.errors import DebaterError, InputError
 from debater.models import parse_model
 from debater.render.page import asset
-from debater.web import (
-    downloads,
-    judge_pages,
-    library_pages,
-    seat,
-    setup_pages,
-    starting,
-    steering,
-    team_files,
-    watching,
-)
 from debater.web.guard import Guard
 from debater.web.jobs import explain
 from debater.web.pages import page
@@ -55,20 +45,9 @@ def create_app(site: Site | None = None) -> Starlette:
         yield
         await app.state.rooms.close()
 
-    parts = (
-        starting,
-        team_files,
-        watching,
-        seat,
-        steering,
-        downloads,
-        library_pages,
-        judge_pages,
-        setup_pages,
-    )
     app = Starlette(
         routes=[
-            *(route for part in parts for route in part.ROUTES),
+            *_routes(),
             Route("/shared/round.css", lambda _: Response(asset("round.css"), media_type="text/css")),
             Route("/shared/round.js", lambda _: Response(asset("round.js"), media_type="text/javascript")),
             Mount("/static", _Files(directory=Path(__file__).with_name("static"))),
@@ -136,6 +115,14 @@ class _Files(StaticFiles):
             # Windows takes the type from its registry, which may say text/plain; a browser then refuses it.
             response.headers["content-type"] = "text/javascript; charset=utf-8"
         return response
+
+
+def _routes() -> list[Route]:
+    """The `ROUTES` of every module of this package."""
+    names = (each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]))
+    return [
+        route for name in names for route in getattr(import_module(f"{__package__}.{name}"), "ROUTES", ())
+    ]
 
 
 def _check(site: Site) -> None:

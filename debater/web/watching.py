@@ -10,6 +10,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from debater.web.pages import page
+from debater.web.regions import regions_of
 from debater.web.view import View
 
 KEEP_ALIVE_SECONDS = 15
@@ -26,7 +27,7 @@ class Sent:
     def update(self, view: View) -> str:
         """One line of JSON that brings the page up to this view."""
         regions = {}
-        for name, region in view.regions().items():
+        for name, region in regions_of(view).items():
             if (had := self._keys.get(name)) != list(region):
                 regions[name] = [(key, None if key in (had or ()) else html) for key, html in region.items()]
                 self._keys[name] = list(region)
@@ -40,7 +41,7 @@ class Sent:
 
 async def show(request: Request) -> Response:
     view = await View.of(request)
-    return page(request, "round", view=view, regions=view.regions())
+    return page(request, "round", view=view, regions=regions_of(view))
 
 
 async def events(request: Request) -> Response:

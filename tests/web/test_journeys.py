@@ -81,7 +81,7 @@ def test_drill_a_speech_twice_and_compare(page, client, site):
 
 
 def test_a_recording_is_added_to_what_was_typed(page, client, site, monkeypatch):
-    monkeypatch.setattr("debater.web.view.can_transcribe", lambda: True)
+    monkeypatch.setattr("debater.web.desk_region.can_transcribe", lambda: True)
     monkeypatch.setattr(media, "transcribe", lambda path, _: [media.Cue(0, 1, path.read_bytes()[:4].hex())])
     page.goto(f"{client.base_url}{seeded(site, before('1AR'), humans=['1AR'])}")
     page.get_by_label("Your speech").fill("Typed.")
