@@ -2,6 +2,7 @@
 
 export const one = (selector, root = document) => root.querySelector(selector);
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+export const element = (tag, fields) => Object.assign(document.createElement(tag), fields);
 
 export function clock(seconds) {
   const whole = Math.abs(Math.round(seconds));
@@ -32,8 +33,12 @@ export async function post(url, body = {}) {
   return response.json();
 }
 
-export function upload(url, file) {
-  return post(`${url}${url.includes("?") ? "&" : "?"}name=${encodeURIComponent(file.name)}`, file);
+export async function upload(url, file, name = file.name) {
+  // A file that was moved or changed since it was chosen fails to send just as if the server were down.
+  await file.slice(0, 1).arrayBuffer().catch(() => {
+    throw new Error(`The browser could not read ${file.name}. If it has been moved or saved again, choose it again.`);
+  });
+  return post(`${url}${url.includes("?") ? "&" : "?"}name=${encodeURIComponent(name)}`, file);
 }
 
 export function fieldsOf(form, submitter) {
@@ -86,6 +91,14 @@ export function append(field, text) {
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.keep) localStorage.setItem(keptAs(target), target.value);
 });
+
+// A form is not sent without the files that are still on their way to it.
+document.addEventListener("submit", (event) => {
+  if (!("uploading" in event.target.dataset)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  toast("Its files are still coming in. Try again when they are here.");
+}, true);
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
