@@ -18,10 +18,10 @@ from debater.core.positions import Position
 from debater.core.settings import Settings
 from debater.core.speeches import Speech, seconds_for
 from debater.core.text import count_words, plain_words
+from debater.extras import require
 from debater.journal import Journal, Playbook, read_round
 from debater.library.practice import packet_files, practice_packet
 from debater.media import ffmpeg
-from debater.media.extras import require
 from debater.media.voices import read_cast
 
 CLEAR_WPM = 160

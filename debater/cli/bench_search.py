@@ -56,7 +56,8 @@ def search(
         measure_whole,
     )
     from debater.bench.search.scale import LIBRARY
-    from debater.core.errors import InputError
+    from debater.extras import how_to_add
+from debater.core.errors import InputError
 
     if half not in ("report", "tune"):
         raise InputError(f'There is no half called "{half}". Choose report or tune.')
@@ -67,7 +68,7 @@ def search(
     if keep and not scale:
         raise InputError("--keep holds the library that --scale builds. Give --scale N too.")
     if paths and not find_spec("bm25s"):
-        raise InputError('Quality is measured beside bm25s. Install it with: pip install ".[bench]"')
+        raise InputError(f"Quality is measured beside bm25s. {how_to_add('bench')}")
     if not paths:
         tell("Quality is left out. To measure it, name a file of real cards.")
     with TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as name:

@@ -1,7 +1,6 @@
 """`debater doctor`: what works here, and what to do about the rest."""
 
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -168,6 +167,8 @@ def _library(path: Path | None) -> Iterator[Diagnosis]:
 def _extras() -> Iterator[Diagnosis]:
     from importlib.metadata import distributions, requires
 
+    from debater.extras import how_to_add
+
     missing: dict[str, list[str]] = {}
     for requirement in requires("debater") or ():
         found = re.fullmatch(r"""([\w.-]+).*extra == ['"]([\w-]+)['"].*""", requirement)
@@ -176,10 +177,6 @@ def _extras() -> Iterator[Diagnosis]:
             missing.setdefault(found[2], []).extend([found[1]] * absent)
     for extra, packages in missing.items():
         if packages:
-            installer = (
-                "uv tool install" if (Path(sys.prefix) / "uv-receipt.toml").exists() else "pip install -e"
-            )
-            advice = f'To add it, run this in the checkout: {installer} ".[{extra}]"'
-            yield Diagnosis("note", f"Extra {extra}", f"lacks {', '.join(packages)}. {advice}")
+            yield Diagnosis("note", f"Extra {extra}", f"lacks {', '.join(packages)}. {how_to_add(extra)}")
         else:
             yield Diagnosis("ok", f"Extra {extra}", "installed.")

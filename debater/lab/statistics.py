@@ -1,17 +1,21 @@
-"""Estimates with 95% intervals."""
+"""Estimates with 95% intervals. SciPy takes a second to import, so each function does that itself."""
 
 import math
-import random
+import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from statistics import fmean, variance
+from statistics import NormalDist, fmean, variance
 from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from debater.core.frozen import Frozen
 
 Item = TypeVar("Item")
+Vector = NDArray[np.float64]
 
-_Z = 1.959964
+_Z = NormalDist().inv_cdf(0.975)
 _RESAMPLES = 2000
 _PRIOR_SPREAD = 2.0
 
@@ -38,10 +42,12 @@ def proportion(successes: float, n: int) -> Estimate | None:
         raise ValueError(f"{successes} successes cannot come from {n} cases")
     if n == 0:
         return None
-    share, weight = successes / n, _Z**2 / n
-    centre = (share + weight / 2) / (1 + weight)
-    reach = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    low, high = max(0.0, centre - reach), min(1.0, centre + reach)
+    from scipy.stats import binomtest
+
+    # A split decision is half a success, which lies between two whole counts.
+    counts = math.floor(successes), math.ceil(successes)
+    ends = zip(*(binomtest(count, n).proportion_ci(method="wilson") for count in counts), strict=True)
+    share, (low, high) = successes / n, (float(np.interp(successes, counts, end)) for end in ends)
     return Estimate(value=share, low=min(low, share), high=max(high, share), n=n)
 
 
@@ -51,13 +57,21 @@ def bootstrap(
     """A statistic with a seeded percentile interval. None where the statistic is undefined."""
     if not items or (value := statistic(items)) is None:
         return None
-    rng = random.Random(seed)
-    drawn = (statistic(rng.choices(items, k=len(items))) for _ in range(_RESAMPLES))
-    values = sorted(each for each in drawn if each is not None) or [value]
-    tail = len(values) // 40
-    return Estimate(
-        value=value, low=min(values[tail], value), high=max(values[-1 - tail], value), n=len(items)
-    )
+    from scipy import stats
+
+    def of_places(places: NDArray[np.intp]) -> float:
+        found = statistic([items[place] for place in places.tolist()])
+        return math.nan if found is None else found
+
+    drawn = np.array([value])
+    if len(items) > 1:
+        # Its own interval is lost to one resample with no statistic, so ours is taken from the rest.
+        with warnings.catch_warnings(action="ignore"):
+            drawn = stats.bootstrap(
+                [np.arange(len(items))], of_places, n_resamples=_RESAMPLES, method="percentile", rng=seed
+            ).bootstrap_distribution
+    low, high = np.nanpercentile([value, *drawn], [2.5, 97.5])
+    return Estimate(value=value, low=min(low, value), high=max(high, value), n=len(items))
 
 
 def mean(values: Sequence[float]) -> Estimate | None:
@@ -106,18 +120,13 @@ def student_interval(value: float, samples: Sequence[Sequence[float]], n: int) -
     """`value` with Welch's interval, where its error is that of these samples' means added up."""
     if not samples or any(len(sample) < 2 for sample in samples):
         return None
+    from scipy.stats import t
+
     errors = [(variance(sample) / len(sample), len(sample) - 1) for sample in samples]
     total = sum(error for error, _ in errors)
     freedom = total**2 / sum(error**2 / degrees for error, degrees in errors) if total > 1e-12 else 1
-    reach = _student(int(freedom + 1e-9)) * math.sqrt(total)
+    reach = t.ppf(0.975, int(freedom + 1e-9)) * math.sqrt(total)
     return Estimate(value=value, low=value - reach, high=value + reach, n=n)
-
-
-def _student(freedom: int) -> float:
-    """The 97.5th percentile of Student's t, to three figures."""
-    if freedom <= 4:
-        return (12.706, 4.303, 3.182, 2.776)[max(freedom, 1) - 1]
-    return _Z + 2.3723 / freedom + 2.8225 / freedom**2 + 2.556 / freedom**3 + 1.59 / freedom**4
 
 
 def alpha(units: Sequence[Sequence[float]]) -> float | None:
@@ -149,7 +158,8 @@ def bradley_terry(games: Sequence[Game]) -> Strengths:
 
     A wide normal prior keeps the rating of an unbeaten player finite.
     """
-    import numpy as np
+    from scipy.optimize import minimize
+    from scipy.special import expit
 
     played = Counter(name for game in games for name in game[:2])
     if not played:
@@ -162,20 +172,23 @@ def bradley_terry(games: Sequence[Game]) -> Strengths:
         design[rows[game[:2]], [place[game.first], place[game.second], -1]] = 1, -1, 1
         won[rows[game[:2]]] += game.score
     counts = np.array(list(meetings.values()))
-    prior, fit = np.eye(len(place) + 1) / _PRIOR_SPREAD**2, np.zeros(len(place) + 1)
-    for _ in range(200):
-        chance = (1 + np.tanh(design @ fit / 2)) / 2
-        curvature = (design.T * counts * chance * (1 - chance)) @ design + prior
-        step = np.linalg.solve(curvature, design.T @ (won - counts * chance) - prior @ fit)
-        # A full Newton step can overshoot on lopsided results.
-        fit += step / max(1.0, np.abs(step).max())
-        if np.abs(step).max() < 1e-9:
-            break
+    prior = np.eye(len(place) + 1) / _PRIOR_SPREAD**2
+
+    def surprise(fit: Vector) -> tuple[float, Vector]:
+        odds = design @ fit
+        slope = design.T @ (counts * expit(odds) - won) + prior @ fit
+        return counts @ np.logaddexp(0, odds) - won @ odds + fit @ prior @ fit / 2, slope
+
+    def curvature(fit: Vector) -> Vector:
+        chance = expit(design @ fit)
+        return np.asarray((design.T * counts * chance * (1 - chance)) @ design + prior)
+
+    fit = minimize(surprise, np.zeros(len(prior)), jac=True, hess=curvature, method="trust-exact", tol=1e-9).x
     centring = np.eye(len(fit))
     centring[:-1, :-1] -= 1 / len(place)
-    reaches = _Z * np.sqrt(np.diag(centring @ np.linalg.inv(curvature) @ centring.T))
+    reaches = _Z * np.sqrt(np.diag(centring @ np.linalg.inv(curvature(fit)) @ centring.T))
     *ratings, going_first = (
-        Estimate(value=round(value, 9) + 0.0, low=value - reach, high=value + reach, n=n)
+        Estimate(value=round(value, 6) + 0.0, low=value - reach, high=value + reach, n=n)
         for value, reach, n in zip(centring @ fit, reaches, [*played.values(), len(games)], strict=True)
     )
     return Strengths(dict(zip(played, ratings, strict=True)), going_first)

@@ -3,7 +3,6 @@
 import os
 import re
 import tempfile
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -17,8 +16,9 @@ from debater.core.errors import InputError, ProviderError
 from debater.media import ffmpeg
 from debater.media.voices import QUIET, Samples, Sound, voice_for
 from debater.models import Gate, Model, check_ready
+from debater.models.backoff import insisting
 from debater.models.counting import CHARACTERS_PER_TOKEN, counted
-from debater.models.failures import Failure, explain, pause_after
+from debater.models.failures import Failure, explain
 from debater.models.loose import parsed
 from debater.models.names import key_of
 from debater.models.prices import Tokens, usage_of
@@ -52,7 +52,8 @@ class HostedVoices:
         self._formats = ["mp3", "wav"]
 
     def say(self, words: Sequence[str], speaker: int, wpm: int) -> Sound:
-        samples = self._insist(" ".join(filter(None, words)), voice_for(self._voices, speaker))
+        hear = insisting(self._hear, self._model.name, FIRST_WAIT, self._notify, TRIES)
+        samples = hear(" ".join(filter(None, words)), voice_for(self._voices, speaker))
         # These services give no timings: words share the time by length and the mouth follows loudness.
         letters = [0, *accumulate(len(word) + 1 for word in words)]
         loud = np.flatnonzero(np.abs(samples) > QUIET)
@@ -64,25 +65,16 @@ class HostedVoices:
             samples, list(pairwise(times)), [(at / 20, "_lea"[shape]) for at, shape in enumerate(shapes)]
         )
 
-    def _insist(self, text: str, voice: str) -> Samples:
-        ask, failures = self._gemini if self._model.provider == "google" else self._endpoint, 0
-        while True:
-            self._gate.check()
-            try:
-                samples = ask(text, voice)
-                is_silent = np.abs(samples).max(initial=0) <= QUIET
-                if is_silent or len(samples) / self.rate < len(text.split()) * 60 / _CUT_SHORT:
-                    raise Setback("sent too little audio for the words")
-                return samples
-            except httpx.HTTPError:
-                setback = Setback("could not be reached")
-            except Setback as error:
-                setback = error
-            failures += 1
-            setback.tries = min(setback.tries, TRIES)
-            wait = pause_after(setback, failures, FIRST_WAIT, self._model.name)
-            self._notify(f"{self._model.name} {setback}. Trying again in {wait:.1f} s.")
-            time.sleep(wait)
+    def _hear(self, text: str, voice: str) -> Samples:
+        self._gate.check()
+        try:
+            samples = (self._gemini if self._model.provider == "google" else self._endpoint)(text, voice)
+        except httpx.HTTPError:
+            raise Setback("could not be reached") from None
+        is_silent = np.abs(samples).max(initial=0) <= QUIET
+        if is_silent or len(samples) / self.rate < len(text.split()) * 60 / _CUT_SHORT:
+            raise Setback("sent too little audio for the words")
+        return samples
 
     def _count(self, text: str, seconds: float, reported: Mapping[str, object]) -> None:
         """Count a reply against the cap, whether or not its audio is kept."""

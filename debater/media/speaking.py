@@ -11,8 +11,8 @@ from filelock import FileLock
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.rounds import Round
+from debater.extras import require
 from debater.journal import Playbook, read_round, write_whole
-from debater.media.extras import require
 from debater.media.pronouncing import pronounce
 from debater.media.recording import (
     WHOLE,

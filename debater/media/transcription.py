@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from debater.core.errors import InputError
+from debater.extras import require
 from debater.media import ffmpeg
 from debater.media.cues import Cue
-from debater.media.extras import require
 from debater.render.labels import clock
 
 MAX_HOURS = 4

@@ -16,15 +16,15 @@ from pydantic import BaseModel
 from debater.core.errors import CapReached, InputError, PromptTooLong, Refused, ReplyError
 from debater.core.events import Called, Seat, Usage
 from debater.journal import Playbook
+from debater.models.backoff import insisting
 from debater.models.counting import estimated
 from debater.models.effort import Efforts
-from debater.models.failures import pause_after
 from debater.models.framework import load_ag2
 from debater.models.gate import Gate, nearby_server
 from debater.models.names import Model, parse_model, redact
 from debater.models.prices import usage_of
 from debater.models.prompts import Prompt
-from debater.models.requests import Refusal, Request, Response, Setback
+from debater.models.requests import Refusal, Request, Response
 from debater.models.schemas import Reply, Unusable, full_schema, in_words, read_reply
 from debater.models.tasks import Slots
 
@@ -253,17 +253,10 @@ class Calls:
 
     async def _send(self, request: Request, seat: Seat) -> tuple[Response, Usage]:
         """One reply, counted against the caps, after as many requests as it takes to get any."""
-        name, failures = request.model.name, 0
+        send = insisting(self._request, request.model.name, FIRST_WAIT, self._notify)
         # A call keeps its place while it backs off, so that a throttled provider gets fewer requests.
         async with self._turn_at(request.model), self._slots:
-            while True:
-                try:
-                    return await self._request(request, seat)
-                except Setback as setback:
-                    failures += 1
-                    wait = pause_after(setback, failures, FIRST_WAIT, name)
-                    self._notify(f"{name} {setback}. Trying again in {wait:.1f} s.")
-                await asyncio.sleep(wait)
+            return await send(request, seat)
 
     def _turn_at(self, model: Model) -> AbstractAsyncContextManager[None]:
         """A server nearby works on one call at a time, so it is sent one, unless a limit was chosen."""

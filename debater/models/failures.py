@@ -1,7 +1,6 @@
 """What a provider's error means: try again, ask in another way, or tell the user what to fix."""
 
 import json
-import random
 import re
 import time
 from collections.abc import Mapping
@@ -13,8 +12,6 @@ from debater.core.errors import PromptTooLong, ProviderError
 from debater.models.loose import at, list_at, text_at
 from debater.models.names import Model, key_name, key_names, redact
 from debater.models.requests import Extra, Refusal, Setback
-
-LONGEST_WAIT = 120.0
 
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance|billing_(hard_limit|error)|API usage limits")
@@ -134,18 +131,6 @@ def explain(model: Model, failure: Failure, advice: str = "") -> Refusal:
     if status == 200:
         raise Setback(f"sent an error ({said})", tries=3, wait=_retry_after(failure))
     raise ProviderError(f"{model.name} rejected the request ({said}). Check the name, or use another model.")
-
-
-def pause_after(setback: Setback, failures: int, first_wait: float, name: str) -> float:
-    """The seconds to wait before the next try. Raises ProviderError if there should be none."""
-    wait: float = setback.wait or first_wait * 2 ** (failures - 1) * random.uniform(0.6, 1)
-    if wait > LONGEST_WAIT:
-        raise ProviderError(f"{name} {setback}. Try again in {wait:.0f} seconds.") from None
-    if failures >= setback.tries:
-        raise ProviderError(
-            f"{name} {setback}, {failures} times. Check the connection and the server, then try again."
-        ) from None
-    return wait
 
 
 def _message(error: Any) -> str:

@@ -2,9 +2,11 @@
 
 import json
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
+import json_repair
 from pydantic import BaseModel, ValidationError
 
 from debater.models.thoughts import after_thoughts
@@ -85,7 +87,7 @@ def in_words(kind: type[BaseModel]) -> str:
 
 
 def read_reply(text: str, kind: type[Reply]) -> Reply:
-    """The JSON object in `text`, even inside a code fence or a greeting, brought within its limits."""
+    """The JSON object in `text`, even in a code fence or with slips of punctuation, within its limits."""
     try:
         return kind.model_validate_json(json.dumps(_mend(_object_in(text), full_schema(kind))))
     except ValidationError as error:
@@ -98,12 +100,15 @@ def read_reply(text: str, kind: type[Reply]) -> Reply:
 def _object_in(text: str) -> object:
     text = after_thoughts(text)
     # Only the first object counts: a later one may be a piece of a reply that was cut off.
-    start = re.search(r'\{\s*["}]', text)
-    decoder = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-    try:
-        return decoder.raw_decode(text, start.start() if start else len(text))[0]
-    except ValueError:
-        raise Unusable("It was not one complete JSON object.") from None
+    start = re.search(r"""\{\s*["'}]""", text)
+    text = text[start.start() :] if start else ""
+    with suppress(ValueError):
+        return json.JSONDecoder(strict=False, parse_constant=lambda _: None).raw_decode(text)[0]
+    # A repair would also close a reply that was cut off, and so pass half a speech for the whole.
+    if text and text.count("{") == text.count("}"):
+        with suppress(ValueError):
+            return json_repair.loads(text[: text.rindex("}") + 1], strict=True)
+    raise Unusable("It was not one complete JSON object.")
 
 
 def _mend(value: Any, node: Schema) -> Any:

@@ -88,7 +88,7 @@ def test_a_wrong_key_fails_at_once_and_is_not_shown(server, voices, speech, cli,
 @pytest.mark.parametrize("headers", [{"retry-after": "7"}, {"retry-after-ms": "7000"}])
 def test_a_voice_waits_as_long_as_it_is_asked_to(server, voices, speech, monkeypatch, provider, headers):
     server.faults, waits = [(429, "Slow down.", headers)], []
-    monkeypatch.setattr("debater.media.hosted_voices.time", SimpleNamespace(sleep=waits.append))
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=waits.append))
     media.speak(speech, "1AC", voice=voices[provider])
     assert waits == [7]
 

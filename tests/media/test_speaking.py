@@ -96,8 +96,8 @@ def test_without_the_extras_the_commands_say_how_to_install_them(folder, cli, mo
     assert not media.can_speak() and not media.can_transcribe()
     for command in (("speak", folder), ("bench", "media")):
         done = cli(*command)
-        assert done.code == 1 and 'pip install "debater[media]"' in done.err
-    with pytest.raises(InputError, match=r'pip install "debater\[transcribe\]"'):
+        assert done.code == 1 and 'pip install -e ".[media]"' in done.err
+    with pytest.raises(InputError, match=r'pip install -e "\.\[transcribe\]"'):
         media.transcribe(tmp_path / "round.mp3")
 
 

@@ -39,6 +39,32 @@ def test_a_piece_of_a_reply_that_was_cut_off_is_not_taken_for_the_reply():
         read_reply('{"steps": [{"title": "one"}, {"tit', Step)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"verdict": "accept", "steps": [{"title": "one",},], "why": "They say \\"no link\\" here",}',
+        '```json\n{"verdict": "accept", "steps": [{"title": "one"}], "why": "They say "no link" here"}\n```',
+        "{'verdict': 'accept', 'steps': [{'title': 'one'}], 'why': 'They say \"no link\" here'} Good luck!",
+    ],
+)
+def test_a_slip_of_punctuation_costs_no_call_and_no_word(text):
+    assert read_reply(text, Plan) == Plan(
+        verdict="accept", steps=[Step(title="one")], why='They say "no link" here'
+    )
+
+
+def test_no_reply_that_was_cut_short_is_repaired_into_a_whole_one():
+    whole = json.dumps({"verdict": "accept", "steps": [{"title": "one"}, {"title": "two"}], "why": "So."})
+    for end in range(len(whole)):
+        with pytest.raises(Unusable):
+            read_reply(whole[:end], Plan)
+
+
+def test_a_second_object_never_stands_in_for_a_broken_first():
+    with pytest.raises(Unusable):
+        read_reply('{"title": "mine",} As in this example: {"title": "example"}', Step)
+
+
 def test_numbers_are_clamped_lists_shortened_and_letter_case_forgiven():
     steps = [{"title": "t", "seconds": seconds} for seconds in (-1, 999, 30)]
     plan = read_reply(json.dumps({"verdict": "Reject", "steps": steps}), Plan)

@@ -11,6 +11,7 @@ from pathlib import Path
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.text import one_line, plain_words
+from debater.extras import require
 from debater.journal import read_text
 from debater.journal.paths import user_path
 from debater.lab.ratings.study import HIGHEST, LOWEST, MEASURES
@@ -166,6 +167,7 @@ def _delimited(path: Path) -> Table:
 
 
 def _worksheets(path: Path) -> list[Table]:
+    require("excel", f"Save {path.name} as .csv, since reading a workbook")
     import openpyxl
 
     try:

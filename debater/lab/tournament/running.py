@@ -15,6 +15,7 @@ from debater.core.events import Usage
 from debater.core.settings import Settings
 from debater.core.sides import Side, side_named
 from debater.core.text import counted
+from debater.extras import how_to_add
 from debater.journal import Playbook
 from debater.lab.experiment_files import Source
 from debater.lab.tournament import costs
@@ -276,7 +277,7 @@ def _venue(desk: RunSupplies, cluster: str | None) -> Venue:
     try:
         from debater.lab.tournament.cluster import Cluster
     except ModuleNotFoundError:
-        raise InputError('A cluster needs Dask. Install it with: pip install "debater[cluster]"') from None
+        raise InputError(f"A cluster needs Dask. {how_to_add('cluster')}") from None
     return Cluster(cluster, desk)
 
 

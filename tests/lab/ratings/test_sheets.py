@@ -1,3 +1,4 @@
+import sys
 import zipfile
 
 import openpyxl
@@ -46,6 +47,13 @@ def read(folder, content, name="sheet.csv"):
 )
 def test_a_sheet_reads_the_same_however_it_is_saved(tmp_path, saved):
     assert read(tmp_path, saved) == EXPECTED
+
+
+def test_without_its_extra_a_workbook_is_refused_with_both_ways_on(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
+    with pytest.raises(InputError, match=r"Save a.xlsx as .csv.*\[excel\]"):
+        read(tmp_path, CLEAN, "a.xlsx")
+    assert read(tmp_path, CLEAN) == EXPECTED
 
 
 def test_a_folder_of_workbooks_is_read_without_its_lock_files(tmp_path):

@@ -1,0 +1,30 @@
+"""Whether the optional packages are installed."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from debater.core.errors import InputError
+
+_MODULES = {
+    "excel": ("openpyxl",),
+    "mcp": ("mcp",),
+    "media": ("imageio_ffmpeg", "PIL", "piper", "onnx"),
+    "transcribe": ("imageio_ffmpeg", "ctranslate2"),
+}
+
+
+def has_extra(extra: str) -> bool:
+    return all(map(find_spec, _MODULES[extra]))
+
+
+def how_to_add(extra: str) -> str:
+    """A sentence with the command that adds an extra to this installation."""
+    installer = "uv tool install" if (Path(sys.prefix) / "uv-receipt.toml").exists() else "pip install -e"
+    return f'To add it, run this in the checkout: {installer} ".[{extra}]"'
+
+
+def require(extra: str, purpose: str) -> None:
+    """Raise, with the command that installs it, unless the extra is installed."""
+    if not has_extra(extra):
+        raise InputError(f"{purpose} needs the {extra} extra. {how_to_add(extra)}")
