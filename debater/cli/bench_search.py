@@ -56,8 +56,8 @@ def search(
         measure_whole,
     )
     from debater.bench.search.scale import LIBRARY
+    from debater.core.errors import InputError
     from debater.extras import how_to_add
-from debater.core.errors import InputError
 
     if half not in ("report", "tune"):
         raise InputError(f'There is no half called "{half}". Choose report or tune.')
