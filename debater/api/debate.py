@@ -7,6 +7,7 @@ from typing import Any, Self
 from debater.api import setup
 from debater.api.files import FilesReport, GivenFiles, check_cases, files_for, files_report
 from debater.api.held import Names, listed, side_called
+from debater.api.roster import Seating, enrol, with_students
 from debater.api.runner import Hooks, Runner
 from debater.api.steering import Steering
 from debater.api.turn_taking import TurnTaking
@@ -35,6 +36,7 @@ class Debate(TurnTaking, Steering):
     """One round. It is saved in `folder` as it goes, and `Debate.resume(folder)` picks it up again.
 
     With no resolution it is a practice round. `humans` are seats: a speech, a speaker or a side.
+    `students` says who sits in them: one name, or a name for each seat, as in {"2N": "Ana"}.
     `aff_files` and `neg_files` are Word files, folders or sources in the library, whose blocks a side reads
     as written; the sides in `files_only` read nothing else.
     `cases` seats documents as speeches. `cap` is in US dollars, and None lifts it.
@@ -59,6 +61,7 @@ class Debate(TurnTaking, Steering):
         aff: Team | None = None,
         neg: Team | None = None,
         humans: Names = (),
+        students: Seating | None = None,
         cases: Mapping[str, str | Path] | None = None,
         aff_files: GivenFiles = None,
         neg_files: GivenFiles = None,
@@ -95,6 +98,7 @@ class Debate(TurnTaking, Steering):
             at_once=at_once,
             effort=effort,
         )
+        seats = with_students(seats, students)
         given = {Side.AFF: aff_files, Side.NEG: neg_files}
         seats, files = files_for(seats, given, files_only, setup.source_library(resolution, library), book)
         check_cases(seats)
@@ -114,6 +118,7 @@ class Debate(TurnTaking, Steering):
         settings = validated(Settings, dict(seats) | chosen, "The round")
         setup.check(settings, book, needs_keys=answerer is None)
         journal = setup.begin(settings, cases or {}, out, files)
+        enrol(settings)
         self._runner = Runner(journal, Hooks(on_event, notify, gate, answerer), cards)
         register_notebook_display()
 
@@ -229,25 +234,29 @@ class Debate(TurnTaking, Steering):
         out: str | Path | None = None,
         *,
         humans: Names | None = None,
+        students: Seating | None = None,
         aff_files: GivenFiles = None,
         neg_files: GivenFiles = None,
         files_only: Names = (),
     ) -> Self:
         """A new round that is this one up to just before a speech. This one stays as it is.
 
-        A side keeps its files unless it is given others here.
+        A side keeps its files unless it is given others here, and a student who keeps a seat keeps
+        their name on it unless `students` is given.
         """
         settings, files = self._with_files(aff_files, neg_files, files_only, None)
         if humans is not None:
             seats = setup.slots_of(settings.format, humans)
             cases = {name: path for name, path in settings.cases.items() if name not in seats}
-            settings = settings.but(humans=seats, cases=cases)
+            settings = settings.but(humans=seats, cases=cases, assistant=())
+        settings = with_students(settings, students)
         judges = settings.judges or (default_judge(setup.debaters(settings)),)
         check_cases(settings, len(self.round.before(slot).speeches))
         folder = out or setup.new_folder(settings.resolution)
         journal = fork(self.folder, folder, slot, settings.but(case_only=False, judges=judges))
         for each in files:
             journal.keep_files(each)
+        enrol(settings)
         return self._of(Runner(journal, self._runner.hooks))
 
     def _with_files(

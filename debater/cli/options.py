@@ -67,7 +67,28 @@ FilesOnlyOption = Annotated[
     list[str] | None,
     typer.Option("--files-only", metavar="SIDE", help="Keep aff or neg to its files alone. Repeatable."),
 ]
+StudentsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--student",
+        metavar="NAME",
+        help="Whose record the person's speeches go on. For several, repeat it as SEAT=NAME.",
+    ),
+]
 RoundArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A round's folder.")]
+
+
+def seating(students: list[str] | None) -> dict[str, str] | str | None:
+    """What `--student` said, as `Debate` takes it."""
+    from debater.core.errors import InputError
+
+    if not students:
+        return None
+    if all("=" in each for each in students):
+        return dict(each.split("=", 1) for each in students)
+    if len(students) > 1:
+        raise InputError("Give each of several students a seat, as in --student 1N=Ana --student 2N=Ben.")
+    return students[0]
 
 
 def print_json(value: object) -> None:
