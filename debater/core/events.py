@@ -12,10 +12,10 @@ from debater.core.settings import Settings
 from debater.core.sides import Side
 from debater.core.speeches import CrossExamination, Speech
 
-JOURNAL_VERSION = 3
-"""Version 2 added the events `working`, `posted`, `card` and `cut`, and 3 files and the cards that a
-judge called for. Each reads as it is."""
-REPLAYS_FROM = 3
+JOURNAL_VERSION = 4
+"""Version 2 added the events `working`, `posted`, `card` and `cut`; 3, files and the cards that a judge
+called for; and 4, each move's shorthand. Each reads as it is."""
+REPLAYS_FROM = 4
 """The first version whose rounds were asked the questions that a round is asked now."""
 
 

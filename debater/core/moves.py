@@ -1,6 +1,6 @@
 """A move: one argument, and what it answers."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
 from debater.core.cards import Card
 from debater.core.frozen import Frozen
@@ -42,9 +42,16 @@ class Move(Frozen):
     signpost: str = ""
     text: str
     """The tag if it reads a card, else the analytic."""
+    shorthand: str = ""
+    """A few words for `text`, as a debater would flow it. It is never spoken, timed or judged."""
     cards: tuple[Card, ...] = ()
     block: str = ""
     """The id of the block in its side's files that it was read from."""
+
+    def but(self, **changes: Any) -> Self:
+        """A validated copy with some fields changed. A new text loses the old one's shorthand."""
+        is_reworded = changes.get("text", self.text) != self.text
+        return super().but(**({"shorthand": ""} if is_reworded else {}) | changes)
 
     @property
     def slot(self) -> str:

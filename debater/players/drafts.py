@@ -46,9 +46,11 @@ class Draft:
         return Draft(tuple(entries[:MOST_LINES]), next(numbers) - 1)
 
     def reworded(self, texts: dict[int, str]) -> "Draft":
-        """The draft with other words in some lines."""
+        """The draft with other words in some lines, which lose the shorthand of the old words."""
         entries = (
-            replace(entry, spoken=entry.spoken.model_copy(update={"text": texts[entry.number]}))
+            replace(
+                entry, spoken=entry.spoken.model_copy(update={"text": texts[entry.number], "shorthand": ""})
+            )
             if entry.number in texts
             else entry
             for entry in self.entries

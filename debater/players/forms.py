@@ -41,6 +41,7 @@ class Spoken(BaseModel):
     on: list[str]
     card: int
     text: str
+    shorthand: str = ""
     priority: Literal["must", "should", "spare"]
 
 

@@ -100,6 +100,7 @@ def _lines(desk: Desk, position: Position, entry: DraftLine, cut: Cut | None) ->
         cx=next(iter(exchanges), None),
         signpost=_signpost(text, cut.tag) if cut else "",
         text=cut.tag if cut else text,
+        shorthand=speakable(spoken.shorthand, _LINE_WORDS),
         cards=(cut.card,) if cut else (),
     )
     priority = Priority[spoken.priority.upper()]
@@ -136,9 +137,10 @@ def _replies(desk: Desk, position: Position, move: Move, entry: DraftLine, label
     aim = {"target": answered[0], "also": answered[1:]} if theirs else {}
     if act == "kick" and position.side is desk.side and not desk.kind(position).holds_plan and not move.cards:
         if not theirs:
-            return [kick_line(desk, position, move.text or "We kick it.").move]
+            return [kick_line(desk, position, move.text or "We kick it.").move.but(shorthand=move.shorthand)]
         first, *rest = said if len(said := sentences(move.text)) > 1 else ["We kick it.", move.text]
-        return [kick_line(desk, position, first).move, move.but(act="concede", text=" ".join(rest), **aim)]
+        conceded = move.but(act="concede", text=" ".join(rest), shorthand=move.shorthand, **aim)
+        return [kick_line(desk, position, first).move, conceded]
     if act == "concede" and theirs and not move.cards:
         return [move.but(act="concede", **aim)]
     move = move.but(part=WEIGHING if label == WEIGHING else "")
