@@ -23,6 +23,8 @@ from debater.models import check_ready, default_debater, default_judge, parse_mo
 from debater.models.effort import Efforts
 from debater.players import is_capable
 
+TRANSCRIPT_FILE = "transcript.txt"
+"""The words that were pasted. A round's folder that has them is only judged, never debated."""
 MAX_RESOLUTION_CHARS = 1000
 WPM_RANGE = range(80, 501)
 ROLES = ("strategist", "researcher", "writer", "reviewer", "coach", "questioner", "witness")

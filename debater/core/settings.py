@@ -81,6 +81,10 @@ class Settings(Frozen):
     def team(self, side: Side) -> Team:
         return self.aff if side is Side.AFF else self.neg
 
+    def is_assistant(self, speaker: str) -> bool:
+        """Whether a user's own chat assistant has this speaker's seat."""
+        return any(slot.speaker == speaker and slot.name in self.assistant for slot in self.format.slots)
+
     def with_files(self, files: Files, *, only: bool = False) -> "Settings":
         """The settings with these as their side's files. `Journal.keep_files` puts them in the folder."""
         return self.but(files=self.files | {files.side: files.index(only=only)})

@@ -11,6 +11,8 @@ from debater.core.text import count_words
 
 PERSON = "person"
 """The `by` of anything that a person said or wrote."""
+ASSISTANT = "assistant"
+"""The `by` of a speech, and the `judge` of a ballot, that a user's own chat assistant gave."""
 
 
 class Speech(Frozen):
@@ -20,7 +22,7 @@ class Speech(Frozen):
     side: Side
     speaker: str
     by: str = PERSON
-    """The model that gave it, or "person". Judges are never shown this."""
+    """The model that gave it, "person" or "assistant". Judges are never shown this."""
     wpm: int = Field(default=230, gt=0)
     seconds_allowed: int
     roadmap: str = ""
