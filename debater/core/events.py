@@ -14,7 +14,7 @@ from debater.core.speeches import CrossExamination, Speech
 
 JOURNAL_VERSION = 4
 """Version 2 added the events `working`, `posted`, `card` and `cut`; 3, files and the cards that a judge
-called for; and 4, each move's shorthand. Each reads as it is."""
+called for; and 4, each move's shorthand and the event `lifted`. Each reads as it is."""
 REPLAYS_FROM = 4
 """The first version whose rounds were asked the questions that a round is asked now."""
 
@@ -169,6 +169,18 @@ class Directed(_Stamped):
     barred_cards: tuple[str, ...] = ()
 
 
+DirectionKind = Literal["instructions", "veto", "plan", "card"]
+
+
+class Lifted(_Stamped):
+    """One of a side's directions no longer holds."""
+
+    event: Literal["lifted"] = "lifted"
+    side: Side
+    kind: DirectionKind
+    text: str
+
+
 class SpeechGiven(_Stamped):
     event: Literal["speech"] = "speech"
     speech: Speech
@@ -211,6 +223,7 @@ Event = Annotated[
     | CardReadied
     | BlockTaken
     | Directed
+    | Lifted
     | SpeechGiven
     | Questioned
     | BallotCast

@@ -253,6 +253,10 @@ class Desk:
         )
         return offered
 
+    def may_read(self, card: Card) -> bool:
+        """Whether a search could offer this side the card."""
+        return self._may_offer(card, self.round.cards)
+
     def _may_offer(self, card: Card, taken: Sequence[Card]) -> bool:
         too_new = self._until and (card.year or 0) > self._until
         barred = too_new or card.id in self._not_offered or card.origin.side is self.side.opponent

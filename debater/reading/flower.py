@@ -20,8 +20,8 @@ _MOST_SENTENCES = 300
 _FEWEST_SENTENCES = 15
 _LONGEST_MOVE = 40
 """In sentences. A longer move means that the model stopped flowing."""
-_REPLY_CHARACTERS = 60
-"""For each sentence: a pointer takes about 130, and a move has two or three sentences."""
+_REPLY_CHARACTERS = 80
+"""For each sentence: a pointer takes about 185, and a move has two or three sentences."""
 _CHARACTERS_PER_TOKEN = 3
 _VIEWS = ((700, None), (200, None), (120, 3), (60, 3))
 """From the fullest: the characters shown of each earlier move, and how many of the last speeches."""

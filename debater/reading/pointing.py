@@ -39,6 +39,7 @@ class Pointer(BaseModel):
     label: str
     theirs: list[str] = Field(description="Ids of the opponent's moves, the main one first.")
     ours: list[str] = Field(description="Ids of the speaker's side's earlier moves, the main one first.")
+    shorthand: str = Field("", description="The move in three to seven words, as a debater would flow it.")
 
 
 class Flowed(BaseModel):
@@ -126,11 +127,13 @@ class Column:
             id = f"{self._draft.slot}.{len(moves) + 1}"
             moves.append(Move(id=id, act="argue", position=moves[-1].position, text=rest))
         elif rest:
-            moves[-1] = moves[-1].but(text=f"{moves[-1].text} {rest}")
+            moves[-1] = moves[-1].but(text=f"{moves[-1].text} {rest}", shorthand=moves[-1].shorthand)
         return self._draft.but(moves=moves, positions=list(opened.values()))
 
     def _write_move(self, pointer: Pointer, sentences: Sequence[Said]) -> None:
         groups = _grouped(sentences)
+        # One shorthand was written for them all. It goes on the first card, or the first line if none has one.
+        main = next((group for group in groups if group[0].cards), groups[0])
         for at, group in enumerate(groups):
             text = " ".join(each.text for each in group)
             self._waiting += filter(None, [group[0].signpost])
@@ -146,6 +149,7 @@ class Column:
                 position=sheet.name,
                 signpost=" ".join(self._waiting),
                 text=text,
+                shorthand=one_line(pointer.shorthand) if group is main else "",
                 cards=group[0].cards,
             )
             self.moves.append(self._labelled(move, pointer, sheet))

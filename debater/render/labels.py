@@ -11,7 +11,7 @@ from debater.core.events import Seat, Usage
 from debater.core.moves import Move
 from debater.core.rounds import Round
 from debater.core.sides import Side
-from debater.core.speeches import PERSON, Speech
+from debater.core.speeches import ASSISTANT, PERSON, Speech
 from debater.core.text import count_words, counted
 
 FICTION = "Fiction: the authors, sources and figures in these practice cards are invented. Do not cite them."
@@ -62,7 +62,7 @@ def notices(round: Round) -> list[str]:
 
 def model_name(name: str) -> str:
     """A model's name without its server's address."""
-    return without_addresses(name)
+    return "your assistant" if name == ASSISTANT else without_addresses(name)
 
 
 def given_by(speech: Speech) -> str:
