@@ -34,9 +34,9 @@ def student_key(name: str) -> str:
 
     Names that differ only in case, spacing or Unicode form have the same key.
     """
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", one_line(name)).casefold())
-    seen = "".join(mark for mark in folded if unicodedata.category(mark) != "Cf" and not mark.isspace())
-    return hashlib.sha256(seen.translate(_APOSTROPHES).encode()).hexdigest()[:16]
+    seen = "".join(mark for mark in one_line(name) if unicodedata.category(mark) != "Cf")
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", seen).casefold())
+    return hashlib.sha256(one_line(folded).translate(_APOSTROPHES).encode()).hexdigest()[:16]
 
 
 def same_student(one: str, other: str) -> bool:

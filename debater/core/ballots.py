@@ -87,6 +87,20 @@ class Feedback(Frozen):
     """The opponent's moves that the speech needed to answer and did not."""
     points: float
     fix: str
+    faults: tuple[str, ...] = ()
+    """The habits that cost it most, by their names in `core.faults`."""
+    caveats: tuple[str, ...] = ()
+
+
+class CrossExFeedback(Frozen):
+    """A judge's comments on one side of one cross-examination."""
+
+    judge: str
+    comments: str
+    points: float | None = None
+    """None from a judge that is too small to give any."""
+    fix: str = ""
+    faults: tuple[str, ...] = ()
     caveats: tuple[str, ...] = ()
 
 

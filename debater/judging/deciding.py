@@ -54,11 +54,17 @@ async def decide(
             provisional=bool(missing),
             retry=not isinstance(error, ReplyError | PromptTooLong),
         )
-    caveats = [*ballot.caveats, *_unread(style)]
+    more = _unread(style)
+    if any(debater.family == model.family for debater in debaters):
+        more.append("This judge is of the same model family as a debater, and may favour its own style.")
+    return with_caveats(ballot, style, missing, more)
+
+
+def with_caveats(ballot: Ballot, style: Paradigm, missing: Sequence[str], more: Sequence[str] = ()) -> Ballot:
+    """The ballot with its paradigm, and with how far to trust it."""
+    caveats = [*ballot.caveats, *more]
     if missing:
         caveats.insert(0, f"Provisional: the round has no {', '.join(missing)}. This is only who is ahead.")
-    if any(debater.family == model.family for debater in debaters):
-        caveats.append("This judge is of the same model family as a debater, and may favour its own style.")
     return ballot.but(
         paradigm=style.name, settings=style.settings.labelled, provisional=bool(missing), caveats=caveats
     )

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, create_model
 
 from debater.core.ballots import Ballot, Feedback, Finding, FlowNote, SpeakerPoints
 from debater.core.errors import PromptTooLong, Refused, ReplyError
+from debater.core.faults import MOST_NAMED, SpeechFault, meanings
 from debater.core.formats import Slot
 from debater.core.rounds import Round
 from debater.core.sides import Side
@@ -72,6 +73,7 @@ class Comments(BaseModel):
     dropped: list[str]
     comments: Words
     fix: Words
+    faults: list[SpeechFault] = []
     points: float
 
 
@@ -84,22 +86,22 @@ async def reasoned_ballot(
     """
     values: dict[str, Any] = {"paradigm": paradigm, "notes": notes, "background": background}
     values |= {"missing": missing, "faults": (), "draft": "", "exhibits": (), "most_cards": MOST_CARDS}
-    schema = _decision_schema(_speakers(chair.round))
-    draft, caveats = await _ask_about_round(chair, "ballot", values, schema)
+    schema = decision_schema(speakers_of(chair.round))
+    draft, caveats = await ask_about_round(chair, "ballot", values, schema)
     exhibits: list[Exhibit] = []
     if paradigm.settings.calls_for_cards != "never":
         draft, exhibits = await _with_called_cards(chair, draft, values, schema)
     whole = [(each.called.move, each.card) for each in exhibits if each.card]
     checker = partial(Checker, chair.round, (paradigm.text, background), whole)
-    ballot, faults = _checked(chair, draft, checker())
+    ballot, faults = checked_ballot(chair, draft, checker())
     if faults:
         again = chair.prompt("ballot", **values | {"faults": faults, "draft": draft.model_dump_json()})
         if room_beside(chair, again) >= 0:
             with contextlib.suppress(ReplyError, PromptTooLong):
-                ballot, faults = _checked(chair, await chair.ask(again, schema), checker())
+                ballot, faults = checked_ballot(chair, await chair.ask(again, schema), checker())
     check = checker()
     called = [each.called.but(dispute=one_line(check.prose(each.called.dispute))) for each in exhibits]
-    return ballot.but(called=called, caveats=(*caveats, *_struck([*faults, *check.faults])))
+    return ballot.but(called=called, caveats=(*caveats, *struck([*faults, *check.faults])))
 
 
 async def _with_called_cards(
@@ -126,7 +128,8 @@ async def _with_called_cards(
 async def reasoned_feedback(chair: Chair, paradigm: Paradigm, slot: Slot) -> Feedback:
     """Comments on the last speech of the chair's round."""
     values: dict[str, Any] = {"paradigm": paradigm, "notes": (), "background": "", "slot": slot}
-    reply, caveats = await _ask_about_round(chair, "feedback", values, Comments)
+    values["habits"] = meanings(SpeechFault)
+    reply, caveats = await ask_about_round(chair, "feedback", values, Comments)
     check = Checker(chair.round, (paradigm.text,))
     theirs = {move.id for move in chair.round.flow.moves_by(slot.side.opponent)}
     return Feedback(
@@ -136,11 +139,12 @@ async def reasoned_feedback(chair: Chair, paradigm: Paradigm, slot: Slot) -> Fee
         dropped=tuple(id for id in check.ids(reply.dropped) if id in theirs),
         points=on_the_scale(reply.points),
         fix=check.prose(reply.fix),
-        caveats=(*caveats, *_struck(check.faults)),
+        faults=tuple(dict.fromkeys(reply.faults))[:MOST_NAMED],
+        caveats=(*caveats, *struck(check.faults)),
     )
 
 
-async def _ask_about_round(
+async def ask_about_round(
     chair: Chair, task: str, values: dict[str, Any], schema: type[Reply]
 ) -> tuple[Reply, list[str]]:
     """The reply and its caveats. A judge that refuses the round is asked again without the cards' words."""
@@ -187,12 +191,13 @@ async def _add_round(chair: Chair, task: str, values: dict[str, Any], pages: lis
     return caveats
 
 
-def _speakers(round: Round) -> tuple[str, ...]:
+def speakers_of(round: Round) -> tuple[str, ...]:
+    """Those who have spoken, in order."""
     return tuple(dict.fromkeys(speech.speaker for speech in round.speeches))
 
 
 @lru_cache(maxsize=64)
-def _decision_schema(speakers: tuple[str, ...]) -> type[Decision]:
+def decision_schema(speakers: tuple[str, ...]) -> type[Decision]:
     """The reply, with one score for each speaker.
 
     It lists no ids, so every whole round of a format has the same small schema. `Checker` checks them.
@@ -204,7 +209,7 @@ def _decision_schema(speakers: tuple[str, ...]) -> type[Decision]:
     return create_model("Decision", __base__=Decision, speakers=(create_model("Speakers", **scores), ...))
 
 
-def _checked(chair: Chair, draft: Decision, check: Checker) -> tuple[Ballot, list[str]]:
+def checked_ballot(chair: Chair, draft: Decision, check: Checker) -> tuple[Ballot, list[str]]:
     """The draft as a ballot with only what the round bears out, and what was wrong with it."""
     round, winner = chair.round, Side(draft.winner)
     findings = [
@@ -224,7 +229,7 @@ def _checked(chair: Chair, draft: Decision, check: Checker) -> tuple[Ballot, lis
     ]
     points = [
         SpeakerPoints(speaker=speaker, points=on_the_scale(score.points), rank=0, fix=check.prose(score.fix))
-        for speaker, (_, score) in zip(_speakers(round), draft.speakers, strict=True)
+        for speaker, (_, score) in zip(speakers_of(round), draft.speakers, strict=True)
     ]
     rfd = check.prose(draft.rfd)
     ballot = Ballot(
@@ -243,7 +248,8 @@ def _checked(chair: Chair, draft: Decision, check: Checker) -> tuple[Ballot, lis
     return ballot, check.faults
 
 
-def _struck(faults: Sequence[str]) -> list[str]:
+def struck(faults: Sequence[str]) -> list[str]:
+    """The caveat for a judge whose references or quotations failed their checks."""
     if not faults:
         return []
     return [

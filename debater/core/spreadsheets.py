@@ -1,0 +1,25 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+
+from debater.core.text import printable
+
+Cell = str | float | int | bool | None
+Row = Mapping[str, Cell]
+
+
+def to_csv(rows: Sequence[Row]) -> str:
+    """CSV in which a text that a spreadsheet would run as a formula starts with an apostrophe."""
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([list(rows[0]), *(map(_inert, row.values()) for row in rows)] if rows else [])
+    return text.getvalue()
+
+
+def _inert(cell: Cell) -> Cell:
+    if not isinstance(cell, str):
+        return cell
+    cell = printable(cell)
+    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
