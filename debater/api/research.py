@@ -7,6 +7,7 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
+from debater.api.cutting import UNFETCHED, usual_article
 from debater.api.estimates import CostEstimate, estimate_work
 from debater.core.cards import Card
 from debater.core.defaults import DEFAULT_CAP
@@ -19,7 +20,7 @@ from debater.journal.files import write_whole
 from debater.journal.paths import user_path
 from debater.library import Library
 from debater.library.cutting import Article
-from debater.models import Answerer, Calls, check_ready, default_debater, parse_model, run_sync
+from debater.models import Answerer, Calls, Gate, check_ready, default_debater, parse_model, run_sync
 from debater.models.web_search import check_can_search, search_price
 from debater.prep.research import gaps
 from debater.prep.research.brief import TopicBrief, room
@@ -42,6 +43,7 @@ class Research:
 
     With `web`, the provider's search finds more. Running it again skips what has been read, goes on with
     a stopped run, and adds to the same files. `out` is a folder for Aff.docx and Neg.docx, or one .docx.
+    `gate` shares limits with other work.
     """
 
     def __init__(
@@ -60,6 +62,7 @@ class Research:
         playbook: str | Path | None = None,
         notify: Callable[[str], object] = lambda _: None,
         answerer: Answerer | None = None,
+        gate: Gate | None = None,
     ) -> None:
         self.resolution = one_line(resolution)
         if not plain_words(resolution) or count_words(resolution) > MAX_RESOLUTION_WORDS:
@@ -76,7 +79,7 @@ class Research:
         if web:
             check_can_search(self._model)
         self._web, self._cap, self._effort, self._at_once = web, cap, effort, at_once
-        self._notify, self._answerer = notify, answerer
+        self._notify, self._answerer, self._gate = notify, answerer, gate
         self._out = _word_files(user_path(out)) if out else {}
         self._saved = Saved(self.library.path, self.resolution, self._format.name)
         self._gathering = Gathering(self._saved.article, self._saved.keep, notify)
@@ -99,11 +102,26 @@ class Research:
         name = f"{_SOURCE}{self.resolution}{event}"
         return next((each.name for each in self.library.sources() if spaced(each.name) == spaced(name)), name)
 
-    def estimate(self) -> CostEstimate:
-        """What `run` is likely to cost. It opens the sources and fetches addresses, but calls no model."""
-        work = work_for(self._unread(self._findings(self._filed())), self._web, room(self._model))
+    def estimate(self, *, fetch: bool = True) -> CostEstimate:
+        """What `run` is likely to cost. It opens the sources, but calls no model.
+
+        Without `fetch`, an address that has never been read counts as an article of the usual length.
+        """
+        unfetched: list[str] = []
+
+        def guessed(address: str) -> Article:
+            if article := self._saved.article(address):
+                return article
+            unfetched.append(address)
+            return usual_article(address)
+
+        findings = self._findings(self._filed())
+        gathering = self._gathering if fetch else Gathering(guessed, self._saved.keep, self._notify)
+        articles = self._articles if fetch else gathering.named(self._sources)
+        unread = [article for article in articles if digest(article) not in findings.summaries]
+        work = work_for(unread, self._web, room(self._model))
         searching = work.searches * search_price(self._model) if work.searches else 0
-        return estimate_work(
+        found = estimate_work(
             self._model.name,
             work.calls,
             work.chain,
@@ -113,6 +131,7 @@ class Research:
             self._effort,
             searching,
         )
+        return found.but(warnings=(*found.warnings, *[UNFETCHED] * bool(unfetched)))
 
     def run(self) -> TopicMap:
         """Read what is new, add its cards to the library, and give the map of the whole topic."""
@@ -137,6 +156,7 @@ class Research:
                 self._at_once,
                 notify=self._notify,
                 answerer=self._answerer,
+                gate=self._gate,
                 effort=self._effort,
                 playbook=self._playbook,
             )

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
@@ -26,7 +26,8 @@ from debater.journal import Playbook, home, write_whole
 from debater.journal.call_log import CallLog
 from debater.journal.paths import user_path
 from debater.library import Library
-from debater.models import Answerer, Calls, check_ready, default_debater, parse_model, run_sync
+from debater.models import Answerer, Calls, Gate, check_ready, default_debater, parse_model, run_sync
+from debater.models.inner_gate import InnerGate
 from debater.prep.scouting.cases import read_case
 from debater.prep.scouting.job import CallLimit, ScoutingJob
 from debater.prep.scouting.pipeline import checked_by_code, scout_case, workload
@@ -44,6 +45,8 @@ class Scouting:
     report: ScoutingReport
     files: tuple[Path, ...] = ()
     """The Word file and the page, if `out` was given."""
+    is_complete: bool = True
+    """False if a step had no usable reply. A warning names it, and the same call tries it again."""
 
     @property
     def cards(self) -> list[CaseCard]:
@@ -105,6 +108,12 @@ class ScoutOptions(TypedDict, total=False):
     playbook: Playbook | PathLike | None
     notify: Callable[[str], object]
     answerer: Answerer | None
+    gate: Gate | None
+    call_log: PathLike | None
+
+
+class _LimitWithin(InnerGate, CallLimit):
+    """A scouting's limit on calls, inside any limits that it shares with other work."""
 
 
 def scout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
@@ -114,6 +123,7 @@ def scout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
     file, and a page is saved beside it. `format` and `side` are the case's, and are guessed unless given.
     `today` is the year from which a card's age is judged. `notify` is told the estimate and the progress.
     If the cap or a provider stops it, the same call goes on from there, and pays for nothing twice.
+    Its calls wait for that in the data folder, or in the file `call_log`. `gate` shares limits with others.
     """
     return run_sync(ascout(case, **options))
 
@@ -130,7 +140,7 @@ async def ascout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
         return _saved(checked_by_code(read, ours, model.name), outputs)
     check_ready(model)
     name = hashlib.sha256(f"{model.name} {ours} {read.model_dump_json()}".encode()).hexdigest()[:16]
-    log = CallLog(home() / "scouting" / f"{name}.jsonl")
+    log = CallLog(user_path(options.get("call_log") or home() / "scouting" / f"{name}.jsonl"))
     remembered = log.remembered()
     calls = Calls(
         log.record,
@@ -140,7 +150,7 @@ async def ascout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
         seed=options.get("seed"),
         notify=notify,
         answerer=options.get("answerer"),
-        gate=CallLimit(),
+        gate=_LimitWithin(options.get("gate") or Gate()),
         effort=options.get("effort", "medium"),
         playbook=book,
     )
@@ -162,7 +172,7 @@ async def ascout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
     done = _saved(report.but(usage=calls.usage), outputs)
     if job.is_complete:
         log.clear()
-    return done
+    return replace(done, is_complete=job.is_complete)
 
 
 def estimate_scouting(case: PathLike, **options: Unpack[ScoutOptions]) -> CostEstimate:

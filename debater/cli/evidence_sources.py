@@ -7,7 +7,15 @@ from typing import Annotated
 
 import typer
 
-from debater.cli.options import JsonOption, LibraryOption, ModelOption, PlaybookOption, print_json, tell
+from debater.cli.options import (
+    EstimateOption,
+    JsonOption,
+    LibraryOption,
+    ModelOption,
+    PlaybookOption,
+    print_json,
+    tell,
+)
 
 
 def pull(
@@ -65,12 +73,14 @@ def cut(
     model: ModelOption = None,
     playbook: PlaybookOption = None,
     library: LibraryOption = None,
+    estimate: EstimateOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Cut a card from an article and add it to a library."""
     from rich.console import Console
 
     from debater import render
+    from debater.api.cutting import estimate_cut
     from debater.core.errors import InputError
     from debater.journal import Playbook
     from debater.journal.files import write_whole
@@ -83,6 +93,10 @@ def cut(
     given = {"authors": author, "qualifications": qualifications, "date": date, "title": title}
     article = cutting.read_article(source).but(**{name: value for name, value in given.items() if value})
     cutter = parse_model(model or default_debater())
+    if estimate:
+        cost = estimate_cut(article, model)
+        print_json(cost.to_json()) if as_json else print(cost)
+        return
     card = cutting.cut(
         article, claim, cutter, words=words, calls=Calls(notify=tell), playbook=Playbook(playbook)
     )

@@ -198,13 +198,22 @@ def scouting_text(report: ScoutingReport) -> str:
 
 def scouting_html(report: ScoutingReport, *, whole_page: bool = True) -> str:
     """A page that loads nothing and runs nothing, or its contents alone for a notebook."""
+    return _drawn("scouting.html", report, whole_page)
+
+
+def scouting_parts(report: ScoutingReport) -> str:
+    """The HTML below the report's heading, for a page that has round.css and scouting.css."""
+    return _drawn("scouting_parts.html", report, True)
+
+
+def _drawn(template: str, report: ScoutingReport, whole_page: bool) -> str:
     from markupsafe import Markup
 
     from debater.render.page import asset, environment
 
     return without_addresses(
         environment()
-        .get_template("scouting.html")
+        .get_template(template)
         .render(
             report=report,
             whole_page=whole_page,
