@@ -4,39 +4,77 @@ from pathlib import Path
 from typing import Literal
 
 from debater.api.held import HeldRound, remark
+from debater.core.blocks import Block
+from debater.core.cards import Card
+from debater.core.drafts import SpeechDraft
 from debater.core.errors import InputError
 from debater.core.events import Noted, Questioned, Seat
+from debater.core.formats import Slot
+from debater.core.frozen import Frozen
 from debater.core.speeches import PERSON, Speech
 from debater.core.turns import OpenQuestioning, Waiting, open_questioning
+from debater.desk.lookup import CardLookup, credited
 from debater.journal.paths import looks_like_document
-from debater.models import run_sync
+from debater.models import parse_model, run_sync
 from debater.reading.documents import left_unread
+from debater.reading.speeches import flow_speech
+
+
+class DryRun(Frozen):
+    """A person's speech as it would be given."""
+
+    speech: Speech
+    notes: tuple[str, ...] = ()
+    """What to know first: which cards do not count as read, and why the flow is rough if it is."""
+    is_rough: bool = False
+    """The model failed to flow it, so that its flow is a guess from signposts."""
 
 
 class TurnTaking(HeldRound):
-    """The part of `Debate` with which a person speaks, asks and answers."""
+    """The part of `Debate` with which a person builds a speech, gives it, asks and answers."""
 
-    def draft(self, source: str | Path) -> Speech:
-        """A person's speech, flowed but not yet given. A str is its words, and a Path is a file."""
-        slot = self.round.format.slot(self._expect("speech").slot)
+    def find_cards(self, query: str, top: int = 10) -> list[Card]:
+        """Cards that the person who is to speak may read, from their side's files and the library."""
+        return run_sync(self._lookup().search(query, top))
+
+    def find_blocks(self, query: str = "") -> list[Block]:
+        """That side's unread blocks: those that match, or else all, with those for this speech first."""
+        return self._lookup().blocks(query)
+
+    def dry_run(self, source: SpeechDraft | str | Path) -> DryRun:
+        """Flow a person's speech, and give nothing. A str is its words, and a Path is a file."""
+        slot, round, runner = self._speech_due(), self.round, self._runner
         if isinstance(source, str) and looks_like_document(source):
             raise InputError(
                 f'"{source.strip()}" is the name of a file, not a speech. Give its words, '
                 "or in Python give the name as a pathlib.Path."
             )
+        if isinstance(source, SpeechDraft):
+            source.check_kind(practice=round.is_fiction)
 
-        async def flowed() -> Speech:
-            async with self._runner.working() as calls:
-                speech = await self._runner.flow(source, slot, calls)
-                clerk = Seat(side=None, role="clerk", slot=slot.name)
-                for note in left_unread(source, self.round.format, slot.name):
-                    self._runner.record(Noted(seat=clerk, text=note, warning=True))
-                return speech
+        async def flowed() -> DryRun:
+            failures: list[str] = []
+            model = parse_model(round.settings.team(slot.side).model)
+            async with runner.working() as calls:
+                speech = await flow_speech(round, source, calls, model, runner.playbook, failures.append)
+            if isinstance(source, SpeechDraft) and any(piece.block for piece in source.pieces):
+                speech = credited(speech, source, runner.files(slot.side))
+            notes = (*failures, *left_unread(source, round.format, slot.name))
+            return DryRun(speech=speech, notes=notes, is_rough=bool(failures))
 
         return run_sync(flowed())
 
-    def give(self, speech: Speech | str | Path) -> Speech:
-        """Give a person's speech: a draft, perhaps with its flow corrected, or what `draft` takes."""
+    def draft(self, source: SpeechDraft | str | Path) -> Speech:
+        """A person's speech, flowed but not yet given. The notes of its `dry_run` become warnings."""
+        tried = self.dry_run(source)
+        clerk = Seat(side=None, role="clerk", slot=tried.speech.slot)
+        with self._runner.journal.writing():
+            for note in tried.notes:
+                self._runner.record(Noted(seat=clerk, text=note, warning=True))
+        return tried.speech
+
+    def give(self, speech: Speech | SpeechDraft | str | Path) -> Speech:
+        """Give a person's speech: one that is flowed, perhaps with corrections, or what `draft` takes."""
         given = speech.but(by=PERSON) if isinstance(speech, Speech) else self.draft(speech)
         with self._runner.journal.writing():
             self._expect("speech")
@@ -74,9 +112,22 @@ class TurnTaking(HeldRound):
         with self._runner.journal.writing():
             if (due := open_questioning(self.round)) is None:
                 raise InputError("No cross-examination is under way. Go on with the round.")
+            self._refuse_the_assistants_turn()
             self._runner.record(Questioned(cross_examination=due.cx))
 
+    def _speech_due(self) -> Slot:
+        return self.round.format.slot(self._expect("speech").slot)
+
+    def _lookup(self) -> CardLookup:
+        slot = self._speech_due()
+        return CardLookup(self._runner.desk(slot, slot.speaker))
+
+    def _refuse_the_assistants_turn(self) -> None:
+        if (turn := self.waiting) and self.round.settings.is_assistant(turn.speaker):
+            raise InputError("It is your assistant's turn. Tell it to go on in your chat.")
+
     def _expect(self, kind: Literal["speech", "question", "answer"]) -> Waiting:
+        self._refuse_the_assistants_turn()
         turn = self.waiting
         if turn is None or turn.kind != kind:
             now = f"a person's {turn.kind}" if turn else "no person: run it on, or seat one with humans="

@@ -1,5 +1,6 @@
 """`debater evidence search`: finding cards, and `answers`: finding those against a claim."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,6 +8,7 @@ import typer
 from debater.cli.evidence_options import PracticeOption, opened, say
 from debater.cli.options import JsonOption, LibraryOption, print_json, tell
 from debater.core.defaults import ADD_EVIDENCE
+from debater.core.errors import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -21,6 +23,10 @@ SinceOption = Annotated[int | None, typer.Option(metavar="YEAR", help="Cards fro
 UntilOption = Annotated[int | None, typer.Option(metavar="YEAR", help="Cards up to this year.")]
 EventOption = Annotated[str | None, typer.Option(metavar="cx|ld|pf", help="Cards read in this event.")]
 SourceOption = Annotated[str | None, typer.Option(metavar="NAME", help="Cards from this source.")]
+OutOption = Annotated[Path | None, typer.Option(metavar="FILE.docx", help="Write the cards to a Word file.")]
+PickOption = Annotated[
+    str | None, typer.Option(metavar="1,3-5", help="With --out: only these cards, in this order.")
+]
 
 
 def search(
@@ -33,6 +39,8 @@ def search(
     source: SourceOption = None,
     embeddings: Annotated[bool, typer.Option(help="Reorder the best matches by meaning.")] = True,
     engine: Annotated[str, typer.Option(metavar="NAME", help="bm25, or ducksearch with its extra.")] = "bm25",
+    out: OutOption = None,
+    pick: PickOption = None,
     library: LibraryOption = None,
     practice: PracticeOption = False,
     as_json: JsonOption = False,
@@ -40,6 +48,7 @@ def search(
     """Find the best cards for a query."""
     from debater.core.text import counted
 
+    picked = _picked(pick, out)
     cards = opened(library, practice, engine)
     found = cards.search(
         query, top, side=side, since=since, until=until, event=event, source=source, embeddings=embeddings
@@ -48,6 +57,8 @@ def search(
     if not found:
         advice = "Try fewer filters." if side or since or until or event or source else ADD_EVIDENCE
         tell(f'No cards match "{query[:80]}" in {cards.path} ({counted(len(cards), "card")}). {advice}')
+    if out:
+        _write(out, query, found, picked)
 
 
 def answers(
@@ -62,6 +73,8 @@ def answers(
     until: UntilOption = None,
     event: EventOption = None,
     source: SourceOption = None,
+    out: OutOption = None,
+    pick: PickOption = None,
     library: LibraryOption = None,
     practice: PracticeOption = False,
     as_json: JsonOption = False,
@@ -72,6 +85,7 @@ def answers(
     from debater.models import Calls
     from debater.render.labels import usage_line
 
+    picked = _picked(pick, out)
     cards = opened(library, practice)
     # An id may be cut short, but then needs a digit, which no word has.
     is_id = re.fullmatch(r"(?i)\s*(?:[0-9a-f]{16}|(?=.*\d)[0-9a-f]{6,15})\s*", claim)
@@ -97,6 +111,43 @@ def answers(
             f'No card in {cards.path} seems to {"support" if supports else "answer"} "{claim[:80]}". '
             '"debater evidence search" lists every card on the subject.'
         )
+    if out:
+        title = target if isinstance(target, str) else target.tag
+        _write(out, title if supports else f"AT: {title}", [card for card, _ in found], picked)
+
+
+def _picked(pick: str | None, out: Path | None) -> list[int]:
+    """The numbers that --pick names, in its order. Empty for every card."""
+    import re
+
+    if out and out.suffix.lower() != ".docx":
+        raise InputError(f"--out writes a Word file, and {out.name} is not one. End its name in .docx.")
+    if pick is None:
+        return []
+    if not out:
+        raise InputError("--pick chooses the cards to write to Word. Name the file with --out FILE.docx.")
+    numbers: list[int] = []
+    for part in pick.replace(",", " ").split() or [""]:
+        run = re.fullmatch(r"([1-9]\d{0,3})(?:-([1-9]\d{0,3}))?", part)
+        if not run or int(run[2] or run[1]) < int(run[1]):
+            raise InputError(f'--pick "{pick[:40]}" is not a list of numbers. Write it as in --pick 1,3-5.')
+        numbers += range(int(run[1]), int(run[2] or run[1]) + 1)
+    return list(dict.fromkeys(numbers))
+
+
+def _write(out: Path, title: str, found: "Sequence[Card]", picked: list[int]) -> None:
+    from debater.core.text import counted
+    from debater.journal import write_whole
+    from debater.render.word import cards_document
+
+    if not found:
+        raise InputError(f"No card was found, so {out} was not written. Try other words.")
+    if picked and max(picked) > len(found):
+        raise InputError(
+            f"--pick names card {max(picked)}, and the search found {len(found)}. Pick again, or raise --top."
+        )
+    cards = [found[number - 1] for number in picked] or found
+    tell(f"Wrote {counted(len(cards), 'card')} to {write_whole(out, cards_document(title[:200], cards))}")
 
 
 def _show(found: "Sequence[tuple[Card, str]]", as_json: bool) -> None:

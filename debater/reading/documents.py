@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from debater.core.drafts import SpeechDraft
 from debater.core.errors import InputError
 from debater.core.formats import Format
+from debater.reading.drafts import lines_of_draft
 from debater.reading.labels import read_label
 from debater.reading.lines import TextLine, lines_of_file, lines_of_text, numbered, remarks_on
 from debater.reading.sections import labels_of, split_by_names
@@ -54,9 +56,18 @@ def lines_of_documents(files: Sequence[Path], format: Format | None) -> tuple[li
     return numbered(lines), notes
 
 
-def left_unread(source: Path | str, format: Format, slot: str) -> list[str]:
+def lines_in(source: Path | str | SpeechDraft) -> list[TextLine]:
+    """The lines of a file, of typed words or of a draft."""
+    if isinstance(source, SpeechDraft):
+        return lines_of_draft(source)
+    return lines_of_file(source) if isinstance(source, Path) else lines_of_text(source)
+
+
+def left_unread(source: Path | str | SpeechDraft, format: Format, slot: str) -> list[str]:
     """What to tell someone who gives this file or these words as a speech, of cards that do not count."""
-    lines = lines_of_file(source) if isinstance(source, Path) else lines_of_text(source)
+    lines = lines_in(source)
+    if isinstance(source, SpeechDraft):
+        return [*source.notes, *remarks_on(lines)]
     split = split_by_names(lines, [format], {}) if remarks_on(lines) else None
     others = [each for each in split.sections if each.slot.name != slot] if split else []
     if split and len(others) < len(split.sections):

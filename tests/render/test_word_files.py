@@ -3,32 +3,10 @@ import io
 import docx
 
 from debater.api.example import EXAMPLE
-from debater.core.cards import Card, Origin
 from debater.core.rounds import Round
 from debater.journal import Playbook, read_round
-from debater.library.word import read_cards
 from debater.reading.speeches import flow_by_signposts
-from debater.render.word import file_document, round_document
-
-
-def filed(number, *headings):
-    text = f"Ferry number {number} sails at dawn."
-    return Card(tag=f"Tag {number}", cite="Okafor 24", text=text, origin=Origin(headings=headings))
-
-
-def test_a_file_reads_back_with_each_card_under_its_own_headings():
-    shapes = [
-        (),
-        ("Aff", "Ferries", "Link"),
-        ("Aff", "Ferries", "Link"),
-        ("Aff", "Ferries"),
-        ("Aff", "Buses"),
-        ("Neg",),
-    ]
-    cards = [filed(number, *headings) for number, headings in enumerate(shapes)]
-    back = read_cards(file_document([*cards, filed(9)], ["Cut on Monday."]))
-    assert [card.origin.headings for card in back] == [*shapes, ("Other cards",)]
-    assert [card.text for card in back[:-1]] == [card.text for card in cards]
+from debater.render.word import round_document
 
 
 def test_a_plan_has_a_tag_of_its_own_and_reads_back_as_the_plan(tmp_path):

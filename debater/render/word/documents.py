@@ -1,22 +1,18 @@
-"""A speech, a round, its ballots or a block of cards as a Word file."""
+"""A speech, a draft, a round, its ballots or a block of cards as a Word file."""
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import takewhile
 
 from debater.core.ballots import Ballot
 from debater.core.cards import Card
+from debater.core.drafts import SpeechDraft
 from debater.core.errors import InputError
 from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
-from debater.core.text import one_line
+from debater.core.text import count_words, counted, one_line
 from debater.render import labels
 from debater.render.references import known_ids, passages
 from debater.render.word.writer import WordWriter
-
-_LEVELS = 3
-_UNFILED = ("Other cards",)
-"""The pocket for a card with no headings, which would otherwise seem to belong to the block above it."""
 
 
 def round_document(round: Round, slot: str | None = None) -> bytes:
@@ -63,30 +59,29 @@ def cards_document(title: str, entries: Iterable[Card | str]) -> bytes:
     return writer.finish()
 
 
-def file_document(cards: Iterable[Card], notes: Iterable[str] = ()) -> bytes:
-    """A team's file: the cards in order, under their `origin.headings` as pocket, hat and block.
-
-    `notes` come first, and are not to be spoken.
-    """
-    cards = list(cards)
-    is_fiction = any(card.origin.fiction for card in cards)
+def speech_document(draft: SpeechDraft, title: str = "") -> bytes:
+    """A draft as a speech document, under a title such as "2AC". `read_speech` reads it back."""
+    is_fiction = any(card.origin.fiction for card in draft.cards)
     writer = _writer(is_fiction)
-    for note in (labels.FICTION if is_fiction else "", *notes):
-        writer.note(note)
-    above: tuple[str, ...] = ()
-    for card in cards:
-        headings = tuple(filter(None, map(one_line, card.origin.headings)))[-_LEVELS:] or _UNFILED * bool(
-            above
-        )
-        if headings != above:
-            # The last heading is written again even if it is the same, to close any that stood under it.
-            shared = takewhile(lambda pair: pair[0] == pair[1], zip(headings[:-1], above, strict=False))
-            same = len(list(shared))
-            for level, heading in enumerate(headings[same:], same + 1):
-                writer.heading(level, heading)
-        above = headings
-        writer.heading(4, card.tag)
-        writer.card(card)
+    if title.strip():
+        writer.heading(1, one_line(title))
+    writer.note(labels.FICTION if is_fiction else "")
+    # A note also tells a reader of the file that every card in it is to be read just as it is printed.
+    writer.note(f"{counted(len(draft.cards), 'card')}, {counted(count_words(draft.text), 'word')} to read")
+    for piece in draft.pieces:
+        words = one_line(piece.text)
+        if piece.card:
+            if words:
+                writer.heading(4, words)
+            writer.card(piece.card)
+        elif piece.is_heading:
+            if piece.sheet not in {"", words}:
+                writer.heading(2, piece.sheet)
+            if words:
+                writer.heading(2 if piece.sheet == words else min(max(piece.level, 2), 3), words)
+        else:
+            for line in filter(None, map(one_line, piece.text.splitlines())):
+                writer.heading(4, line) if piece.level else writer.analytic(line)
     return writer.finish()
 
 
