@@ -10,6 +10,7 @@ from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.text import one_line, printable
 from debater.journal.files import read_decoded
+from debater.reading.foreign import refuse_disguised, refuse_source
 from debater.reading.unspoken import as_read, up_to_mark
 
 MAX_CHARACTERS = 2_000_000
@@ -80,6 +81,7 @@ def lines_of_text(text: str) -> list[TextLine]:
     """The lines of plain text or Markdown."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text is over the limit of {MAX_CHARACTERS:,} characters. Give one round.")
+    refuse_source(text)
     lines: list[TextLine] = []
     runs_on, pause = False, 0.0
     for number, words, remark in _said(text):
@@ -153,10 +155,9 @@ def check_readable(path: Path) -> None:
 def text_of(path: Path) -> tuple[str, str]:
     """A text file's words, and what to tell the user if its encoding was a guess."""
     check_readable(path)
+    refuse_disguised(path)
     text, guess = read_decoded(path)
-    if text.startswith(("{\\rtf", "%PDF-")):
-        kind = "PDF" if text[0] == "%" else "RTF"
-        raise InputError(f"{path.name} is really {kind}. Save it as Word (.docx) or as plain text.")
+    refuse_source(text, path.name)
     return text, guess and f"{path.name}: {guess}."
 
 
@@ -177,6 +178,7 @@ def _remarked(lines: list[TextLine], remarks: Sequence[str]) -> list[TextLine]:
 def _lines_of_word(path: Path) -> list[TextLine]:
     from debater.library.word import Analytic, Heading, read_document
 
+    refuse_disguised(path)
     lines: list[TextLine] = []
     document = read_document(path, path.name)
     check_length(document.entries)
