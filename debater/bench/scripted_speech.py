@@ -8,6 +8,7 @@ Json = dict[str, Any]
 _FILLER = (
     "their our evidence warrant risk outweighs because plan link impact author says judge turns solves faster"
 )
+_SHORTHAND_WORDS = 6
 _LINE_WORDS = 60
 _SHEET_WORDS = 12
 """What the desk adds to a sheet, in its roadmap and signposts."""
@@ -53,7 +54,12 @@ def cuttings(seen: Seen, rng: Random) -> list[Json]:
 def _line(
     text: str, act: str = "argue", label: str = "", on: str = "", card: int = 0, priority: str = "must"
 ) -> Json:
-    return {"act": act, "label": label, "on": on.split(), "card": card, "text": text, "priority": priority}
+    line = {"act": act, "label": label, "on": on.split(), "card": card, "text": text, "priority": priority}
+    return line | {"shorthand": _shorthand(text)}
+
+
+def _shorthand(text: str) -> str:
+    return " ".join(text.split()[:_SHORTHAND_WORDS]).rstrip(".")
 
 
 def writing(seen: Seen, rng: Random) -> Json:
@@ -74,7 +80,10 @@ def writing(seen: Seen, rng: Random) -> Json:
         sheet = sheets[count % len(sheets)]
         like = sheet["lines"][-1] if sheet["kind"] else sheet["lines"][0]
         length = _LINE_WORDS if count < spare // _LINE_WORDS else _LINE_WORDS // 4
-        sheet["lines"].append(like | {"card": 0, "text": say(rng, length), "priority": "spare"})
+        text = say(rng, length)
+        sheet["lines"].append(
+            like | {"card": 0, "text": text, "shorthand": _shorthand(text), "priority": "spare"}
+        )
     return {"sheets": sheets, "edits": []}
 
 

@@ -10,7 +10,7 @@ from debater.core.cards import Card, Span, merge_spans, words_in
 from debater.core.stems import stems
 from debater.core.text import count_words, one_line, sentence_spans
 
-_QUALIFIER = re.compile(
+QUALIFIER = re.compile(
     r"""\b(?:
         (?P<negation>not(?!\s+(?:only|just|merely|simply|least|to\ mention)\b)|cannot|[a-z]+n['’]t
             |no(?!\.|\s+(?:doubt|matter|wonder|less|fewer)\b)|never|neither|nor|none|nothing|nobody|without
@@ -44,7 +44,7 @@ def skipped_qualifiers(card: Card, *, whole_sentences: bool = False) -> list[str
     skipped = list(_skipped(text, read))
     if whole_sentences:
         begun = (sentence for sentence in sentence_spans(text) if _within(text, read, sentence))
-        every = (found for sentence in begun for found in _QUALIFIER.finditer(text, *sentence))
+        every = (found for sentence in begun for found in QUALIFIER.finditer(text, *sentence))
         skipped = [found for found in every if _within(text, read, found.span()) != (found.span(),)]
         skipped += _skipped_denials(text, read)
     warnings = []
@@ -141,7 +141,7 @@ def _skipped_denials(text: str, spans: Sequence[Span]) -> Iterator[re.Match[str]
 
 def _skipped(text: str, spans: Sequence[Span]) -> Iterator[re.Match[str]]:
     yield from _skipped_denials(text, spans)
-    for found in _QUALIFIER.finditer(text):
+    for found in QUALIFIER.finditer(text):
         read = _within(text, spans, found.span())
         if read == (found.span(),):
             continue

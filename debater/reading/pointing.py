@@ -132,7 +132,7 @@ class Column:
 
     def _write_move(self, pointer: Pointer, sentences: Sequence[Said]) -> None:
         groups = _grouped(sentences)
-        # One shorthand was written for them all. It goes on the first card, or the first line if none has one.
+        # One shorthand was written for them all. It goes on the first card, else on the first line.
         main = next((group for group in groups if group[0].cards), groups[0])
         for at, group in enumerate(groups):
             text = " ".join(each.text for each in group)

@@ -138,7 +138,7 @@ def _cell(cell: Cell | None) -> str:
         return ""
     flags = cell.flags
     cites = "".join(f" ({card.spoken_cite})" for card in cell.move.cards)
-    return _plain(f"{cell.move.id} {cell.move.text}{cites}") + (f" **{', '.join(flags)}**" if flags else "")
+    return _plain(f"{cell.move.id} {cell.shorthand}{cites}") + (f" **{', '.join(flags)}**" if flags else "")
 
 
 def _ballot(ballot: Ballot, panel: Sequence[Ballot], cited: Collection[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from debater.core.flow import Flow
 from debater.core.marks import Mark
 from debater.core.moves import Move
 from debater.core.rounds import Round
+from debater.core.shorthand import shorthand_of
 from debater.core.sides import Side
 from debater.core.speeches import Speech, is_threaded
 
@@ -28,6 +29,11 @@ class Cell:
     """The opponent's moves that answer it too, but are drawn beside another."""
     kept_in: list[str] = field(default_factory=list)
     """Its own side's moves that extend it too, but are drawn beside another."""
+
+    @property
+    def shorthand(self) -> str:
+        """The move in a few words."""
+        return shorthand_of(self.move)
 
     @property
     def flags(self) -> list[str]:

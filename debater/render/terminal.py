@@ -194,7 +194,7 @@ def _cell(cell: Cell) -> Text:
     flags = cell.flags
     return line(
         (cell.move.id, f"bold {COLOURS[cell.side]}"),
-        f" {one_line(cell.move.text)}",
+        f" {cell.shorthand}",
         ("".join(f" ({card.spoken_cite})" for card in cell.move.cards), "dim"),
         (f" [{', '.join(flags)}]" if flags else "", "bold yellow"),
     )
