@@ -17,11 +17,15 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8642,
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open it in your browser.")] = True,
     classroom: Annotated[
-        bool, typer.Option("--classroom", help="Let other machines in, if they have the token.")
+        bool, typer.Option("--classroom", help="Let other machines in, if they have a link.")
     ] = False,
     token: Annotated[
         str | None,
-        typer.Option(envvar="DEBATER_TOKEN", metavar="TEXT", help="The classroom's. Default: a new one."),
+        typer.Option(envvar="DEBATER_TOKEN", metavar="TEXT", help="The class's. Default: a new one."),
+    ] = None,
+    coach_token: Annotated[
+        str | None,
+        typer.Option(envvar="DEBATER_COACH_TOKEN", metavar="TEXT", help="The coach's. Default: a new one."),
     ] = None,
     library: LibraryOption = None,
     model: ModelOption = None,
@@ -39,6 +43,8 @@ def serve(
     import secrets
     import threading
     import webbrowser
+    from dataclasses import replace
+    from urllib.parse import urlsplit
 
     from debater import web
 
@@ -46,12 +52,17 @@ def serve(
         print(f"Debater is at {addresses[0]}", flush=True)
         for address in addresses[1:]:
             print(f"Share with the class: {address}", flush=True)
-            tell("Whoever has that link can see every round and spend with your keys. It is not encrypted.")
+            coachs = urlsplit(address)._replace(query=urlsplit(addresses[0]).query).geturl()
+            print(f"The coach's link, to keep to yourself: {coachs}", flush=True)
+            tell("Students can spend with your keys, up to the caps. The coach's link opens everything.")
+            tell(
+                "Neither is encrypted. The first address above is the coach's too: keep it off the projector."
+            )
         tell("Press Ctrl-C to stop. Every round is saved as it goes.")
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(addresses[0],), daemon=True).start()
 
-    if token and not classroom:
+    if (token or coach_token) and not classroom:
         tell("The token is not used without --classroom, so only this machine can connect.")
     site = web.Site(
         library=library,
@@ -64,4 +75,4 @@ def serve(
         most_bytes=max_upload * 1_000_000,
     )
     with suppress(KeyboardInterrupt):
-        web.serve(site, port, ready)
+        web.serve(replace(site, coach_token=coach_token) if coach_token else site, port, ready)

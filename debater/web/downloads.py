@@ -8,7 +8,6 @@ from urllib.parse import quote
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
-from starlette.routing import Route
 
 from debater import media, render
 from debater.checks.audit import audit
@@ -16,6 +15,7 @@ from debater.core.rounds import Round
 from debater.journal import Playbook, read_text
 from debater.web.forms import OfSpeech, read_form
 from debater.web.view import View
+from debater.web.visitors import GuestRoute, StudentRoute
 
 _TYPES = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
@@ -74,7 +74,7 @@ async def sound(request: Request) -> Response:
 
 
 ROUTES = [
-    Route("/rounds/{name}/round.{kind}", export),
-    Route("/rounds/{name}/speak", speak, methods=["POST"]),
-    Route("/rounds/{name}/sound/{part}", sound),
+    GuestRoute("/rounds/{name}/round.{kind}", export),
+    StudentRoute("/rounds/{name}/speak", speak, methods=["POST"]),
+    GuestRoute("/rounds/{name}/sound/{part}", sound),
 ]

@@ -17,6 +17,9 @@ from debater.web.visitors import visitor_of
 Region = dict[str, Markup]
 """Items by key. A page keeps an item, and whatever is typed in it, for as long as its key stays."""
 
+_UNDER = {"rounds": "/", "speech": "/prep", "assignments": "/students"}
+"""The link of the top bar that an address comes under, where that is not the address's own first part."""
+
 
 def site_of(request: Request) -> Site:
     site: Site = request.app.state.site
@@ -36,9 +39,9 @@ def _environment() -> Environment:
 def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLResponse:
     """A whole page from templates/NAME.html."""
     template = _environment().get_template(f"{name}.html")
-    return HTMLResponse(
-        template.render(site=site_of(request), visitor=visitor_of(request), page=name, **values), status
-    )
+    first = request.url.path.split("/")[1]
+    common = {"site": site_of(request), "visitor": visitor_of(request), "page": name}
+    return HTMLResponse(template.render(**common, top_link=_UNDER.get(first, f"/{first}"), **values), status)
 
 
 def piece(file: str, macro: str, *arguments: object) -> Markup:

@@ -1,6 +1,7 @@
 """The web app, and a server for it."""
 
 import asyncio
+import copy
 import os
 import pkgutil
 import socket
@@ -20,6 +21,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import Receive, Scope, Send
 
 from debater import media
 from debater.core.errors import DebaterError, InputError
@@ -29,7 +31,9 @@ from debater.web.guard import Guard
 from debater.web.jobs import explain
 from debater.web.pages import page
 from debater.web.rooms import Rooms
+from debater.web.signing_in import Guesses
 from debater.web.site import Site
+from debater.web.visitors import admit
 
 SHORTEST_TOKEN = 12
 SWITCH_SECONDS = 0.0005
@@ -47,13 +51,13 @@ def create_app(site: Site | None = None) -> Starlette:
 
     app = Starlette(
         routes=[
-            *_routes(),
+            *map(_admitting, _routes()),
             Route("/shared/round.css", lambda _: Response(asset("round.css"), media_type="text/css")),
             Route("/shared/round.js", lambda _: Response(asset("round.js"), media_type="text/javascript")),
             Mount("/static", _Files(directory=Path(__file__).with_name("static"))),
             Mount("/player", _Files(directory=media.STATIC)),
         ],
-        middleware=[Middleware(Guard, token=site.token)],
+        middleware=[Middleware(Guard, site=site)],
         exception_handlers={
             DebaterError: _refuse,
             HTTPException: _refuse,
@@ -64,11 +68,15 @@ def create_app(site: Site | None = None) -> Starlette:
     )
     app.state.site, app.state.rooms, app.state.closing = site, Rooms(site.folder), False
     app.state.voice, app.state.ear = asyncio.Lock(), asyncio.Lock()
+    app.state.guesses = Guesses()
     return app
 
 
 def serve(site: Site | None = None, port: int = 8642, ready: Callable[[list[str]], object] = print) -> None:
-    """Serve until interrupted. `ready` gets the addresses, this machine's first. Port 0 is any free one."""
+    """Serve until interrupted. Port 0 is any free one.
+
+    `ready` gets this machine's address. In a classroom that is the coach's link, and the class's follows it.
+    """
     site = site or Site()
     app = create_app(site)
     with _listen("127.0.0.1" if site.token is None else "0.0.0.0", port) as listener:
@@ -76,8 +84,8 @@ def serve(site: Site | None = None, port: int = 8642, ready: Callable[[list[str]
         if site.token is None:
             ready([f"http://127.0.0.1:{port}/"])
         else:
-            hosts = ("127.0.0.1", socket.gethostname())
-            ready([f"http://{host}:{port}/?token={quote(site.token)}" for host in hosts])
+            links = (("127.0.0.1", site.coach_token), (socket.gethostname(), site.token))
+            ready([f"http://{host}:{port}/?token={quote(token)}" for host, token in links])
         # AG2 takes seconds to import, which the first round need not wait for.
         threading.Thread(target=import_module, args=("debater.models.providers",), daemon=True).start()
         Server(app).run([listener])
@@ -125,12 +133,27 @@ def _routes() -> list[Route]:
     ]
 
 
+def _admitting(route: Route) -> Route:
+    """The route, for only those whom it is for, so that a new one cannot be left open by forgetting."""
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        admit(Request(scope), route)
+        await route.app(scope, receive, send)
+
+    guarded = copy.copy(route)
+    guarded.app = app
+    return guarded
+
+
 def _check(site: Site) -> None:
-    token = site.token
-    if token is not None and (len(token) < SHORTEST_TOKEN or not (token.isascii() and token.isprintable())):
-        raise InputError(
-            f"A classroom's token needs {SHORTEST_TOKEN} or more ASCII characters. Use a longer one."
-        )
+    tokens = {"A classroom's": site.token, "The coach's": site.coach_token} if site.token is not None else {}
+    for whose, token in tokens.items():
+        if len(token) < SHORTEST_TOKEN or not (token.isascii() and token.isprintable()):
+            raise InputError(
+                f"{whose} token needs {SHORTEST_TOKEN} or more ASCII characters. Use a longer one."
+            )
+    if site.token == site.coach_token:
+        raise InputError("The coach's token is the class's, so everyone would be the coach. Choose another.")
     for name in site.models:
         parse_model(name)
     site.book.position_kinds()
@@ -150,5 +173,5 @@ def _refuse(request: Request, error: Exception) -> Response:
     else:
         status, message = 400 if isinstance(error, DebaterError) else 500, explain(error)
     if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-        return page(request, "problem", status, message=message)
+        return page(request, "sign_in" if status == 401 else "problem", status, message=message)
     return PlainTextResponse(message, status)

@@ -1,5 +1,6 @@
 """What whoever starts the server decides, and no page can change."""
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +19,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Site:
-    """A server's library, models and limits. With a `token` it is a classroom, open to other machines."""
+    """A server's library, models and limits. With a `token` it is a classroom, open to other machines.
+
+    The `token` lets students in, and the `coach_token` the coach.
+    """
 
     library: Path | None = None
     rounds: Path | None = None
@@ -35,6 +39,11 @@ class Site:
     """The largest upload."""
     answerer: Answerer | None = None
     """Takes the place of every model, for tests and benchmarks."""
+    coach_token: str = field(default_factory=lambda: secrets.token_urlsafe(18), repr=False, compare=False)
+
+    @property
+    def is_classroom(self) -> bool:
+        return self.token is not None
 
     @cached_property
     def folder(self) -> Path:
@@ -82,5 +91,8 @@ class Site:
     def allowed_cap(self, cap: float | None) -> float:
         """A spending cap that a page asked for."""
         if cap is not None and cap > self.cap and self.token is not None:
-            raise InputError(f"A round in this classroom may spend ${self.cap:g} at most. Ask your coach.")
+            raise InputError(
+                f"A round in this classroom may spend ${self.cap:g} at most. To allow more, the coach starts "
+                "the server again with a higher --cap."
+            )
         return self.cap if cap is None else cap

@@ -14,7 +14,6 @@ from pathlib import Path
 from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
 
 from debater.api.setup import slots_of
 from debater.core.blocks import Files
@@ -27,6 +26,7 @@ from debater.reading.files import MAX_FILES, read_files
 from debater.web.forms import Form, Short, read_form, uploaded
 from debater.web.pages import piece, site_of
 from debater.web.site import Site
+from debater.web.visitors import StudentRoute
 
 SUFFIXES = (".docx", ".docm", ".txt", ".md")
 KEPT_SECONDS = 24 * 3600
@@ -162,6 +162,6 @@ async def preview(request: Request) -> Response:
 
 
 ROUTES = [
-    Route("/files", upload, methods=["POST"]),
-    Route("/files/found", preview, methods=["POST"]),
+    StudentRoute("/files", upload, methods=["POST"]),
+    StudentRoute("/files/found", preview, methods=["POST"]),
 ]

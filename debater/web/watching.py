@@ -7,11 +7,13 @@ from contextlib import suppress
 
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
-from starlette.routing import Route
 
+from debater.web.access import may_open
 from debater.web.pages import page
 from debater.web.regions import regions_of
+from debater.web.signing_in import visitor_with
 from debater.web.view import View
+from debater.web.visitors import GuestRoute, StudentRoute
 
 KEEP_ALIVE_SECONDS = 15
 
@@ -31,9 +33,9 @@ class Sent:
             if (had := self._keys.get(name)) != list(region):
                 regions[name] = [(key, None if key in (had or ()) else html) for key, html in region.items()]
                 self._keys[name] = list(region)
-        restart = self._hidden != view.hidden
+        restart = self._hidden != (view.hidden, view.own_slots)
         lines = view.lines(0 if restart else self._events)
-        self._hidden, self._events = view.hidden, len(view.events)
+        self._hidden, self._events = (view.hidden, view.own_slots), len(view.events)
         counts = {"events": self._events, "steps": len(view.steps) - 1}
         state = {"finished": view.now.finished, "error": view.room.error}
         return json.dumps({"regions": regions, "lines": lines, "restart": restart, **counts, **state})
@@ -48,10 +50,15 @@ async def events(request: Request) -> Response:
     first = await View.of(request)
     room, sent = first.room, Sent()
 
+    def is_welcome() -> bool:
+        """A page that is left open gets no more once its student signs out, or loses the round."""
+        is_same = visitor_with(request.cookies, first.site) == first.visitor
+        return is_same and may_open(first.visitor, room.folder, room.round.settings)
+
     async def updates() -> AsyncIterator[str]:
         version, quiet = -1, 0
         with room.watched():
-            while not request.app.state.closing:
+            while not request.app.state.closing and is_welcome():
                 if version != room.version:
                     version, quiet = room.version, 0
                     yield f"data: {sent.update(first.again())}\n\n"
@@ -69,7 +76,7 @@ async def replay(request: Request) -> Response:
 
 
 ROUTES = [
-    Route("/rounds/{name}", show),
-    Route("/rounds/{name}/events", events),
-    Route("/rounds/{name}/replay/{step:int}", replay),
+    StudentRoute("/rounds/{name}", show),
+    GuestRoute("/rounds/{name}/events", events),
+    GuestRoute("/rounds/{name}/replay/{step:int}", replay),
 ]

@@ -4,11 +4,16 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from debater.web import Site
+from debater.web import Site, signing_in
 from tests.mock_providers import MockProviders
 from tests.web.served import scripted, serving
 
 MICROPHONE = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+
+
+@pytest.fixture(autouse=True)
+def quick_hashes(monkeypatch):
+    monkeypatch.setattr(signing_in, "HASH_COST", 2)
 
 
 @pytest.fixture

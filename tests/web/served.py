@@ -4,7 +4,8 @@ import json
 import socket
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 import httpx
 
@@ -16,6 +17,9 @@ from debater.library import practice_packet
 from debater.web import create_app
 from debater.web.server import Server
 from tests.render.sample import events_of, sample
+
+TOKEN = "a-long-classroom-token"
+PASSCODE = "two-ac-blocks"
 
 
 def scripted(request):
@@ -36,6 +40,37 @@ def serving(site, port=0):
         finally:
             server.should_exit = True
             thread.join(30)
+
+
+@contextmanager
+def classroom(site, port=0):
+    """The coach's client of a classroom that runs until the block ends."""
+    site = replace(site, token=TOKEN)
+    with serving(site, port) as coach, ExitStack() as coach.others:
+        coach.get("/", params={"token": site.coach_token})
+        yield coach
+
+
+def guest(coach):
+    """A client in the coach's classroom that has opened the class's link, and no more."""
+    # Without `verify`, each client would load the certificate store, which plain HTTP has no use for.
+    client = httpx.Client(base_url=coach.base_url, timeout=60, trust_env=False, verify=False)
+    coach.others.enter_context(client).get("/", params={"token": TOKEN})
+    return client
+
+
+def student(coach, name):
+    """A client of a student who has just joined the coach's classroom."""
+    posted(client := guest(coach), "/class/join", name=name, passcode=PASSCODE)
+    return client
+
+
+def signed_in(page, client):
+    """Make a browser's page this client's person."""
+    page.context.clear_cookies()
+    url = str(client.base_url)
+    page.context.add_cookies([{"name": name, "value": it, "url": url} for name, it in client.cookies.items()])
+    return page
 
 
 def posted(client, url, **fields):

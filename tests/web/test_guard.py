@@ -9,9 +9,7 @@ from debater.core.errors import InputError
 from debater.web import Site, create_app
 from tests.mock_providers import KEYS
 from tests.render.sample import sample, saved
-from tests.web.served import page_with, seeded, serving, started, updates
-
-TOKEN = "a-long-classroom-token"
+from tests.web.served import TOKEN, classroom, page_with, seeded, serving, started, updates
 
 
 def test_only_this_machines_names_are_answered(client):
@@ -43,13 +41,13 @@ def test_a_classroom_admits_whoever_has_the_token_under_any_name(site):
         assert client.post(f"/rounds?token={TOKEN}", json={}).status_code == 401
         welcome = client.get(f"/judge?token={TOKEN}")
         assert welcome.headers["location"] == "/judge" and "HttpOnly" in welcome.headers["set-cookie"]
-        page = client.get("/judge", headers={"host": "coach.test", "cookie": f"debater_token={TOKEN}"})
-        assert page.status_code == 200 and TOKEN not in page.text
+        headers = {"host": "coach.test", "cookie": f"debater_token={TOKEN}", "accept": "text/html"}
+        page = client.get("/judge", headers=headers)
+        assert 'action="/class/join"' in page.text and TOKEN not in page.text
 
 
 def test_a_classroom_cannot_choose_a_server_or_raise_the_cap(site, mock):
-    with serving(replace(site, token=TOKEN, cap=1)) as client:
-        client.get(f"/?token={TOKEN}")
+    with classroom(replace(site, cap=1)) as client:
         for fields in ({"model": mock.compat("other")}, {"judges": [mock.compat("other")]}, {"cap": 2}):
             refusal = client.post("/rounds", json=fields)
             assert refusal.status_code == 400 and "classroom" in refusal.text
@@ -59,6 +57,13 @@ def test_a_classroom_cannot_choose_a_server_or_raise_the_cap(site, mock):
 def test_a_short_token_is_refused():
     with pytest.raises(InputError, match="12 or more"):
         create_app(Site(token="abc"))
+    with pytest.raises(InputError, match="coach's token needs"):
+        create_app(Site(token=TOKEN, coach_token="abc"))
+
+
+def test_the_coachs_token_cannot_be_the_classs():
+    with pytest.raises(InputError, match="everyone would be the coach"):
+        create_app(Site(token=TOKEN, coach_token=TOKEN))
 
 
 def test_a_page_cannot_name_a_file(client, tmp_path, site):
