@@ -1,11 +1,14 @@
-"""`debater setup`: get a key, keep it, and choose the default model."""
+"""`debater setup`: get a key, keep it, and choose the default model; or connect a chat assistant."""
 
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from debater.cli.options import JsonOption, print_json, tell
+from debater.cli.mcp import FolderOption
+from debater.cli.options import JsonOption, LibraryOption, print_json, tell
 
 if TYPE_CHECKING:
     from debater.api.first_run import Account, Setup
@@ -13,6 +16,11 @@ if TYPE_CHECKING:
 _WITHOUT_A_TERMINAL = """
 To save a key:      debater setup --key PROVIDER   (it reads the key from standard input)
 To choose a model:  debater setup --model NAME"""
+_ASSISTANT = "your own chat assistant"
+_HOW_TO_CONNECT = """
+Add these settings to your assistant's app, beside any servers that it has, and restart it.
+Then say "Debate me". The app must be on this computer: a website or a phone cannot start Debater.
+To let it use other cards, or read your documents: debater setup --assistant --library FILE --folder DIR"""
 
 
 def register(app: typer.Typer) -> None:
@@ -33,11 +41,29 @@ def setup(
         typer.Option(metavar="M", help='Check and save the default model. "auto" lets keys choose.'),
     ] = None,
     forget: Annotated[str | None, typer.Option(metavar="PROVIDER", help="Remove a saved key.")] = None,
+    assistant: Annotated[
+        bool,
+        typer.Option(
+            "--assistant",
+            help="Print the settings that connect your own chat assistant, with any --library and --folder.",
+        ),
+    ] = False,
+    library: LibraryOption = None,
+    folder: FolderOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Get a key and keep it, or choose a model that runs on this machine."""
+    """Get a key and keep it, choose a model that runs on this machine, or connect your chat assistant."""
     from debater.api.first_run import Setup
+    from debater.core.errors import InputError
 
+    is_changed = (key, model, forget) != (None, None, None)
+    if (library or folder) and not assistant:
+        raise InputError("--library and --folder are for an assistant's settings. Add --assistant.")
+    if assistant and is_changed:
+        raise InputError("--assistant only prints settings. Run --key, --model or --forget on its own.")
+    if assistant:
+        _connect(library, folder or (), as_json)
+        return
     mine, say = Setup(tell), tell if as_json else print
     if forget is not None:
         say(mine.forget_key(forget))
@@ -45,14 +71,32 @@ def setup(
         say(_take_key(mine, mine.account(key)))
     if model is not None:
         say(mine.use(model))
-    is_changed = (key, model, forget) != (None, None, None)
     if as_json:
         print_json(mine.to_json() | {"servers": [server.model_dump() for server in mine.servers()]})
         return
     if not is_changed:
         choices = _show(mine)
-        _converse(mine, choices) if sys.stdin.isatty() else print(_WITHOUT_A_TERMINAL)
+        if sys.stdin.isatty():
+            _converse(mine, choices)
+        else:
+            _connect()
+            print(_WITHOUT_A_TERMINAL)
     _say_next()
+
+
+def _connect(library: Path | None = None, folders: Sequence[Path] = (), as_json: bool = False) -> None:
+    from debater.api.clients import assistant_settings
+    from debater.extras import has_extra, how_to_add
+
+    settings = assistant_settings(library, folders)
+    if not has_extra("mcp"):
+        tell(f"\nAn assistant needs the mcp extra first. {how_to_add('mcp')}")
+    if as_json:
+        print_json([each._asdict() for each in settings])
+        return
+    print(_HOW_TO_CONNECT)
+    for each in settings:
+        print("", *(f"{app}: {place}" for app, place in each.places.items()), "", each.text, sep="\n")
 
 
 def _take_key(mine: "Setup", account: "Account") -> str:
@@ -92,6 +136,8 @@ def _show(mine: "Setup") -> "list[Account | str]":
     if mine.is_pinned:
         print()
         offer("auto", "Let the keys choose the model again: auto")
+    print("\nThe chat assistant that you already have can debate you and judge. It needs no key.")
+    offer(_ASSISTANT, "Claude, ChatGPT's desktop app and others: show their settings.")
     return choices
 
 
@@ -103,6 +149,9 @@ def _converse(mine: "Setup", choices: "list[Account | str]") -> None:
     while typed := typer.prompt("\nType a number, or press Enter to finish", default="", show_default=False):
         if (choice := numbered.get(typed.strip(" ."))) is None:
             tell(f"Choose a number from 1 to {len(choices)}.")
+            continue
+        if choice == _ASSISTANT:
+            _connect()
             continue
         try:
             print(mine.use(choice) if isinstance(choice, str) else _take_key(mine, choice))
