@@ -3,12 +3,24 @@
 from pathlib import Path
 
 from debater.core.events import Changed
+from debater.core.settings import Settings
 from debater.journal import Journal, home, read_events, read_round
 from debater.journal.files import SHIPPED
 from debater.journal.reading import JOURNAL_FILE
 from debater.models import default_debater, default_judge
 
 EXAMPLE = SHIPPED / "evidence" / "example"
+
+_UNEDITED = "nothing was edited"
+_CHANGED = (
+    "A changed copy of the model-played example: parts of it have been edited, or debated or judged again. "
+    "Each speech and ballot says who gave it."
+)
+
+
+def relabelled(settings: Settings) -> Settings | None:
+    """The settings for a copy of the example once something in it is new; None for any other round."""
+    return settings.but(note=_CHANGED) if _UNEDITED in settings.note else None
 
 
 def _own_copy() -> Path:
@@ -32,6 +44,9 @@ def example() -> Path:
     own = settings.but(
         aff=settings.aff.but(model=model), neg=settings.neg.but(model=model), judges=[default_judge([model])]
     )
+    if journal.round.rewinds:
+        # An earlier release left the label on a copy that had been changed.
+        own = relabelled(own) or own
     if own != settings:
         journal.append(Changed(settings=own))
     return folder

@@ -14,10 +14,6 @@ from debater.models import Calls, parse_model
 from debater.models.readiness import try_model
 
 
-class ModelUnusable(ProviderError):
-    """A seat's model failed the check that comes before the agents speak."""
-
-
 def library_warning(round: Round, library: Callable[[], Library]) -> str:
     """Raise if agents have cards to read and the library has none. Before the round, warn if it is thin."""
     settings = round.settings
@@ -52,7 +48,7 @@ async def check_models(round: Round, events: Sequence[Event], calls: Calls) -> N
         try:
             await try_model(model, calls)
         except (ProviderError, ReplyError) as error:
-            raise ModelUnusable(f"The check of {seat} failed. {error} {fix}") from None
+            raise ProviderError(f"The check of {seat} failed. {error} {fix}") from None
         known.add(model.name)
 
 
@@ -61,8 +57,12 @@ def _seats(settings: Settings, given: int) -> Iterator[tuple[str, str, str]]:
     left = settings.format.slots[given : 1 if settings.case_only else None]
     for side in dict.fromkeys(slot.side for slot in left if slot.name not in settings.humans):
         team = settings.team(side)
-        yield team.model, f"the {side}'s model", "You can name another (--model) as you resume."
+        yield (
+            team.model,
+            f"the {side}'s model",
+            f"You can name another (--model, --{side}-model) as you resume.",
+        )
         for role, name in team.roles.items():
-            yield name, f"the model for the {role}", "To name another (--role), start a new round."
+            yield name, f"the model for the {role}", "You can name another (--role) as you resume."
     for judge in settings.judges:
         yield judge, "a judge's model", "You can name another (--judge) as you resume."

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from debater.api import preflight, setup
+from debater.api.example import relabelled
 from debater.api.files import seating_warning
 from debater.api.files_report import unmet
+from debater.api.standing import noting_stops
 from debater.checks.audit import audit_speech
 from debater.core.blocks import Files
 from debater.core.errors import InputError
@@ -15,6 +17,7 @@ from debater.core.events import (
     BallotCast,
     BlockTaken,
     Called,
+    Changed,
     Event,
     Noted,
     Preparation,
@@ -28,9 +31,18 @@ from debater.core.rounds import Round
 from debater.core.rules import broken_rules
 from debater.core.sides import Side
 from debater.core.speeches import PERSON, CrossExamination, Exchange, Speech
-from debater.core.turns import OpenQuestioning, is_finished, is_over, is_person, open_questioning, waiting
+from debater.core.turns import (
+    OpenQuestioning,
+    is_finished,
+    is_over,
+    is_person,
+    open_questioning,
+    owed_chairs,
+    waiting,
+)
 from debater.desk import Desk
 from debater.journal import Journal, Playbook
+from debater.journal.cover import keep_stop
 from debater.judging import decide
 from debater.library import Library
 from debater.models import Answerer, Calls, Gate, parse_model, together
@@ -88,7 +100,13 @@ class Runner:
             if event in self._seen:
                 return
             self._seen.add(event)
+        if isinstance(event, Rewound | SpeechGiven | Questioned | BallotCast) and (
+            settings := relabelled(self.round.settings)
+        ):
+            self.record(Changed(settings=settings))
         self.journal.append(event)
+        if isinstance(event, Changed):
+            keep_stop(self.journal.folder, None)
         if self.hooks.on_event:
             self.hooks.on_event(self.journal.events[-1])
 
@@ -123,9 +141,13 @@ class Runner:
 
     async def step(self, calls: Calls) -> Speech | None:
         """The next speech, after any cross-examination that is due; None at a person's turn or the end."""
+        with noting_stops(self.journal.folder, self.hooks.gate):
+            return await self._step(calls)
+
+    async def _step(self, calls: Calls) -> Speech | None:
         await self._preflight(calls)
         while (due := open_questioning(self.round)) and not waiting(self.round):
-            await self.question(due, calls)
+            await self._question(due, calls)
         slot = self.round.next_slot
         if waiting(self.round):
             return None
@@ -212,6 +234,10 @@ class Runner:
 
     async def question(self, due: OpenQuestioning, calls: Calls) -> None:
         """A whole cross-examination between agents, or one agent's turn in one with a person."""
+        with noting_stops(self.journal.folder, self.hooks.gate):
+            await self._question(due, calls)
+
+    async def _question(self, due: OpenQuestioning, calls: Calls) -> None:
         asker, answerer = due.seats()
 
         def seated(speaker: str, role: str) -> tuple[Player, Desk]:
@@ -246,9 +272,4 @@ class Runner:
             )
             self.record(BallotCast(ballot=ballot, chair=chair))
 
-        owed = [
-            (chair, judge)
-            for chair, judge in enumerate(settings.judges)
-            if chair not in round.panel or round.panel[chair].retry
-        ]
-        await together(*(cast(chair, judge) for chair, judge in owed))
+        await together(*(cast(chair, settings.judges[chair]) for chair in owed_chairs(round)))

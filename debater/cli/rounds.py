@@ -22,7 +22,9 @@ from debater.cli.options import (
     PlaybookOption,
     RoundArgument,
     SeedOption,
+    StudentsOption,
     print_json,
+    seating,
 )
 from debater.core.defaults import DEFAULT_CAP
 
@@ -53,6 +55,13 @@ _Style = Annotated[str, _team_option("Its style, in your words.")]
 _Instructions = Annotated[str, _team_option("What its coach tells it.")]
 _Require = Annotated[
     list[str] | None, _team_option('A position to run, as in "DA: spending". Repeatable.', "KIND")
+]
+_Role = Annotated[
+    list[str] | None, _team_option("Another model for a role or speaker, as in reviewer=M or 2A=M.", "ROLE=M")
+]
+_Pause = Annotated[
+    bool | None,
+    typer.Option("--pause/--no-pause", help="Pause after each speech. The round remembers this."),
 ]
 _Bar = Annotated[list[str] | None, _team_option("A kind or name of position not to run. Repeatable.", "KIND")]
 
@@ -95,6 +104,7 @@ def start(
         list[str] | None,
         typer.Option(metavar="SEAT", help="Take a speech (1AR), a speaker (2N) or a side (aff)."),
     ] = None,
+    students: StudentsOption = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder for the round.")] = None,
     cap: CapOption = DEFAULT_CAP,
     at_once: AtOnceOption = None,
@@ -116,11 +126,9 @@ def start(
     neg_instructions: _Instructions = "",
     neg_require: _Require = None,
     neg_bar: _Bar = None,
-    role: Annotated[
-        list[str] | None,
-        _team_option("Another model for a role or speaker, as in reviewer=M or 2A=M.", "ROLE=M"),
-    ] = None,
+    role: _Role = None,
     refine: Annotated[bool, typer.Option("--refine", help="Refine each speech's key analytic.")] = False,
+    pause: _Pause = None,
 ) -> None:
     from debater.api.debate import Debate
     from debater.api.estimating import estimate_round
@@ -173,7 +181,10 @@ def start(
         return
     watching = Watching(as_json)
     view = watching.view
-    watching.play(Debate(resolution, **options, on_event=view.on_event, notify=view.notify))
+    debate = Debate(
+        resolution, **options, students=seating(students), on_event=view.on_event, notify=view.notify
+    )
+    watching.play(debate, pause=pause)
 
 
 def resume(
@@ -181,6 +192,9 @@ def resume(
     speech: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your speech, if it is your turn.")
     ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the flow and time of --speech, and give nothing.")
+    ] = False,
     say: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Your question or answer, if it is your turn.")
     ] = None,
@@ -192,7 +206,12 @@ def resume(
     model: Annotated[
         str | None, typer.Option(metavar="M", help="Go on with another model on both sides.")
     ] = None,
+    aff_model: _Model = None,
+    neg_model: _Model = None,
+    role: _Role = None,
     judge: JudgeOption = None,
+    ask_again: Annotated[bool, typer.Option("--ask-again", help="Ask each judge who abstained.")] = False,
+    pause: _Pause = None,
     effort: EffortOption = None,
     at_once: AtOnceOption = None,
     aff_files: AffFilesOption = None,
@@ -204,14 +223,27 @@ def resume(
     from debater.api.debate import Debate
     from debater.cli.watching import Watching
 
+    if dry_run:
+        from debater.cli.sparring import show_dry_run
+
+        seats = (model, aff_model, neg_model, role, judge, aff_files, neg_files, files_only)
+        others = (say, cap, library, effort, at_once, pause)
+        has_others = end_cx or ask_again or any(seats) or any(each is not None for each in others)
+        show_dry_run(folder, speech, as_json, has_others=has_others)
+        return
     watching = Watching(as_json)
     view = watching.view
+    # The models go first, since the other changes are checked against them.
+    Debate.resume(folder).reseat(
+        aff=aff_model or model,
+        neg=neg_model or model,
+        roles=_pairs(role, "--role", "reviewer=openai:NAME"),
+        judges=judge,
+        cap=cap,
+    )
     debate = Debate.resume(
         folder,
-        cap=cap,
         library=library,
-        model=model,
-        judges=judge,
         effort=effort,
         at_once=at_once,
         aff_files=aff_files,
@@ -221,6 +253,9 @@ def resume(
         notify=view.notify,
     )
 
+    if ask_again:
+        debate.ask_again()
+
     def take_turn() -> None:
         if say is not None:
             (debate.answer if debate.waiting and debate.waiting.kind == "answer" else debate.ask)(say)
@@ -229,7 +264,7 @@ def resume(
         if speech:
             debate.give(speech)
 
-    watching.play(debate, take_turn)
+    watching.play(debate, take_turn, pause)
 
 
 def files(

@@ -27,15 +27,29 @@ class Watching:
         self.console = Console(stderr=as_json)
         self.view = LiveView(self.console)
 
-    def play(self, debate: "Debate", first: Callable[[], None] | None = None) -> None:
-        """Run the round as far as it can go, taking a person's turns if there is a terminal."""
+    def play(
+        self, debate: "Debate", first: Callable[[], None] | None = None, pause: bool | None = None
+    ) -> None:
+        """Run the round as far as it can go, taking a person's turns if there is a terminal.
+
+        `pause` sets whether it stops after each speech, from now on.
+        """
+        from debater.api.standing import awaited
         from debater.cli.sparring import instructions, take_turn
         from debater.core.errors import DebaterError
+        from debater.journal.cover import keep_pausing, pauses
         from debater.journal.paths import for_shell
         from debater.render import show_ballots, to_json
         from debater.render.terminal import show_title
 
         round = debate.round
+        if pause is not None:
+            keep_pausing(debate.folder, pause)
+        play_on = debate.step if pauses(debate.folder) else debate.run
+
+        def is_ours() -> bool:
+            return debate.waiting is not None and not round.settings.is_assistant(debate.waiting.speaker)
+
         again = f"debater resume {for_shell(debate.folder)}"
         sides = {round.format.slot(slot).side for slot in round.settings.humans}
         self.view.hide = next(iter(sides)).opponent if len(sides) == 1 else None
@@ -50,10 +64,10 @@ class Watching:
             with self.view:
                 if first:
                     first()
-                debate.run()
-                while debate.waiting and sys.stdin.isatty() and not self.as_json:
+                play_on()
+                while is_ours() and sys.stdin.isatty() and not self.as_json:
                     take_turn(debate, self.console, self.view)
-                    debate.run()
+                    play_on()
         except (KeyboardInterrupt, EOFError, typer.Abort):
             tell(f"\nStopped. Nothing is lost. Go on with: {again}")
             raise typer.Exit(130) from None
@@ -64,10 +78,16 @@ class Watching:
         if report.sides and debate.finished:
             tell(f"\n{report}\n")
         self._save_page(debate)
-        if debate.waiting:
+        if debate.waiting and is_ours():
             tell(instructions(debate.waiting, again))
+        elif debate.waiting:
+            tell(awaited(debate.round, debate.waiting).words)
+        elif not debate.finished:
+            tell(f"This round pauses after each speech. Go on with: {again} (--no-pause plays to the end)")
         elif any(ballot.retry for ballot in debate.ballots):
             tell(f"A judge could not be reached. Ask it again with: {again}")
+        elif any(ballot.winner is None for ballot in debate.ballots):
+            tell(f"A judge abstained. Ask it again with: {again} --ask-again (or name another with --judge)")
         if self.as_json:
             print_json(to_json(debate.round) | ({"files": report.to_json()} if report.sides else {}))
 

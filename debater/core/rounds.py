@@ -13,6 +13,7 @@ from debater.core.events import (
     Changed,
     Directed,
     Event,
+    Lifted,
     Questioned,
     Rewound,
     SpeechGiven,
@@ -105,11 +106,13 @@ class Round(Frozen):
         """The round with one more event counted."""
         match event:
             case Changed():
-                return self.but(settings=event.settings)
+                return self.but(settings=event.settings, panel=self._panel_of(event.settings.judges))
             case Called():
                 return self.but(usage=self.usage + event.usage)
             case Directed():
                 return self.but(directions=(*self.directions, event))
+            case Lifted():
+                return self.but(directions=[_without(each, event) for each in self.directions])
             case SpeechGiven():
                 return self.but(speeches=(*self.speeches, event.speech))
             case Questioned(finished=False):
@@ -130,6 +133,29 @@ class Round(Frozen):
         for event in events:
             state = state.after(event)
         return state
+
+    def _panel_of(self, judges: tuple[str, ...]) -> dict[int, Ballot]:
+        """The ballots under these judges. One who takes the chair of a judge who abstained is to be asked."""
+        pairs = enumerate(zip(self.settings.judges, judges, strict=False))
+        replaced = {chair for chair, (old, new) in pairs if old != new}
+        return {
+            chair: ballot.but(retry=True) if chair in replaced and ballot.winner is None else ballot
+            for chair, ballot in self.panel.items()
+        }
+
+
+def _without(directed: Directed, lifted: Lifted) -> Directed:
+    """Directions less the one that is lifted. A plan takes those that it replaced with it."""
+    if directed.side is not lifted.side:
+        return directed
+    match lifted.kind:
+        case "plan":
+            return directed.but(plan="")
+        case "veto":
+            return directed.but(veto=[name for name in directed.veto if name != lifted.text])
+        case "card":
+            return directed.but(barred_cards=[id for id in directed.barred_cards if id != lifted.text])
+    return directed.but(instructions="") if directed.instructions == lifted.text else directed
 
 
 def as_events(round: Round) -> tuple[Event, ...]:

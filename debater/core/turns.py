@@ -97,6 +97,21 @@ def waiting(round: Round) -> Waiting | None:
     return None
 
 
+def seat_of(round: Round, turn: Waiting) -> str:
+    """The slot whose person has this turn. In cross-examination it is one of the speaker's own."""
+    own = [slot.name for slot in round.format.slots if slot.speaker == turn.speaker]
+    return turn.slot if turn.slot in own else own[0]
+
+
+def owed_chairs(round: Round) -> list[int]:
+    """The chairs of the judges who have no ballot yet, or are to be asked again."""
+    return [
+        chair
+        for chair in range(len(round.settings.judges))
+        if chair not in round.panel or round.panel[chair].retry
+    ]
+
+
 def is_finished(round: Round) -> bool:
     """Whether every speech and ballot that the round asks for is in."""
     if round.settings.case_only:

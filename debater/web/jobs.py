@@ -5,8 +5,7 @@ import logging
 import threading
 from collections.abc import Awaitable, Callable
 
-from debater.api.preflight import ModelUnusable
-from debater.core.errors import CapReached, DebaterError
+from debater.core.errors import DebaterError
 from debater.models.names import redact
 from debater.models.tasks import until
 
@@ -26,9 +25,6 @@ class Job:
         self.doing = doing
         self.error = ""
         self.stopped = False
-        self.capped = False
-        self.unusable = False
-        """A seat's model failed its check."""
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
@@ -48,5 +44,4 @@ class Job:
         except asyncio.CancelledError:
             self.stopped = True
         except Exception as error:  # Nobody is above this thread, so the page is told.
-            self.error, self.capped = explain(error), isinstance(error, CapReached)
-            self.unusable = isinstance(error, ModelUnusable)
+            self.error = explain(error)

@@ -9,6 +9,7 @@ from debater.core.events import (
     Called,
     Directed,
     Event,
+    Lifted,
     Noted,
     Posted,
     Rejected,
@@ -76,7 +77,11 @@ def line_of(event: Event, format: Format) -> PrepEntry | None:
             return PrepEntry(event.seat, event.text, warning=event.warning)
         case Directed():
             given = event.model_dump(mode="json", exclude={"at", "event", "side"})
-            return PrepEntry(Seat(side=event.side, role="your directions"), fields=list(_flatten("", given)))
+            fields = list(_flatten("", given))
+            return PrepEntry(Seat(side=event.side, role="your directions"), fields=fields) if fields else None
+        case Lifted():
+            seat = Seat(side=event.side, role="your directions")
+            return PrepEntry(seat, fields=[(f"{event.kind} lifted", event.text)])
         case SpeechGiven():
             return PrepEntry(None, f"{event.speech.slot} given")
         case Rewound():

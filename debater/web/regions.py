@@ -6,6 +6,8 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from debater.api.directions import in_force
+from debater.api.edits import cuts_in
 from debater.api.files_report import files_report
 from debater.core.sides import Side
 from debater.core.speeches import Speech
@@ -16,11 +18,11 @@ from debater.web.drilling import attempts_region
 from debater.web.pages import Region, keyed, piece
 from debater.web.view import View
 
-_STEERING = ("intro", "instruct", "veto", "plan", "swap", "redo")
+_STEERING = ("instruct", "veto", "plan", "swap", "redo", "models")
 
 
 def regions_of(view: View) -> dict[str, Region]:
-    key = (view.side, view.drill, view.step, view.visitor)
+    key = (view.side, view.drill, view.step, view.visitor, view.student)
     if key not in view.room.drawn:
         view.room.drawn[key] = _said(view) | {
             "order": keyed(_piece(view, "order")),
@@ -31,7 +33,7 @@ def regions_of(view: View) -> dict[str, Region]:
             "title": keyed(_piece(view, "title")),
             "files": _files(view) if view.has_files else {},
             "desk": desk_region(view),
-            "steer": keyed(*(piece("steer", name, view) for name in _STEERING)),
+            "steer": _steering(view),
             "attempts": attempts_region(view),
         }
     regions: dict[str, Region] = view.room.drawn[key]
@@ -42,9 +44,22 @@ def _piece(view: View, name: str) -> Markup:
     return piece("live", name, view)
 
 
+def _steering(view: View) -> Region:
+    if not view.may_steer:
+        return {}
+    if not view.is_live or view.room.elsewhere:
+        return keyed(piece("steer", "intro", view))
+    return keyed(
+        piece("steer", "intro", view),
+        piece("steer", "cuts", cuts_in(view.events)),
+        piece("steer", "in_force", view, in_force(view.round)),
+        *(piece("steer", name, view) for name in _STEERING),
+    )
+
+
 def _kept(view: View, name: str, basis: object, draw: Callable[[], Markup]) -> Markup:
     """Something costly to draw, which is drawn again only when its basis changes."""
-    key = (name, view.drill, view.is_live, view.may_steer)
+    key = (name, view.drill, view.is_live, view.may_steer, view.may_fork)
     if key not in view.room.said or view.room.said[key][0] != basis:
         view.room.said[key] = basis, draw()
     drawn: Markup = view.room.said[key][1]

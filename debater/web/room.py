@@ -1,27 +1,32 @@
 """A round that people have open: its journal as it grows, its viewers, and the work being done on it."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
 from debater.api.drill import Drill
+from debater.api.setup import TRANSCRIPT_FILE
+from debater.api.standing import RoomStatus, standing
 from debater.core.errors import DebaterError, InputError
-from debater.core.events import Questioned, Rewound, SpeechGiven, Working
+from debater.core.events import Called, Event, Questioned, Rewound, SpeechGiven, Working
 from debater.core.sides import Side
-from debater.journal import JOURNAL_FILE, read_from
+from debater.journal import JOURNAL_FILE, cover, read_from
 from debater.journal.reading import round_of
 from debater.models.names import redact
 from debater.web.auditing import Auditing
 from debater.web.jobs import Job, explain
 
+__all__ = ["TRANSCRIPT_FILE", "Room"]
+
 POLL_SECONDS = 0.1
-TRANSCRIPT_FILE = "transcript.txt"
-"""The words that were pasted. A folder that has them is only judged, never debated."""
+ELSEWHERE = "Another program, such as a terminal, is running this round. Stop it there, or wait for it."
 
 
 class Room:
@@ -30,16 +35,23 @@ class Room:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.name = folder.name
+        self._file = (folder / JOURNAL_FILE).stat().st_ino
         self.events, self._offset = read_from(folder)
         self.round = round_of(self.events, folder.name)
         self.is_transcript = (folder / TRANSCRIPT_FILE).is_file()
-        self.audit = Auditing()
+        self.audit = Auditing(folder)
         self.job: Job | None = None
         self.ahead: Job | None = None
         """The opponent's research while a person prepares. Any other work stops it first."""
         self.started = 0.0
-        self.stepwise = False
-        self.notice = ""
+        self.title = ""
+        """The name that the user gave it, if any."""
+        self.stopped: cover.Stop | None = None
+        self.elsewhere = False
+        """Another process is writing the journal."""
+        self._notice = ("", 0.0)
+        self._failed_at: int | None = None
+        """How many events there were when the job was first seen to have failed."""
         self.damage = ""
         self.viewers = 0
         self.version = 0
@@ -62,27 +74,73 @@ class Room:
         return self.job is not None and self.job.running
 
     @property
+    def is_ours(self) -> bool:
+        """Whether work of this room's may hold the journal."""
+        return self.busy or self.acting.locked() or (self.ahead is not None and self.ahead.running)
+
+    @property
+    def now(self) -> RoomStatus:
+        return standing(
+            self.round, self.busy, self.is_transcript, stop=self.stopped, elsewhere=self.elsewhere
+        )
+
+    @property
+    def stepwise(self) -> bool:
+        """Whether it pauses after each speech. That outlasts the server."""
+        return cover.pauses(self.folder)
+
+    @stepwise.setter
+    def stepwise(self, pausing: bool) -> None:
+        cover.keep_pausing(self.folder, pausing)
+
+    @property
+    def notice(self) -> str:
+        """The last passing message, such as that a model is being tried again, until work outdates it."""
+        text, since = self._notice
+        later = takewhile(lambda event: event.at >= since, reversed(self.events))
+        return "" if not text or any(self._outdates(event, text) for event in later) else text
+
+    def _outdates(self, event: Event, notice: str) -> bool:
+        if isinstance(event, Called):
+            # One model's reply says nothing of another that is still being tried.
+            is_of_a_model = re.match(r"\w+:\S", notice) is not None
+            return event.accepted and (not is_of_a_model or notice.startswith(f"{redact(event.model)} "))
+        return isinstance(event, SpeechGiven | Questioned)
+
+    @property
     def stage(self) -> str:
         """What the side that is preparing a speech is doing now, such as "researching"."""
         latest = (
             e for e in reversed(self.events) if isinstance(e, Working | SpeechGiven | Questioned | Rewound)
         )
         event = next(latest, None)
-        return event.stage if isinstance(event, Working) and self.busy else ""
+        return event.stage if isinstance(event, Working) and (self.busy or self.elsewhere) else ""
 
     @property
     def error(self) -> str:
-        return self.damage or (self.job.error if self.job and not self.busy else "")
+        """What stands in the round's way, if anything still does."""
+        if self.damage or self.busy or self.elsewhere:
+            return self.damage
+        if self.stopped:
+            return self.stopped.message
+        return self.job.error if self.job and len(self.events) == self._failed_at else ""
 
     def notify(self, text: str) -> None:
         """Show a passing message, such as a download's. Any thread may call this."""
-        self.notice = redact(text)
+        self._notice = redact(text), round(time.time(), 3)
+
+    def refuse_if_elsewhere(self) -> None:
+        """Raise if another process is writing the journal."""
+        is_idle = not (self.busy or (self.ahead and self.ahead.running))
+        if is_idle and cover.is_held(self.folder):
+            raise InputError(ELSEWHERE)
 
     def start(self, doing: str, work: Callable[[], Awaitable[object]]) -> None:
         """Begin some slow work, which viewers see described as `doing`."""
         if self.job and self.busy:
             raise InputError("The round is busy. Wait a moment, or pause it first.")
-        self.notice, self.started = "", time.time()
+        self.refuse_if_elsewhere()
+        self._notice, self.started, self._failed_at = ("", 0.0), time.time(), None
 
         async def alone() -> None:
             if self.ahead:
@@ -113,21 +171,38 @@ class Room:
 
     def refresh(self) -> None:
         """Take in what any process has added to the journal, and wake the viewers if anything is new."""
+        # Work that has ended by now has written all that it will, so these come before the reading.
+        busy = self.busy
+        self.elsewhere = not self.is_ours and cover.is_held(self.folder)
         try:
-            if (self.folder / JOURNAL_FILE).stat().st_size != self._offset:
-                added, self._offset = read_from(self.folder, self._offset)
-                self.events += added
-                self.round = self.round.after_all(added)
+            self._read()
             self.damage = ""
         except OSError:
-            self.damage = "This round's folder has been moved or deleted."
+            self.damage, self._file = "This round has been moved or deleted.", -1
         except DebaterError as error:
             self.damage = explain(error)
+        if self.job and self.job.error and not busy and self._failed_at is None:
+            self._failed_at = len(self.events)
+        self.title, self.stopped = cover.name_of(self.folder), cover.stop_of(self.folder)
         audited = (self.audit.marks(self.round), self.audit.error)
-        state = (len(self.events), self.job, self.busy, self.notice, self.damage, audited)
+        covered = (self.title, self.stopped, self.stepwise, self.elsewhere)
+        state = (self._file, len(self.events), self.job, busy, self.notice, self.damage, audited, covered)
         if state != self._seen:
             self._seen = state
             self.changed()
+
+    def _read(self) -> None:
+        stat = (self.folder / JOURNAL_FILE).stat()
+        if stat.st_ino != self._file or stat.st_size < self._offset:
+            # It is another file, as after a student is deleted or the example is opened afresh.
+            events, offset = read_from(self.folder)
+            self.round = round_of(events, self.name)
+            self.events, self._offset, self._file = events, offset, stat.st_ino
+            self.lines, self.said = [], {}
+        elif stat.st_size != self._offset:
+            added, self._offset = read_from(self.folder, self._offset)
+            self.events += added
+            self.round = self.round.after_all(added)
 
     def changed(self) -> None:
         """Wake the viewers."""

@@ -1,40 +1,22 @@
 """The rounds in the data folder."""
 
 import asyncio
-import re
 import secrets
 import time
-from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
-from debater.core.errors import DebaterError, InputError
-from debater.core.sides import Side
-from debater.journal import JOURNAL_FILE, read_round
-from debater.render.labels import model_name
-from debater.web.room import TRANSCRIPT_FILE, Room
-from debater.web.standing import standing
+from debater.api.saved_rounds import ListedRound, delete_round, folders_in, is_round, listed_round
+from debater.core.errors import InputError
+from debater.web.access import may_open
+from debater.web.room import Room
+from debater.web.visitors import Visitor
 
 MOST_RUNNING = 12
 MOST_IDLE = 24
 LISTED = 30
-
-_NAME = re.compile(r"[^./\\:\x00][^/\\:\x00]{0,200}")
-
-
-@dataclass(frozen=True)
-class Listed:
-    """A round's line on the first page."""
-
-    name: str
-    resolution: str
-    state: str
-    side: Side | None = None
-    about: str = ""
-    slots: tuple[tuple[Side, bool], ...] = ()
-    fiction: bool = False
-    note: str = ""
 
 
 class Rooms:
@@ -43,7 +25,6 @@ class Rooms:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._open: dict[str, Room] = {}
-        self._listed: dict[str, tuple[object, Listed]] = {}
 
     def new_folder(self) -> Path:
         """A place for a new round, if the server has room to run one more."""
@@ -58,15 +39,12 @@ class Rooms:
 
     async def get(self, name: str) -> Room:
         """The round with this folder name, up to date."""
-        if not self._is_round(name):
-            raise HTTPException(404, "There is no such round. It may have been moved or deleted.")
+        folder = self.folder_of(name)
         if name not in self._open:
-            opened = await asyncio.to_thread(Room, self.folder / name)
+            opened = await asyncio.to_thread(Room, folder)
             self._open.setdefault(name, opened)
         room = self._open[name] = self._open.pop(name)
-        idle = [
-            each for each in self._open.values() if not (each.viewers or each.busy or each.acting.locked())
-        ]
+        idle = [each for each in self._open.values() if not (each.viewers or each.is_ours)]
         for each in idle[:-MOST_IDLE]:
             del self._open[each.name]
         room.refresh()
@@ -76,54 +54,33 @@ class Rooms:
         """Stop every round. Each can be resumed."""
         await asyncio.gather(*(room.stop() for room in self._open.values()))
 
-    def listed(self, skip: int) -> tuple[list[Listed], bool]:
-        """A page of rounds, the latest changed first, and whether there are more. It reads the disk."""
-        names = [path.name for path in self.folder.glob("*") if self._is_round(path.name)]
-        names.sort(key=lambda name: (self.folder / name / JOURNAL_FILE).stat().st_mtime, reverse=True)
-        return [self._line(name) for name in names[skip : skip + LISTED]], len(names) > skip + LISTED
+    def folder_of(self, name: str) -> Path:
+        """The folder of the round with this name, whether or not its journal can be read."""
+        if not is_round(self.folder, name):
+            raise HTTPException(404, "There is no such round. It may have been moved or deleted.")
+        return self.folder / name
 
-    def _is_round(self, name: str) -> bool:
-        path = self.folder / name / JOURNAL_FILE
-        try:
-            return (
-                bool(_NAME.fullmatch(name)) and path.is_file() and path.resolve().is_relative_to(self.folder)
-            )
-        except OSError:
-            return False
+    async def delete(self, name: str) -> None:
+        """Stop a round if we are playing it, and delete it."""
+        folder, room = self.folder_of(name), self._open.get(name)
+        async with room.acting if room else asyncio.Lock():
+            if room:
+                await room.stop()
+            await asyncio.to_thread(delete_round, folder, within=self.folder)
+        if room:
+            room.refresh()
 
-    def _line(self, name: str) -> Listed:
-        stat = (self.folder / name / JOURNAL_FILE).stat()
-        room = self._open.get(name)
-        busy = room is not None and room.busy
-        stamp = (stat.st_size, stat.st_mtime, busy)
-        if name not in self._listed or self._listed[name][0] != stamp:
-            self._listed[name] = stamp, self._read(name, busy, stat.st_mtime)
-        return self._listed[name][1]
-
-    def _read(self, name: str, busy: bool, changed: float) -> Listed:
-        try:
-            round = read_round(self.folder / name)
-        except DebaterError:
-            return Listed(name, "", "Cannot be read")
-        is_transcript = (self.folder / name / TRANSCRIPT_FILE).is_file()
-        now = standing(round, busy, is_transcript)
-        settings = round.settings
-        if is_transcript:
-            who = "a transcript"
-        elif settings.humans:
-            who = f"you give the {', '.join(settings.humans)}"
+    def listed(self, skip: int, visitor: Visitor | None = None) -> tuple[list[ListedRound], bool]:
+        """A page of a visitor's rounds, the latest first, and whether there are more. It reads the disk."""
+        folders = folders_in(self.folder)
+        if visitor is None or visitor.is_coach:
+            lines = list(filter(None, map(self._line, folders[skip : skip + LISTED + 1])))
         else:
-            debaters = [speech.by for speech in round.speeches] or [settings.aff.model, settings.neg.model]
-            who = ", ".join(dict.fromkeys(model_name(name) for name in debaters if name))
-        about = (time.strftime("%d %b %Y, %H:%M", time.localtime(changed)), round.format.title, who)
-        slots = tuple((slot.side, round.speech(slot.name) is not None) for slot in round.format.slots)
-        return Listed(
-            name,
-            round.resolution,
-            now.words,
-            now.side,
-            " · ".join(filter(None, about)),
-            slots,
-            round.is_fiction,
-            settings.note,
-        )
+            every = filter(None, map(self._line, folders))
+            shown = (e for e in every if e.settings and may_open(visitor, e.folder, e.settings))
+            lines = list(islice(shown, skip, skip + LISTED + 1))
+        return lines[:LISTED], len(lines) > LISTED
+
+    def _line(self, folder: Path) -> ListedRound | None:
+        room = self._open.get(folder.name)
+        return listed_round(folder, room.busy, room.is_ours) if room else listed_round(folder)
