@@ -148,7 +148,7 @@ def typed_speech(
     lines: list[str] = []
     try:
         with meanwhile or nullcontext():
-            source = speech_typed(lines)
+            source = read_speech(lines)
         yield source
     except BaseException:
         if any(map(str.strip, lines)):
@@ -158,7 +158,7 @@ def typed_speech(
         raise
 
 
-def speech_typed(lines: list[str]) -> str | Path:
+def read_speech(lines: list[str]) -> str | Path:
     """A speech typed at the terminal into `lines`, or the file that its first line names."""
     from debater.cli.options import tell
     from debater.journal.paths import is_file, looks_like_document, user_path

@@ -8,13 +8,15 @@ from debater.core.cards import Card
 from debater.core.drafts import SpeechDraft
 from debater.core.duplicates import is_among
 from debater.core.errors import InputError
-from debater.core.highlighting import match_scores, skipped_qualifiers
+from debater.core.highlighting import match_scores, shortened, skipped_qualifiers
 from debater.core.moves import Move
 from debater.core.rounds import Round
-from debater.core.speeches import Speech
+from debater.core.speeches import Speech, words_within
 from debater.core.text import one_line
 from debater.desk.desk import Desk
 from debater.library.doubts import doubt
+
+_UNMARKED_SECONDS = 30
 
 
 class CardLookup:
@@ -26,16 +28,11 @@ class CardLookup:
     async def search(self, query: str, top: int) -> list[Card]:
         """The best cards that the side may still read, from its files and the library."""
         found = await self.desk.search(query, top) if query.strip() else []
-        return [self._as_filed(card) for card in found]
+        return [self.offered(card.id, card.origin.source) for card in found]
 
     async def beside(self, card: Card, top: int) -> list[Card]:
         """The cards that a team filed with this one, in its order."""
-        return [self._as_filed(each) for each in await self.desk.beside(card, top)]
-
-    def _as_filed(self, offered: Card) -> Card:
-        """A team's highlighting is left whole, since a person shortens it as they choose."""
-        filed = self.card(offered.id, offered.origin.source)
-        return filed if filed.highlight else offered
+        return [self.offered(each.id, each.origin.source) for each in await self.desk.beside(card, top)]
 
     @cached_property
     def fitting(self) -> dict[str, str]:
@@ -66,8 +63,11 @@ class CardLookup:
                 return block
         raise InputError(f"The {self.desk.side}'s files have no such block. Search again.")
 
-    def card(self, id: str, source: str = "", move: str = "") -> Card:
-        """A card whole: as a move read it, or else as the side's files or the library have it."""
+    def offered(self, id: str, source: str = "", move: str = "") -> Card:
+        """A card whole: as a move read it, or else as the side's files or the library have it.
+
+        A team's highlighting is left as it is, for a person to shorten. A card with none is cut to length.
+        """
         desk = self.desk
         if move:
             cuts = list(desk.flow.moves[move].cards) if move in desk.flow.moves else []
@@ -76,7 +76,9 @@ class CardLookup:
             cuts += desk.library.cuts(id) if desk.library else []
             cuts = [card for card in cuts if card.origin.side is not desk.side.opponent]
         if cuts := [card for card in cuts if card.id == id]:
-            return next((card for card in cuts if card.origin.source == source), cuts[0])
+            card = next((card for card in cuts if card.origin.source == source), cuts[0])
+            words = words_within(_UNMARKED_SECONDS, desk.round.settings.wpm)
+            return card if card.highlight or move else shortened(card, card.tag, words)
         raise InputError(f'The {desk.side} has no card "{one_line(id)[:40]}" to read. Search again.')
 
 

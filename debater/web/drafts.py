@@ -1,82 +1,152 @@
-"""A person's speech before it is given: kept on disk, flowed, and corrected."""
+"""A person's speech before it is given, as it is kept on disk."""
 
 import hashlib
+import secrets
 from pathlib import Path
+from typing import Literal
 
-from debater.api.edits import also_naming
+from pydantic import TypeAdapter
+
+from debater.api.roster import student_folder
+from debater.core.cards import Span
+from debater.core.drafts import DraftPiece, SpeechDraft
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
-from debater.core.moves import Act, Move
-from debater.core.positions import Position
 from debater.core.rounds import Round
 from debater.core.speeches import Speech
-from debater.core.text import one_line
-from debater.journal import write_whole
-from debater.web.forms import OfSpeech, Short
+from debater.core.text import plain_words
+from debater.journal import home, write_whole
+from debater.web.corrections import SHEET, CorrectedRow, DraftFlow, row_of
+
+TYPED = "typed"
+"""The id of the analytic that an empty draft begins with."""
+MOST_BYTES = 20_000_000
 
 
 class TypedSpeech(Frozen):
-    """What a person has written for one speech."""
+    """Version 1 of a kept draft: typed words, and the flow of those or of an uploaded file."""
 
-    version: int = 1
+    version: Literal[1] = 1
     text: str = ""
     flowed: Speech | None = None
     rewinds: int = 0
-    """The round's rewinds when it was flowed. After another, its targets may mean other moves."""
     flowings: int = 0
 
 
-class Corrections(OfSpeech):
-    """The flow as a person corrected it: one entry for each move, and a kind for each new position."""
+class DraftConflict(Frozen):
+    """What one tab had written where another, which had not seen it, wrote something else."""
 
-    position: tuple[Short, ...] = ()
-    act: tuple[Act, ...] = ()
-    target: tuple[Short, ...] = ()
-    also: tuple[Short, ...] = ()
-    attack: tuple[Short, ...] = ()
-    opened: tuple[Short, ...] = ()
-    kind: tuple[Short, ...] = ()
+    id: str
+    of: str
+    """A piece's id, or the key of a row of the flow."""
+    field: str
+    """The "text" or "highlight" of a piece, or a column of the flow."""
+    other: str | tuple[Span, ...]
 
 
-def _path(folder: Path, name: str) -> Path:
+class RemovedPieces(Frozen):
+    """Pieces that can be put back where they were."""
+
+    after: str
+    pieces: tuple[DraftPiece, ...]
+
+
+class KeptDraft(Frozen):
+    """A draft, and all that is needed to lose none of the work on it."""
+
+    version: Literal[2] = 2
+    draft: SpeechDraft = SpeechDraft()
+    removed: tuple[RemovedPieces, ...] = ()
+    conflicts: tuple[DraftConflict, ...] = ()
+    applied: tuple[str, ...] = ()
+    """The ids of the latest edits, so that one that is sent twice is made once."""
+    flow: DraftFlow | None = None
+    is_checking: bool = False
+    """Whether the page opens on the flow, and not on the words."""
+
+    @property
+    def digest(self) -> str:
+        """It changes whenever the draft would be flowed otherwise."""
+        said = [
+            piece.model_dump_json(exclude={"id"})
+            for piece in self.draft.pieces
+            if piece.card or piece.text.strip()
+        ]
+        return hashlib.sha256("".join(said).encode()).hexdigest()[:16]
+
+    @property
+    def fresh_flow(self) -> DraftFlow | None:
+        """The flow, if it is of the draft as it is now."""
+        return self.flow if self.flow and self.flow.of == self.digest else None
+
+    def piece(self, id: str) -> DraftPiece | None:
+        return next((piece for piece in self.draft.pieces if piece.id == id), None)
+
+    def settled(self) -> SpeechDraft:
+        """The draft, unless some of it has two versions."""
+        if any(self.piece(conflict.of) for conflict in self.conflicts):
+            raise InputError(
+                "Part of the speech was changed in two places. Choose what to keep of each first."
+            )
+        return self.draft
+
+
+_STORED: TypeAdapter[KeptDraft | TypedSpeech] = TypeAdapter(KeptDraft | TypedSpeech)
+
+
+def seat_path(folder: Path, name: str) -> Path:
+    """Where a round's folder keeps the draft of the speech of this name."""
     return folder / "drafts" / f"{hashlib.sha256(name.encode()).hexdigest()[:12]}.json"
 
 
-def read_draft(folder: Path, name: str, round: Round) -> TypedSpeech:
-    """The draft saved under a name, or an empty one."""
+def own_path(student: str, name: str) -> Path:
+    """Where a draft that belongs to no round is kept. A student's goes when they are deleted."""
+    return seat_path(student_folder(student) if student else home(), name)
+
+
+def read_draft(path: Path, round: Round) -> KeptDraft:
+    """The draft saved there, or an empty one. A file that cannot be read is set aside, not written over."""
     try:
-        draft = TypedSpeech.model_validate_json(_path(folder, name).read_bytes())
-    except (OSError, ValueError):
-        return TypedSpeech()
-    return draft if draft.rewinds == round.rewinds else draft.but(flowed=None)
+        stored = _STORED.validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return KeptDraft()
+    except ValueError:
+        aside = path.replace(path.with_name(f"{path.stem}-{secrets.token_hex(3)}.unread"))
+        note = f"The saved draft is damaged, or from a newer Debater. It is kept as drafts/{aside.name}."
+        save_draft(path, stored := KeptDraft(draft=SpeechDraft(notes=(note,))))
+    kept = _upgraded(stored) if isinstance(stored, TypedSpeech) else stored
+    return kept.but(flow=None) if kept.flow and kept.flow.rewinds != round.rewinds else kept
 
 
-def save_draft(folder: Path, name: str, draft: TypedSpeech) -> None:
-    write_whole(_path(folder, name), draft.model_dump_json())
+def save_draft(path: Path, kept: KeptDraft) -> None:
+    if len(content := kept.model_dump_json()) > MOST_BYTES:
+        raise InputError(f"The draft would be over the limit of {MOST_BYTES / 1e6:g} MB. Give one speech.")
+    write_whole(path, content)
 
 
-def corrected(round: Round, speech: Speech, form: Corrections) -> Speech:
-    """The speech with its flow corrected. Its words and cards stay as they were."""
-    columns = (form.position, form.act, form.target, form.also, form.attack)
-    if any(len(column) != len(speech.moves) for column in columns):
-        raise InputError("The speech has been flowed again since this page drew it. Reload the page.")
-    names = {name.casefold(): name for name in round.flow.positions}
-    moves: list[Move] = []
-    for move, position, act, target, also, attack in zip(speech.moves, *columns, strict=True):
-        position = one_line(position) or move.position
-        aimed = move.but(
-            position=names.setdefault(position.casefold(), position),
-            act=act,
-            target=target or None,
-            attack=one_line(attack),
-            premise=move.premise if target == move.target else "",
-        )
-        moves.append(also_naming(round, aimed, also))
-    kinds = {each.name: each.kind for each in (*round.flow.positions.values(), *speech.positions)}
-    kinds |= dict(zip(form.opened, form.kind, strict=False))
-    opened: dict[str, Position] = {}
-    for old, new in zip(speech.moves, moves, strict=True):
-        if new.position not in round.flow.positions:
-            kind = kinds.get(new.position) or kinds[old.position]
-            opened.setdefault(new.position, Position(name=new.position, kind=kind, side=speech.side))
-    return speech.but(moves=moves, positions=list(opened.values()))
+def _upgraded(old: TypedSpeech) -> KeptDraft:
+    """Its words, then what was flowed from a file. Which moves were corrected is not known, so all count."""
+    typed = [DraftPiece(id=TYPED, text=old.text)] * bool(old.text)
+    if (speech := old.flowed) is None:
+        return KeptDraft(draft=SpeechDraft(pieces=tuple(typed)))
+    written = iter(plain_words(old.text))
+    is_of_text = all(word in written for word in plain_words(speech.text))
+    pieces = typed if is_of_text else typed + _pieces_of(speech)
+    kept = KeptDraft(draft=SpeechDraft(pieces=tuple(pieces)), is_checking=True)
+    is_whole = is_of_text or not old.text.strip()
+    flow = DraftFlow(speech=speech, of=kept.digest if is_whole else "", rewinds=old.rewinds)
+    rows = {key: CorrectedRow(words=move.text, fields=row_of(move)) for key, move in flow.moves.items()}
+    for each in speech.positions:
+        rows[SHEET + each.name] = CorrectedRow(words=each.name, fields={"kind": each.kind})
+    return kept.but(flow=flow.but(rows=rows))
+
+
+def _pieces_of(speech: Speech) -> list[DraftPiece]:
+    pieces, sheet = [], None
+    for move in speech.moves:
+        pieces += [DraftPiece.heading(move.position)] * (move.position != sheet)
+        sheet = move.position
+        said = move.signpost if move.cards else f"{move.signpost} {move.text}".strip()
+        pieces += [DraftPiece(text=said)] * bool(said)
+        pieces += [DraftPiece.reading(card, "" if at else move.text) for at, card in enumerate(move.cards)]
+    return [piece.but(id=f"flowed-{count}") for count, piece in enumerate(pieces, 1)]

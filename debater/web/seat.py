@@ -1,30 +1,33 @@
 """A person's turn: a speech, a question, an answer, or an attempt at a drill."""
 
-import asyncio
 from collections.abc import Callable
-from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
 
-from debater import media
 from debater.api.debate import Debate
+from debater.api.turn_taking import DryRun
 from debater.core.errors import InputError
-from debater.core.speeches import Speech
-from debater.journal import read_text
-from debater.reading.transcripts import RECORDINGS
-from debater.web.desk_region import draft_name_of, draft_of
-from debater.web.drafts import Corrections, corrected, save_draft
+from debater.web.building import builder_routes, join_file, words_in
+from debater.web.corrections import Corrections, DraftFlow
+from debater.web.draft_edits import with_words
+from debater.web.drafts import KeptDraft
 from debater.web.drilling import give_attempt
-from debater.web.forms import OfSpeech, read_form, uploaded
+from debater.web.forms import OfSpeech, Short, read_form, uploaded
 from debater.web.pages import rooms_of
 from debater.web.playing import change, play_on
 from debater.web.view import View
+from debater.web.visitors import StudentRoute
+from debater.web.workbench import Workbench, own_workbench
 
 
 class Words(OfSpeech):
     text: str = ""
+
+
+class _Giving(Corrections):
+    flowed: Short = ""
+    """The digest of the draft whose flow the page showed."""
 
 
 def _seated(view: View, slot: str | None, *kinds: str) -> View:
@@ -36,23 +39,36 @@ def _seated(view: View, slot: str | None, *kinds: str) -> View:
     return view
 
 
-def _save(view: View, **changes: object) -> None:
-    save_draft(view.room.folder, draft_name_of(view), draft_of(view).but(**changes))
-    view.room.changed()
+def _speaking(view: View, slot: str | None) -> Workbench:
+    return own_workbench(_seated(view, slot, "speech"))
 
 
-def _as_corrected(view: View, form: Corrections) -> Speech:
-    if (flowed := draft_of(view).flowed) is None:
+async def _change(bench: Workbench, how: Callable[[KeptDraft], KeptDraft]) -> KeptDraft:
+    async with bench.lock:
+        return bench.save(how(bench.read()))
+
+
+def _flow_to_give(kept: KeptDraft) -> DraftFlow:
+    if kept.flow is None:
         raise InputError("This speech has not been flowed yet. Reload the page.")
-    return corrected(view.round, flowed, form)
+    if kept.fresh_flow is None:
+        raise InputError(
+            "The speech has changed since it was flowed. Flow it again: your corrections are kept."
+        )
+    return kept.flow
 
 
-async def _flow(view: View, source: str | Path) -> None:
-    flowed: list[Speech] = []
-    await change(
-        view.room, view.site, "Flowing your speech", lambda debate: flowed.append(debate.draft(source))
-    )
-    _save(view, flowed=flowed[0], rewinds=view.round.rewinds, flowings=draft_of(view).flowings + 1)
+async def _flow(view: View, bench: Workbench) -> None:
+    """Flow the draft as it is now. What is written meanwhile stays in it, and leaves the flow out of date."""
+    before = bench.read()
+    draft, flow = before.settled(), before.fresh_flow
+    if flow is None or flow.is_rough:
+        runs: list[DryRun] = []
+        await change(view.room, view.site, "Flowing your speech", lambda it: runs.append(it.dry_run(draft)))
+        flow = DraftFlow(of=before.digest, rewinds=view.round.rewinds, **dict(runs[0]))
+    flowed = flow
+    await _change(bench, lambda kept: kept.but(flow=flowed.after(kept.flow), is_checking=True))
+    view.room.changed()
 
 
 async def _take_turn(request: Request, view: View, doing: str, act: Callable[[Debate], object]) -> Response:
@@ -63,56 +79,65 @@ async def _take_turn(request: Request, view: View, doing: str, act: Callable[[De
 
 async def save_words(request: Request) -> Response:
     view, form = await View.of(request), await read_form(request, Words)
-    _save(_seated(view, form.slot, "speech"), text=form.text)
+    await _change(own_workbench(view, form.slot), lambda kept: with_words(kept, form.text))
     return JSONResponse({})
 
 
 async def flow(request: Request) -> Response:
+    """Flow the draft. `text`, if it is given, first takes the place of the draft's typed words."""
     view, form = await View.of(request), await read_form(request, Words)
+    if form.text:
+        await _change(_speaking(view, form.slot), lambda kept: with_words(kept, form.text))
     async with view.room.acting:
-        _save(view := _seated(view, form.slot, "speech"), text=form.text)
-        await _flow(view, form.text)
+        await _flow(view, _speaking(view, form.slot))
     return JSONResponse({})
 
 
 async def document(request: Request) -> Response:
-    """A Word file is flowed with its cards. A recording or a text file comes back as words to edit."""
+    """A Word file joins the draft, which is flowed. A recording or a text file comes back as words."""
     view = await View.of(request)
+    own_workbench(view)
     async with uploaded(request, view.site) as path:
-        if path.suffix.lower() in RECORDINGS:
-            async with request.app.state.ear:
-                cues = await asyncio.to_thread(media.transcribe, path, view.round.resolution)
-            if not cues:
-                raise InputError("No speech could be heard in that recording. Check the microphone.")
-            return JSONResponse({"text": " ".join(cue.text.strip() for cue in cues)})
-        if path.suffix.lower() in {".txt", ".md"}:
-            return JSONResponse({"text": read_text(path, 1_000_000)})
+        if (words := await words_in(path, request, view.round.resolution)) is not None:
+            return JSONResponse({"text": words})
         if view.drill:
             return await give_attempt(view, path)
         async with view.room.acting:
-            await _flow(_seated(view, None, "speech"), path)
+            await join_file(bench := _speaking(view, None), path)
+            await _flow(view, bench)
     return JSONResponse({})
 
 
 async def rewrite(request: Request) -> Response:
     view, form = await View.of(request), await read_form(request, OfSpeech)
-    _save(_seated(view, form.slot, "speech"), flowed=None)
+    await _change(_speaking(view, form.slot), lambda kept: kept.but(is_checking=False))
     return JSONResponse({})
 
 
 async def save_corrections(request: Request) -> Response:
     view, form = await View.of(request), await read_form(request, Corrections)
-    view = _seated(view, form.slot, "speech")
-    _save(view, flowed=_as_corrected(view, form))
+    bench = _speaking(view, form.slot)
+    await _change(bench, lambda kept: kept.but(flow=_flow_to_give(kept).with_form(bench.round, form)))
     return JSONResponse({})
 
 
 async def give(request: Request) -> Response:
-    view, form = await View.of(request), await read_form(request, Corrections)
+    """Give the flowed draft, with the corrections that were saved, or with the form's if it has any."""
+    view, form = await View.of(request), await read_form(request, _Giving)
     async with view.room.acting:
-        view = _seated(view, form.slot, "speech")
-        speech = _as_corrected(view, form)
-        return await _take_turn(request, view, "Giving your speech", lambda debate: debate.give(speech))
+        bench = _speaking(view, form.slot)
+        async with bench.lock:
+            kept = bench.read()
+            flowed = _flow_to_give(kept)
+            kept.settled()
+            if form.flowed not in {"", flowed.of}:
+                raise InputError(
+                    "The speech has been changed and flowed again in another tab. Check it first."
+                )
+            if any(conflict.of in flowed.moves or conflict.field == "kind" for conflict in kept.conflicts):
+                raise InputError("The flow was corrected in two places. Choose what to keep of each first.")
+            speech = (flowed.with_form(bench.round, form) if form.position else flowed).corrected(bench.round)
+            return await _take_turn(request, view, "Giving your speech", lambda debate: debate.give(speech))
 
 
 async def ask(request: Request) -> Response:
@@ -139,12 +164,17 @@ async def end_questions(request: Request) -> Response:
 
 
 async def attempt(request: Request) -> Response:
+    """Have the judge hear a drill's draft, or `text` if that is given."""
     view, form = await View.of(request), await read_form(request, Words)
-    return await give_attempt(view, form.text)
+    return await give_attempt(view, form.text or own_workbench(view, form.slot).read().settled())
+
+
+async def _workbench(request: Request) -> Workbench:
+    return own_workbench(await View.of(request), request.query_params.get("slot"))
 
 
 ROUTES = [
-    Route(f"/rounds/{{name}}/{action}", endpoint, methods=["POST"])
+    StudentRoute(f"/rounds/{{name}}/{action}", endpoint, methods=["POST"])
     for action, endpoint in {
         "draft": save_words,
         "flow": flow,
@@ -158,3 +188,4 @@ ROUTES = [
         "attempt": attempt,
     }.items()
 ]
+ROUTES += builder_routes("/rounds/{name}/draft", _workbench)

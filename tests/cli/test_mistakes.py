@@ -81,7 +81,7 @@ def test_a_long_pasted_paragraph_arrives_whole():
     pytest.importorskip("readline")
     ours, theirs = os.openpty()
     program = (
-        "from debater.cli.sparring import _typed; import sys; print(len(_typed('Ready')), file=sys.stderr)"
+        "from debater.cli.sparring import typed; import sys; print(len(typed('Ready')), file=sys.stderr)"
     )
     with subprocess.Popen(
         [sys.executable, "-c", program], stdin=theirs, stdout=theirs, stderr=subprocess.PIPE, text=True

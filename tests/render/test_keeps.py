@@ -12,7 +12,7 @@ from debater.core.sides import Side
 from debater.core.strategy import is_new
 from debater.reading.transcripts import read_transcript
 from debater.render import labels
-from debater.web import drafts
+from debater.web import corrections
 from tests.rounds import empty_round, speech, then
 
 CASE = then(empty_round(), {"position": "Trips"}, {"position": "Trips"}, opens={"Trips": "advantage"})
@@ -52,8 +52,14 @@ def test_a_person_can_add_and_remove_it_at_the_terminal():
 def test_a_person_can_add_and_remove_it_on_the_page():
     row = {"slot": "2AC", "position": ["Trips"], "act": ["extend"], "target": ["1AC.1"], "attack": [""]}
     draft, wanted = speech(ANSWERED, {"position": "Trips"}), ROUND.speeches[-1]
-    assert drafts.corrected(ANSWERED, draft, drafts.Corrections(also=["1ac.2, 1NC.1"], **row)) == wanted
-    assert drafts.corrected(ANSWERED, wanted, drafts.Corrections(also=[""], **row)).moves[0].keeps == ()
+    assert (
+        corrections.corrected(ANSWERED, draft, corrections.Corrections(also=["1ac.2, 1NC.1"], **row))
+        == wanted
+    )
+    assert (
+        corrections.corrected(ANSWERED, wanted, corrections.Corrections(also=[""], **row)).moves[0].keeps
+        == ()
+    )
 
 
 def test_keeping_up_what_was_let_go_is_a_new_argument():

@@ -1,0 +1,113 @@
+"""Where one person builds one speech: at a seat, in a drill, or outside any round."""
+
+import asyncio
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import urlencode
+from weakref import WeakValueDictionary
+
+from markupsafe import Markup
+
+from debater.api.runner import Hooks, Runner
+from debater.core.cards import Card
+from debater.core.errors import InputError
+from debater.core.formats import Slot
+from debater.core.rounds import Round
+from debater.desk.lookup import CardLookup, warnings_on
+from debater.journal import Journal, Playbook
+from debater.web.drafts import KeptDraft, own_path, read_draft, save_draft, seat_path
+from debater.web.pages import piece
+from debater.web.view import View
+
+_LOCKS: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
+
+
+@dataclass(frozen=True)
+class Workbench:
+    """A draft's file, the round that it is for, and what its writer may look up."""
+
+    path: Path
+    round: Round
+    slot: Slot
+    book: Playbook
+    lookup: Callable[[], CardLookup]
+    """It may open the library, so it is called off the event loop."""
+    url: str
+    query: str
+    has_files: bool = False
+    saved: Callable[[], object] = lambda: None
+
+    @property
+    def key(self) -> str:
+        """Names the draft to a page, which keeps unsent edits under it."""
+        return hashlib.sha256(str(self.path).encode()).hexdigest()[:12]
+
+    @property
+    def lock(self) -> asyncio.Lock:
+        """Held from reading the draft to saving it, and while it is being given."""
+        return _LOCKS.setdefault(self.path, asyncio.Lock())
+
+    def read(self) -> KeptDraft:
+        return read_draft(self.path, self.round)
+
+    def save(self, kept: KeptDraft) -> KeptDraft:
+        save_draft(self.path, kept)
+        self.saved()
+        return kept
+
+    def drawn(self, kept: KeptDraft, with_flow: bool) -> Markup:
+        """The parts of the builder that change."""
+        return piece("builder", "state", self, kept, with_flow)
+
+    def warnings(self, card: Card) -> list[str]:
+        return warnings_on(card, self.round)
+
+
+def workbench_of(view: View) -> Workbench | None:
+    """The viewer's own: in a drill, or when the speech that is due is theirs."""
+    room, slot = view.room, view.drill or view.round.next_slot
+    if slot is None or not (view.drill or (view.turn and view.is_my_turn and view.turn.kind == "speech")):
+        return None
+    if not view.drill:
+        path = seat_path(room.folder, slot.name)
+    elif view.student:
+        path = own_path(view.student, f"drill {room.folder} {slot.name}")
+    else:
+        path = seat_path(room.folder, f"drill {slot.name}")
+    # A drill of the opponent's speech must not open their files while the round goes on.
+    has_files = slot.side in view.round.settings.files and slot.side not in view.hidden
+
+    def lookup() -> CardLookup:
+        desk = _runner(view).desk(slot, slot.speaker)
+        return CardLookup(replace(desk, round=view.round, files=desk.files if has_files else None))
+
+    return Workbench(
+        path,
+        view.round,
+        slot,
+        view.site.book,
+        lookup,
+        f"{view.url}/draft",
+        f"{view.query}&{urlencode({'slot': slot.name})}",
+        has_files,
+        saved=lambda: room.drawn.clear(),
+    )
+
+
+def own_workbench(view: View, slot: str | None = None) -> Workbench:
+    """The same, as the round is now. It is refused if the page that asks is out of date."""
+    bench = workbench_of(view.again())
+    if bench is None or slot not in {None, bench.slot.name}:
+        raise InputError("The round has moved on, and it is not the time for that. Reload the page.")
+    return bench
+
+
+def _runner(view: View) -> Runner:
+    """The round's library and files, which are opened again only when its settings change."""
+    said, settings = view.room.said, view.room.round.settings
+    if said.get("runner", (None,))[0] != settings:
+        said["runner"] = settings, Runner(Journal(view.room.folder), Hooks())
+    runner: Runner = said["runner"][1]
+    return runner
