@@ -58,9 +58,7 @@ async def ajudge(
     models = _named(judges)
     for model in models if answerer is None else ():
         check_ready(model)
-    calls_for = partial(
-        Calls, cap=cap, seed=seed, notify=notify, answerer=answerer, effort=effort, playbook=book
-    )
+    calls_for = _calls_for(book, cap, effort, seed, notify, answerer)
     read = read_source(source, resolution, format, documents, book)
     models = models or [judge_for(read.round)]
     if not isinstance(source, ReadRound):
@@ -149,10 +147,8 @@ def split_round(
     if isinstance(source, ReadRound):
         return read
     model = next(iter(_named(judges)), None) or judge_for(read.round)
-    calls_for = partial(
-        Calls, cap=cap, seed=seed, notify=notify, answerer=answerer, effort=effort, playbook=book
-    )
-    return run_sync(pointed(read, model, book, calls_for if ask else None))
+    calls_for = _calls_for(book, cap, effort, seed, notify, answerer) if ask else None
+    return run_sync(pointed(read, model, book, calls_for))
 
 
 def stating(ballot: Ballot, guesses: Sequence[str]) -> Ballot:
@@ -185,6 +181,18 @@ def judge_for(round: Round) -> Model:
     hosted = [each.name for each in _debaters(round) if each.provider not in {"compat", "local"}]
     chosen = default_judge(hosted)
     return parse_model("local" if chosen in hosted and not _is_ready(chosen) else chosen)
+
+
+def _calls_for(
+    book: Playbook,
+    cap: float | None,
+    effort: Effort,
+    seed: int | None,
+    notify: Callable[[str], object] | None,
+    answerer: Answerer | None,
+) -> partial[Calls]:
+    """Makes the calls for a split or a ballot, so that both keep one cap, effort and seed."""
+    return partial(Calls, cap=cap, seed=seed, notify=notify, answerer=answerer, effort=effort, playbook=book)
 
 
 def _named(judges: str | Sequence[str] | None) -> list[Model]:

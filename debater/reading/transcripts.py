@@ -15,6 +15,7 @@ from debater.reading.alignment import align
 from debater.reading.captions import lines_of_cues
 from debater.reading.documents import SUFFIXES, files_in, label_in_name, lines_of_documents
 from debater.reading.exports import is_our_markdown, lines_of_our_markdown, read_json
+from debater.reading.foreign import refuse_disguised, refuse_source
 from debater.reading.labels import read_label
 from debater.reading.lines import (
     WORD_FILES,
@@ -83,6 +84,8 @@ def read_any(
             return finished(read_round(source), resolution=resolution)
         if source.is_dir():
             source, files = _in_folder(source, files)
+        if source.is_file():
+            refuse_disguised(source)
     if isinstance(source, Path) and source.is_dir():
         lines, notes = lines_of_documents(files, format)
         files = []
@@ -163,6 +166,7 @@ def _hear(path: Path, resolution: str) -> list[TextLine]:
 
 
 def _in_text(text: str, format: Format | None, playbook: Playbook) -> Round | list[TextLine]:
+    refuse_source(text)
     if (heard := recorded_lines(text)) is not None:
         return heard
     if re.match(r'\s*\{\s*"', text):

@@ -12,6 +12,7 @@ from debater.library import Library
 from debater.library.editing import selected
 from debater.web.forms import Form, read_form
 from debater.web.pages import page, site_of
+from debater.web.visitors import StudentRoute, coach_only, visitor_of
 
 
 class _Marking(Form):
@@ -39,6 +40,16 @@ def own_library(request: Request) -> Library:
     return library
 
 
+def library_to_change(request: Request) -> Library:
+    """The server's library, for someone who may change it."""
+    coach_only(request, "change the library")
+    return own_library(request)
+
+
+def can_change(request: Request, library: Library) -> bool:
+    return library.can_change and visitor_of(request).is_coach
+
+
 def asked_library(request: Request) -> tuple[Library, bool]:
     """The library that a request means, and whether that is the practice packet."""
     own, where = own_library(request), request.query_params.get("in")
@@ -49,11 +60,13 @@ def asked_library(request: Request) -> tuple[Library, bool]:
 def show(request: Request) -> Response:
     library, practice = asked_library(request)
     whole = library.show(request.path_params["id"]).from_source(request.query_params.get("source", ""))
-    return page(request, "library_card", whole=whole, practice=practice, can_edit=library.can_change)
+    return page(
+        request, "library_card", whole=whole, practice=practice, can_edit=can_change(request, library)
+    )
 
 
 async def edit(request: Request) -> Response:
-    library, card_id = own_library(request), request.path_params["id"]
+    library, card_id = library_to_change(request), request.path_params["id"]
     form = await read_form(request, _Edit)
 
     def corrected() -> str:
@@ -70,8 +83,8 @@ async def edit(request: Request) -> Response:
 
 
 async def undo(request: Request) -> Response:
-    await read_form(request, Form)
-    whole = await asyncio.to_thread(own_library(request).undo, request.path_params["id"])
+    library, _ = library_to_change(request), await read_form(request, Form)
+    whole = await asyncio.to_thread(library.undo, request.path_params["id"])
     left = f" {counted(len(whole.edits), 'edit')} left to undo." * bool(whole.edits)
     return JSONResponse({"reload": True, "say": f"Took back the last edit.{left}"})
 
@@ -89,7 +102,7 @@ async def preview(request: Request) -> Response:
 
 
 ROUTES = [
-    Route("/library/card/{id}", show),
+    StudentRoute("/library/card/{id}", show),
     Route("/library/card/{id}", edit, methods=["POST"]),
     Route("/library/card/{id}/undo", undo, methods=["POST"]),
     Route("/library/card/{id}/preview", preview, methods=["POST"]),

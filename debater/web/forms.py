@@ -3,7 +3,7 @@
 import json
 import re
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -19,9 +19,14 @@ from debater.journal import home
 from debater.journal.files import validated
 from debater.journal.paths import is_file
 from debater.judging import paradigm_names
+from debater.models import default_judge
+from debater.reading.foreign import refuse_source
 from debater.web.site import Site
 
 MOST_FORM_BYTES = 2_000_000
+MOST_JUDGES = 9
+PASTED = "pasted"
+"""The choice of paradigm that stands for the words in `pasted_paradigm`."""
 
 Short = Annotated[str, StringConstraints(max_length=2_000)]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -42,17 +47,26 @@ class OfSpeech(Form):
 class Judging(Form):
     """The fields that choose a panel, and how hard every model thinks."""
 
-    judges: list[Short] = Field(default=[], max_length=5)
+    judges: list[Short] = Field(default=[], max_length=MOST_JUDGES)
+    """A blank first is the usual judge, and any other blank is an empty chair."""
     paradigm: Short = ""
     pasted_paradigm: str = ""
     effort: Effort = "medium"
 
-    def panel(self, site: Site) -> list[str]:
-        return [site.allowed(name) for name in self.judges if name] or list(site.judges)
+    def panel(self, site: Site, debaters: Sequence[str] = ()) -> list[str]:
+        """The judges in their chairs. The usual one is the server's, or else is chosen for the debaters."""
+        usual = list(site.judges) or [default_judge(debaters or [site.debater])]
+        if not self.judges:
+            return usual
+        first, *others = self.judges
+        return [site.allowed(first) if first else usual[0], *(site.allowed(name) for name in others if name)]
 
     def chosen_paradigm(self, site: Site) -> str:
         """A paradigm's name or its text, and never anything that could be taken for a file."""
-        if self.pasted_paradigm:
+        if self.paradigm == PASTED and not self.pasted_paradigm:
+            raise InputError("Paste the judge's paradigm, or choose one from the list.")
+        if self.pasted_paradigm and self.paradigm in {"", PASTED}:
+            refuse_source(self.pasted_paradigm)
             if count_words(self.pasted_paradigm) < 5 or is_file(self.pasted_paradigm):
                 raise InputError("That is too short to be a paradigm. Paste the judge's own words.")
             return self.pasted_paradigm

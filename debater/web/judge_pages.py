@@ -7,30 +7,32 @@ from pathlib import Path
 from pydantic import Field, Json
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
 
 from debater.api.estimating import estimate_ballot
 from debater.api.judge import NOT_ASKED
+from debater.api.setup import transcript_settings
 from debater.api.splitting import pointed, would_ask
 from debater.core.errors import InputError
-from debater.core.events import Called, Noted, Seat
+from debater.core.events import Called, Noted
 from debater.core.rounds import as_events
-from debater.core.settings import Settings, Team
+from debater.core.settings import Team
 from debater.journal import Journal
 from debater.judging import load_paradigm, paradigm_names
-from debater.models import Calls, check_ready, default_judge, parse_model
+from debater.models import Calls, check_ready, parse_model
 from debater.reading.documents import SUFFIXES
 from debater.reading.flowing import needs_flowing, rough_note
+from debater.reading.foreign import refuse_disguised
 from debater.reading.lines import WORD_FILES, check_readable, lines_of_file, text_of
 from debater.reading.plain import PLAIN
 from debater.reading.transcripts import CAPTIONS, ReadRound, read_any
 from debater.web.forms import Form, Judging, Short, read_form, uploaded
-from debater.web.judging_room import TO_FLOW_FILE
+from debater.web.judging_room import CLERK, TO_FLOW_FILE
 from debater.web.pages import page, piece, rooms_of, site_of
 from debater.web.room import TRANSCRIPT_FILE
 from debater.web.site import Site
 from debater.web.starting import open_round
 from debater.web.team_files import keep_upload, kept_upload
+from debater.web.visitors import StudentRoute
 
 OPENED = sorted({*SUFFIXES, *CAPTIONS, ".json"})
 MOST_CORRECTIONS = 60
@@ -53,9 +55,6 @@ class Pasted(Judging):
     format: Short = ""
     corrections: list[Json[SplitChange]] = Field(default=[], max_length=MOST_CORRECTIONS)
     skip_flow: bool = False
-
-    def judge_names(self, site: Site) -> list[str]:
-        return self.panel(site) or [default_judge([site.debater])]
 
 
 def show(request: Request) -> Response:
@@ -89,7 +88,7 @@ async def _read(form: Pasted, site: Site, *, pay: bool) -> ReadRound:
         )
 
     read = await asyncio.to_thread(_by_code, form, site)
-    model = parse_model(form.judge_names(site)[0])
+    model = parse_model(form.panel(site)[0])
     read = await pointed(read, model, site.book, calls_for if pay and not form.corrections else None)
     for change in form.corrections:
         read = await asyncio.to_thread(read.corrected, **change.model_dump())
@@ -97,20 +96,14 @@ async def _read(form: Pasted, site: Site, *, pay: bool) -> ReadRound:
 
 
 def _save(form: Pasted, read: ReadRound, site: Site, folder: Path) -> None:
-    round, judges = read.round, form.judge_names(site)
-    # Pasted JSON must not choose a model, a library or a folder, so its own settings are left behind.
-    settings = Settings(
-        resolution=round.resolution,
-        format=round.format,
-        wpm=round.settings.wpm,
-        practice=round.is_fiction,
+    round, judges = read.round, form.panel(site)
+    settings = transcript_settings(round, site.book).but(
         aff=Team(model=judges[0]),
         neg=Team(model=judges[0]),
         judges=tuple(judges),
         paradigm=load_paradigm(form.chosen_paradigm(site), site.book),
         cap=site.cap,
         effort=form.effort,
-        playbook=str(site.book.folder or ""),
     )
     files = {TRANSCRIPT_FILE: "\n".join(text for _, text in read.lines) if form.file else form.transcript}
     rough = []
@@ -119,7 +112,7 @@ def _save(form: Pasted, read: ReadRound, site: Site, folder: Path) -> None:
     elif needs_flowing(round):
         files[TO_FLOW_FILE] = ""
     notes = [
-        Noted(seat=Seat(side=None, role="clerk"), text=note, warning=note in (*read.guesses, *rough))
+        Noted(seat=CLERK, text=note, warning=note in (*read.guesses, *rough))
         for note in (*read.notes, *rough)
     ]
     paid = read.source.calls if read.source else ()
@@ -129,7 +122,7 @@ def _save(form: Pasted, read: ReadRound, site: Site, folder: Path) -> None:
 async def _ready(request: Request) -> tuple[Pasted, Site]:
     site, form = site_of(request), await read_form(request, Pasted)
     load_paradigm(form.chosen_paradigm(site), site.book)
-    for name in form.judge_names(site):
+    for name in form.panel(site):
         check_ready(name)
     return form, site
 
@@ -149,7 +142,7 @@ async def split(request: Request) -> Response:
     read = await _read(form, site, pay=pay)
     format = read.round.format
     names = ["Pro", "Con"] if format.name == PLAIN else [slot.name for slot in format.slots]
-    is_open = not (pay or form.corrections) and would_ask(read, parse_model(form.judge_names(site)[0]))
+    is_open = not (pay or form.corrections) and would_ask(read, parse_model(form.panel(site)[0]))
     return JSONResponse(read.to_json() | {"html": piece("split", "table", read, names, is_open)})
 
 
@@ -161,16 +154,17 @@ async def estimate(request: Request) -> Response:
     found = await asyncio.to_thread(
         estimate_ballot,
         read,
-        form.judge_names(site),
+        form.panel(site),
         cap=site.cap,
         effort=form.effort,
         flow=not form.skip_flow,
     )
-    return JSONResponse(found.to_json())
+    return JSONResponse(found.to_json() | {"judges": form.panel(site)})
 
 
 def _keep(path: Path) -> str:
     check_readable(path)
+    refuse_disguised(path)
     if path.suffix.lower() not in OPENED:
         raise InputError(f"{path.name} is not Word, text or captions. Save it as Word (.docx) or as text.")
     return keep_upload(path)
@@ -182,6 +176,7 @@ async def upload(request: Request) -> Response:
 
 
 def _words_in(path: Path) -> str:
+    refuse_disguised(path)
     if path.suffix.lower() not in WORD_FILES:
         return text_of(path)[0]
     return "\n".join(line.spoken for line in lines_of_file(path))
@@ -194,10 +189,10 @@ async def words(request: Request) -> Response:
 
 
 ROUTES = [
-    Route("/judge", show),
-    Route("/judge", judge, methods=["POST"]),
-    Route("/judge/split", split, methods=["POST"]),
-    Route("/judge/estimate", estimate, methods=["POST"]),
-    Route("/judge/upload", upload, methods=["POST"]),
-    Route("/judge/file", words, methods=["POST"]),
+    StudentRoute("/judge", show),
+    StudentRoute("/judge", judge, methods=["POST"]),
+    StudentRoute("/judge/split", split, methods=["POST"]),
+    StudentRoute("/judge/estimate", estimate, methods=["POST"]),
+    StudentRoute("/judge/upload", upload, methods=["POST"]),
+    StudentRoute("/judge/file", words, methods=["POST"]),
 ]

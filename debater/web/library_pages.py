@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from itertools import chain, repeat
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,16 +18,17 @@ from debater.journal.paths import user_path
 from debater.library import Library
 from debater.library.doubts import doubt
 from debater.models import Calls, parse_model
-from debater.web import card_pages
-from debater.web.card_pages import asked_library, own_library
+from debater.web.card_pages import asked_library, can_change, library_to_change, own_library
 from debater.web.downloads import download
 from debater.web.forms import Form, Short, read_form, uploaded
 from debater.web.pages import page, site_of
+from debater.web.visitors import StudentRoute, visitor_of
 
 SHOWN = 20
 ANSWERS = 10
 KEPT_ANSWERS = 50
 MOST_NAME = 1000
+MOST_TICKED = 100
 
 
 class _Upkeep(Form):
@@ -41,9 +43,11 @@ class _Removal(Form):
     source: Short
 
 
-def _holds(library: Library) -> str:
+def _holds(library: Library, *, is_coach: bool = True) -> str:
     if count := len(library):
         return f"It has {counted(count, 'card')} from {counted(len(library.sources()), 'source')}."
+    if not is_coach:
+        return "Your coach has not added any cards yet. You can search the practice packet."
     return "You have no cards of your own yet. Drop in your team's files, or search the practice packet."
 
 
@@ -76,7 +80,8 @@ def show(request: Request) -> Response:
     return page(
         request,
         "library",
-        holds=_holds(own_library(request)),
+        holds=_holds(own_library(request), is_coach=visitor_of(request).is_coach),
+        most_ticked=MOST_TICKED,
         query=query,
         target=target,
         answering=answering,
@@ -105,8 +110,14 @@ def browse(request: Request) -> Response:
     library, practice = asked_library(request)
     source, headings = request.query_params.get("source", ""), request.query_params.getlist("heading")
     listing = library.browse(source, *headings, page=_page_number(request))
-    can_remove = library.can_change and site_of(request).token is None
-    return page(request, "library_source", listing=listing, practice=practice, can_remove=can_remove)
+    return page(
+        request,
+        "library_source",
+        listing=listing,
+        practice=practice,
+        most_ticked=MOST_TICKED,
+        can_remove=can_change(request, library),
+    )
 
 
 def for_word(request: Request) -> Response:
@@ -118,8 +129,22 @@ def for_word(request: Request) -> Response:
     return download(cards_document(title[:200], [card for card, _ in found]), "cards.docx")
 
 
+def ticked_for_word(request: Request) -> Response:
+    """The cards that were ticked, in that order, each as the source beside it cut it."""
+    from debater.render.word import cards_document
+
+    library, asked = asked_library(request)[0], request.query_params
+    ids = asked.getlist("card")
+    if not 0 < len(ids) <= MOST_TICKED:
+        raise InputError(f"Tick from 1 to {MOST_TICKED} cards, and download those.")
+    cuts = zip(ids, chain(asked.getlist("source"), repeat("")), strict=False)
+    return download(
+        cards_document("", [library.show(id).from_source(source).card for id, source in cuts]), "cards.docx"
+    )
+
+
 async def add(request: Request) -> Response:
-    library = own_library(request)
+    library = library_to_change(request)
     name = request.query_params.get("name", "")
     if len(name) > MOST_NAME:
         raise InputError(f"That file's name is over {MOST_NAME:,} characters. Rename it.")
@@ -129,7 +154,11 @@ async def add(request: Request) -> Response:
 
 
 async def sync(request: Request) -> Response:
-    library, form = _kept_library(request), await read_form(request, _Sync)
+    library, form = library_to_change(request), await read_form(request, _Sync)
+    if site_of(request).token is not None:
+        raise HTTPException(
+            403, 'A classroom cannot name a folder on the server. Use "debater evidence sync".'
+        )
     if not user_path(form.folder).is_absolute():
         raise InputError("Give the folder's whole path, such as ~/Dropbox/Squad.")
     report = await asyncio.to_thread(library.sync, form.folder, dry_run=form.dry_run)
@@ -137,22 +166,15 @@ async def sync(request: Request) -> Response:
 
 
 async def repair(request: Request) -> Response:
-    library, form = _kept_library(request), await read_form(request, _Upkeep)
+    library, form = library_to_change(request), await read_form(request, _Upkeep)
     report = await asyncio.to_thread(library.repair, dry_run=form.dry_run)
     return await _done(library, report=str(report))
 
 
 async def remove(request: Request) -> Response:
-    library, form = _kept_library(request), await read_form(request, _Removal)
+    library, form = library_to_change(request), await read_form(request, _Removal)
     await asyncio.to_thread(library.remove, form.source)
     return JSONResponse({"go": "/library"})
-
-
-def _kept_library(request: Request) -> Library:
-    """The library, for what reads this machine's folders or cannot be undone."""
-    if site_of(request).token is not None:
-        raise HTTPException(403, 'A classroom cannot do that. Your coach can, with "debater evidence".')
-    return own_library(request)
 
 
 async def _done(library: Library, **said: Any) -> Response:
@@ -160,13 +182,13 @@ async def _done(library: Library, **said: Any) -> Response:
 
 
 ROUTES = [
-    Route("/library", show),
+    StudentRoute("/library", show),
     Route("/library", add, methods=["POST"]),
-    Route("/library/answers", ask_model, methods=["POST"]),
-    Route("/library/browse", browse),
-    Route("/library/cards.docx", for_word),
+    StudentRoute("/library/answers", ask_model, methods=["POST"]),
+    StudentRoute("/library/browse", browse),
+    StudentRoute("/library/cards.docx", for_word),
+    StudentRoute("/library/ticked.docx", ticked_for_word),
     Route("/library/sync", sync, methods=["POST"]),
     Route("/library/repair", repair, methods=["POST"]),
     Route("/library/remove", remove, methods=["POST"]),
-    *card_pages.ROUTES,
 ]

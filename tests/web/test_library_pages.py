@@ -1,15 +1,13 @@
 """Keeping a library from the page."""
 
-from dataclasses import replace
-
 import pytest
 from lxml import html
 
 from debater.library import Library
 from debater.library.answers import FoundAnswer
+from debater.library.word import read_cards
 from tests.library.shelf import card, write_jsonl
-from tests.web.served import posted, serving
-from tests.web.test_guard import TOKEN
+from tests.web.served import classroom, posted, student
 
 BODY = "🚢 Night ferries do not raise fares.\nThey cut <b>the</b> cost of a crossing."
 FERRY = card(BODY, "<i>Ferries</i> gouge", headings=("Costs & <u>fares</u>",))
@@ -22,18 +20,41 @@ def library():
     return own
 
 
-def test_a_classroom_can_correct_a_card_but_not_name_a_folder_repair_or_remove(site, library, tmp_path):
+def test_in_a_classroom_only_the_coach_changes_the_library_and_nobody_names_a_folder(site, library, tmp_path):
     write_jsonl(tmp_path / "private.jsonl", [{"tag": "Private", "text": "Words of the coach's own."}])
-    with serving(replace(site, token=TOKEN)) as client:
-        assert client.post(URL, json={"tag": "No token"}).status_code == 401
-        client.get(f"/?token={TOKEN}")
-        fields = {"folder": str(tmp_path), "source": "Lee/1AC #2?.docx"}
-        for path in ("sync", "repair", "remove"):
-            assert client.post(f"/library/{path}", json=fields).status_code == 403
-        assert "/library/sync" not in client.get("/library").text
-        assert client.post(URL, json={"tag": "x"}, headers={"origin": "http://other.test"}).status_code == 403
-        posted(client, URL, tag="Ferries are fair")
+    fields = {"folder": str(tmp_path), "source": "Lee/1AC #2?.docx", "tag": "Ferries are fair"}
+    controls = "//input[@type='file'] | //form[contains(@class, 'upkeep') or @id='details' or @data-confirm]"
+    with classroom(site) as coach:
+        ada = student(coach, "Ada")
+        for path in (
+            "/library?name=a.csv",
+            "/library/sync",
+            "/library/repair",
+            "/library/remove",
+            URL,
+            f"{URL}/undo",
+        ):
+            assert ada.post(path, json=fields).status_code == 403
+        for path in ("/library", "/library/browse?source=1AC+%232%3F.docx", URL):
+            seen, coachs = (html.fromstring(each.get(path).text).xpath("//main")[0] for each in (ada, coach))
+            assert "1AC #2?" in seen.text_content() and not seen.xpath(controls) and coachs.xpath(controls)
+        assert ada.get(f"/library/ticked.docx?card={FERRY.id}").status_code == 200
+        assert coach.post("/library/sync", json=fields).status_code == 403
+        assert "/library/sync" not in coach.get("/library").text
+        assert coach.post(URL, json=fields, headers={"origin": "http://other.test"}).status_code == 403
+        assert [each.tag for each in library.cards()] == [FERRY.tag]
+        posted(coach, URL, **fields)
     assert [each.tag for each in library.cards()] == ["Ferries are fair"]
+
+
+def test_a_ticked_card_downloads_as_the_cut_that_was_ticked(client, library):
+    library.add_cards([card(BODY, "Ferries are cheap")], "Kim.docx")
+    for source, tag in (("Kim.docx", "Ferries are cheap"), ("Lee/1AC #2?.docx", FERRY.tag)):
+        saved = client.get("/library/ticked.docx", params={"card": FERRY.id, "source": source})
+        assert [each.tag for each in read_cards(saved.content)] == [tag]
+    for ids, words in (([], "Tick from"), (["none"], "has no card"), ([FERRY.id] * 101, "Tick from")):
+        refused = client.get("/library/ticked.docx", params={"card": ids})
+        assert refused.status_code == 400 and words in refused.text
 
 
 def test_cards_stay_text_on_every_page_and_mistakes_are_named(client, library, monkeypatch):

@@ -4,6 +4,7 @@ import { fieldsOf, one, post } from "./page.js";
 const QUIET_MILLISECONDS = 400;
 const shown = one("[data-estimate]");
 const form = shown.closest("form");
+const warnings = one("[data-estimate-warnings]", form) ?? one(".forewarning", form);
 let timer;
 let latest = 0;
 
@@ -15,7 +16,10 @@ async function refresh() {
   }));
   if (mine !== latest) return;
   shown.textContent = reply.summary;
-  one(".forewarning", form).textContent = reply.warnings.join("\n");
+  warnings.textContent = reply.warnings.join("\n");
+  // The usual judge depends on who debates.
+  const judge = one("[name='judges[]']", form);
+  if (reply.judges && !judge.value.trim()) judge.placeholder = reply.judges[0];
 }
 
 for (const kind of ["input", "change", "click"]) {
@@ -25,4 +29,4 @@ for (const kind of ["input", "change", "click"]) {
     timer = setTimeout(refresh, QUIET_MILLISECONDS);
   });
 }
-addEventListener("pageshow", refresh);
+addEventListener("pageshow", () => setTimeout(refresh));

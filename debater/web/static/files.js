@@ -1,13 +1,12 @@
 // The first page: each side's files, and what the server finds in them.
-import { all, fieldsOf, one, post, upload } from "./page.js";
+import { all, element, fieldsOf, one, post, upload } from "./page.js";
+import { dropZone } from "./uploads.js";
 
 const section = one("#team-files");
 const form = section.closest("form");
 const sides = all("[data-files]");
 const keptAs = (side) => `files ${side.dataset.files}`;
 const chosenIn = (side) => all(".chosen input", side).map(({ value, title }) => [value, title]);
-let uploads = Promise.resolve();
-let waiting = 0;
 let latest = 0;
 
 function add(side, value, name) {
@@ -15,12 +14,11 @@ function add(side, value, name) {
   const kind = value.split(":")[0];
   const same = all(".chosen input", side).find((each) => each.title === name && each.value.startsWith(kind));
   if (same) return (same.value = value);
-  const made = (tag, fields) => Object.assign(document.createElement(tag), fields);
-  const item = made("li");
+  const item = element("li");
   item.append(
-    made("input", { type: "hidden", name: `${side.dataset.files}_files[]`, value, title: name }),
-    made("span", { textContent: name }),
-    made("button", { type: "button", textContent: "×", ariaLabel: `Remove ${name}` }),
+    element("input", { type: "hidden", name: `${side.dataset.files}_files[]`, value, title: name }),
+    element("span", { textContent: name }),
+    element("button", { type: "button", textContent: "×", ariaLabel: `Remove ${name}` }),
   );
   one(".chosen", side).append(item);
 }
@@ -44,39 +42,15 @@ async function refresh() {
   }
 }
 
-/** Send files in order. The round cannot start until they are all there. */
-function send(side, files) {
-  const refused = one("[data-refused]", side);
-  refused.textContent = "";
-  waiting++;
-  form.setAttribute("aria-busy", "true");
-  uploads = uploads.then(async () => {
-    for (const file of files) {
-      await upload("/files", file).then(
-        (reply) => add(side, reply.file, reply.name),
-        ({ message }) => refused.append(message.includes(file.name) ? `${message}\n` : `${file.name}: ${message}\n`),
-      );
-    }
-    if (!--waiting) form.removeAttribute("aria-busy");
-    changed(side);
-  });
-}
-
 const changed = (side) => side.dispatchEvent(new Event("change", { bubbles: true }));
 
 for (const side of sides) {
   const drop = one(".drop", side);
-  one("input", drop).addEventListener("change", ({ target }) => {
-    send(side, [...target.files]);
-    target.value = "";
+  dropZone(drop, {
+    // Two folders may each have a file of one name, so a file is known by its path.
+    send: (file, path) => upload("/files", file).then((reply) => void add(side, reply.file, path)),
+    done: () => changed(side),
   });
-  for (const kind of ["dragover", "dragleave", "drop"]) {
-    drop.addEventListener(kind, (event) => {
-      event.preventDefault();
-      drop.classList.toggle("over", kind === "dragover");
-      if (kind === "drop") send(side, [...event.dataTransfer.files]);
-    });
-  }
   one("select", side)?.addEventListener("change", ({ target }) => {
     if (target.value) add(side, `source:${target.value}`, target.value);
     target.value = "";

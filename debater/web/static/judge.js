@@ -1,9 +1,10 @@
 // The Judge page: one transcript or one file, and its split to check and correct before the ballot.
-import { attempt, fieldsOf, one, post, toast, upload } from "./page.js";
+import { attempt, element, fieldsOf, one, post, upload } from "./page.js";
+import { dropZone } from "./uploads.js";
 
 const QUIET_MILLISECONDS = 500;
 const form = one("#judging");
-const [words, opened, shown, corrections] = ["#transcript", "#opened", "#split", "#corrections"].map((id) => one(id));
+const [words, opened, shown, unread, corrections] = ["#transcript", "#opened", "#split", "#unread", "#corrections"].map((id) => one(id));
 const file = form.elements.file;
 const button = one(".primary", form);
 const title = button.textContent;
@@ -15,6 +16,7 @@ let checked = false;
 async function show(ask = false) {
   const mine = ++latest;
   clearTimeout(timer);
+  unread.textContent = "";
   if (!file.value && !words.value.trim()) return void (shown.hidden = true);
   const reply = await post(`/judge/split${ask ? "?ask" : ""}`, fieldsOf(form));
   if (mine !== latest) return;
@@ -26,7 +28,14 @@ async function show(ask = false) {
 
 function showSoon() {
   clearTimeout(timer);
-  timer = setTimeout(() => show().catch(() => (shown.hidden = true)), QUIET_MILLISECONDS);
+  timer = setTimeout(() => {
+    const mine = latest + 1;
+    show().catch((error) => {
+      if (mine !== latest) return;
+      shown.hidden = true;
+      unread.textContent = error.message;
+    });
+  }, QUIET_MILLISECONDS);
 }
 
 function setChecked(is) {
@@ -41,9 +50,16 @@ function startAgain() {
   showSoon();
 }
 
-function useFile(kept, name) {
+/** Judge this upload in place of whatever was there, or with none, go back to the pasted words. */
+function useFile(kept = "", name = "") {
+  const before = file.value && file.value !== kept ? one("b", opened).textContent : "";
+  const aside = words.value.trim() ? "The words that you pasted are set aside until you remove it." : "";
   file.value = kept;
+  sessionStorage.judged = JSON.stringify([kept, name]);
   one("b", opened).textContent = name;
+  one(".quiet", opened).textContent = before ? `It replaces ${before}.` : aside;
+  one(".problem", form).textContent = "";
+  shown.hidden = true;
   opened.hidden = !kept;
   words.closest("label").hidden = words.disabled = Boolean(kept);
   startAgain();
@@ -51,7 +67,7 @@ function useFile(kept, name) {
 }
 
 async function correct(change) {
-  const field = Object.assign(document.createElement("input"), { type: "hidden", name: "corrections[]" });
+  const field = element("input", { type: "hidden", name: "corrections[]" });
   field.value = JSON.stringify(change);
   corrections.append(field);
   await attempt(form, async () => {
@@ -74,17 +90,14 @@ form.addEventListener("input", ({ target }) => {
   else if (target.name === "resolution") showSoon();
 });
 
-form.addEventListener("change", async ({ target }) => {
+dropZone(one(".drop", form), {
+  anywhere: document,
+  send: (chosen) => upload("/judge/upload", chosen).then((reply) => useFile(reply.file, reply.name)),
+});
+
+form.addEventListener("change", ({ target }) => {
   const { name, line } = target.closest("tr")?.dataset ?? {};
-  if (target.type === "file" && target.files.length) {
-    const before = one("b", opened).textContent;
-    const reply = await attempt(form, () => upload("/judge/upload", target.files[0]));
-    target.value = "";
-    if (!reply) return;
-    useFile(reply.file, reply.name);
-    if (before) toast(`${reply.name} replaces ${before}.`);
-    await attempt(form, show).then((found) => found || (shown.hidden = true));
-  } else if ("move" in target.dataset) {
+  if ("move" in target.dataset) {
     correct({ begins: [[name, target.value]] });
   } else if ("change" in target.dataset && target.value) {
     const [kind, value] = target.value.split("=");
@@ -92,7 +105,8 @@ form.addEventListener("change", async ({ target }) => {
   }
 });
 
-one("button", opened).addEventListener("click", () => useFile("", ""));
+one("button", opened).addEventListener("click", () => useFile());
+form.addEventListener("sent", () => sessionStorage.removeItem("judged"));
 
 shown.addEventListener("click", ({ target }) => {
   if (target.dataset.pick) one("#added-line").value = target.dataset.pick;
@@ -127,4 +141,4 @@ form.addEventListener("submit", async (event) => {
   cleared = false;
 });
 
-addEventListener("pageshow", () => (file.value && opened.hidden ? useFile("", "") : showSoon()));
+addEventListener("pageshow", ({ persisted }) => persisted || useFile(...JSON.parse(sessionStorage.judged ?? "[]")));

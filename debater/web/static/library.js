@@ -1,17 +1,62 @@
-// Dropping files into the library, syncing a folder and repairing.
-import { all, attempt, fieldsOf, one, post, upload } from "./page.js";
+// The library's first page: dropping files in, searching meanwhile, syncing a folder and repairing.
+import { all, attempt, fieldsOf, one, pageAt, post, toast, upload } from "./page.js";
+import { showPicks } from "./picks.js";
+import { dropZone, isUploading } from "./uploads.js";
 
-const drop = one(".drop");
+const search = one("form.search");
+let latest = 0;
+let hasMoved = false;
 
-/** Show what the library now holds, without losing what was said about the change. */
-async function refresh(reply) {
-  one("#holds").textContent = reply.holds;
-  one("[name=in][value=own]").checked = true;
-  if (!one("#sources")) return;
-  const fresh = await fetch("/library?in=own").then((response) => response.text(), () => "");
-  const sources = one("#sources", new DOMParser().parseFromString(fresh, "text/html"));
-  if (sources) one("#sources").replaceWith(sources);
+/** Show what is at an address without leaving the page, which would stop the uploads and lose their report. */
+async function showShelf(address) {
+  const mine = ++latest;
+  one("#shelf").ariaBusy = true;
+  try {
+    const fresh = await pageAt(address);
+    if (mine !== latest) return;
+    for (const id of ["#holds", "#shelf"]) one(id).replaceWith(one(id, fresh));
+    search.elements.in.value = one("#picks").dataset.in;
+    search.elements.q.placeholder = one("[name=q]", fresh).placeholder;
+    showPicks();
+  } catch (error) {
+    one("#shelf").ariaBusy = null;
+    toast(error.message);
+  }
 }
+
+function moveTo(address) {
+  hasMoved = true;
+  history.pushState(null, "", address);
+  return showShelf(address);
+}
+
+/** After a change, the same search or list again, of the user's own cards. */
+function showOwn() {
+  const address = new URL(location);
+  if (one("#picks").dataset.in !== "own") for (const name of ["card", "read", "page"]) address.searchParams.delete(name);
+  address.searchParams.set("in", "own");
+  history.replaceState(null, "", address);
+  return showShelf(address);
+}
+
+const hasReport = () => isUploading() || Boolean(one(".uploads li"));
+search.addEventListener("submit", (event) => {
+  if (!hasReport()) return;
+  event.preventDefault();
+  moveTo(`/library?${new URLSearchParams(new FormData(search, event.submitter))}`);
+});
+search.addEventListener("change", ({ target }) => target.name === "in" && search.requestSubmit());
+addEventListener("popstate", () => {
+  if (!hasMoved) return;
+  search.elements.q.value = new URLSearchParams(location.search).get("q") ?? "";
+  showShelf(location.href);
+});
+
+// While files are coming in, a card or a source opens beside this page.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("#shelf a");
+  if (link) link.target = isUploading() ? "_blank" : "";
+});
 
 for (const form of all("form.upkeep")) {
   form.addEventListener("submit", async (event) => {
@@ -20,36 +65,23 @@ for (const form of all("form.upkeep")) {
     one(".report", form).textContent = "Reading…";
     const reply = await attempt(form, () => post(form.getAttribute("action"), fieldsOf(form, event.submitter)));
     one(".report", form).textContent = reply?.report ?? "";
-    if (reply) await refresh(reply);
+    if (reply) await showOwn();
   });
 }
 
-async function add(files) {
-  for (const file of files) {
-    const line = Object.assign(document.createElement("p"), { className: "quiet working" });
-    line.textContent = `Adding ${file.name}…`;
-    one("#added").append(line);
-    try {
-      const reply = await upload("/library", file);
-      Object.assign(line, { className: "quiet", textContent: reply.added });
-      await refresh(reply);
-    } catch (error) {
-      Object.assign(line, { className: "problem", textContent: `${file.name}: ${error.message}` });
-    }
-  }
+if (one(".drop")) {
+  let hasNew = false;
+  dropZone(one(".drop"), {
+    anywhere: document,
+    folder: one("[webkitdirectory]"),
+    report: one("#added"),
+    async send(file, name) {
+      search.elements.in.value = "own";
+      const reply = await upload("/library", file, name);
+      one("#holds").textContent = reply.holds;
+      hasNew = true;
+      return reply.added;
+    },
+    done: () => (hasNew ? showOwn() : (search.elements.in.value = one("#picks").dataset.in)),
+  });
 }
-
-one("input", drop).addEventListener("change", ({ target }) => add([...target.files]).then(() => (target.value = "")));
-one("form.search").addEventListener("change", ({ target }) => {
-  if (target.name === "in") target.form.requestSubmit();
-});
-document.addEventListener("dragover", (event) => {
-  event.preventDefault();
-  drop.classList.add("over");
-});
-document.addEventListener("dragleave", () => drop.classList.remove("over"));
-document.addEventListener("drop", (event) => {
-  event.preventDefault();
-  drop.classList.remove("over");
-  add([...event.dataTransfer.files]);
-});

@@ -16,20 +16,30 @@ export function toast(text) {
   toastTimer = setTimeout(() => (one(".toast").textContent = ""), 4000 + text.length * 60);
 }
 
+async function answered(url, request) {
+  const response = await fetch(url, request).catch(() => {
+    throw new Error("The server is not answering. Start it again; what you typed is still here.");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** A page of this site as it is now, as a document. */
+export async function pageAt(url) {
+  return new DOMParser().parseFromString(await (await answered(url, { cache: "no-store" })).text(), "text/html");
+}
+
 /** Post JSON or a file, and return the reply. A failure throws an error whose message is for people. */
 export async function post(url, body = {}) {
   const isFile = body instanceof Blob;
   if (isFile && body.size > document.body.dataset.mostBytes) {
     throw new Error(`That file is over the limit of ${document.body.dataset.mostBytes / 1e6} MB.`);
   }
-  const response = await fetch(url, {
+  const response = await answered(url, {
     method: "POST",
     headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
     body: isFile ? body : JSON.stringify(body),
-  }).catch(() => {
-    throw new Error("The server is not answering. Start it again; what you typed is still here.");
   });
-  if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
 
@@ -41,14 +51,19 @@ export async function upload(url, file, name = file.name) {
   return post(`${url}${url.includes("?") ? "&" : "?"}name=${encodeURIComponent(name)}`, file);
 }
 
+/** A form's fields. Those named "a[]" make a list, and those named "a[b]" a table. */
 export function fieldsOf(form, submitter) {
   const fields = {};
   for (const [name, value] of new FormData(form, submitter)) {
-    if (name.endsWith("[]")) (fields[name.slice(0, -2)] ??= []).push(value);
+    const [, whole, key] = name.match(/^(\w+)\[(.*)\]$/) ?? [];
+    if (key === "") (fields[whole] ??= []).push(value);
+    else if (key) (fields[whole] ??= {})[key] = value;
     else if (value !== "") fields[name] = value;
   }
   return fields;
 }
+
+const LEAVING_MILLISECONDS = 3000;
 
 /** Run a request for a form or a button, once at a time, and show any failure beside it. */
 export async function attempt(source, request) {
@@ -56,8 +71,10 @@ export async function attempt(source, request) {
   const problem = one(".problem", source);
   source.setAttribute("aria-busy", "true");
   if (problem) problem.textContent = "";
+  let isLeaving = false;
   try {
     const reply = await request();
+    isLeaving = Boolean(reply?.go) && new URL(reply.go, location).pathname !== location.pathname;
     if (reply?.go) location.href = reply.go;
     if (reply?.reload) {
       sessionStorage.said = reply.say;
@@ -69,14 +86,20 @@ export async function attempt(source, request) {
     problem.textContent = error.message;
     problem.scrollIntoView({ block: "nearest" });
   } finally {
-    source.removeAttribute("aria-busy");
+    // A second press while the next page loads would start a second round.
+    const release = () => source.removeAttribute("aria-busy");
+    if (!isLeaving) release();
+    else setTimeout(release, LEAVING_MILLISECONDS), addEventListener("pagehide", release, { once: true });
   }
 }
 
 // A field with data-keep holds what was typed through a reload or a lost server.
 const keptAs = (field) => `kept ${location.pathname} ${field.dataset.keep}`;
 export function restore(root = document) {
-  for (const field of all("[data-keep]", root)) field.value = localStorage.getItem(keptAs(field)) ?? field.value;
+  for (const field of all("[data-keep]", root)) {
+    const kept = localStorage.getItem(keptAs(field));
+    if (kept !== null && (!field.options || [...field.options].some(({ value }) => value === kept))) field.value = kept;
+  }
 }
 export function forget(root) {
   for (const field of all("[data-keep]", root)) localStorage.removeItem(keptAs(field));
@@ -91,6 +114,9 @@ export function append(field, text) {
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.keep) localStorage.setItem(keptAs(target), target.value);
 });
+
+// A browser will not send a form with a wrong field, and cannot say why while the field is folded away.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 
 // A form is not sent without the files that are still on their way to it.
 document.addEventListener("submit", (event) => {
@@ -109,6 +135,7 @@ document.addEventListener("submit", async (event) => {
   const reply = await attempt(form, () => post(url, fieldsOf(form, event.submitter)));
   if (reply && "forget" in form.dataset) forget(form);
   if (reply && "reset" in form.dataset) form.reset();
+  if (reply) form.dispatchEvent(new Event("sent"));
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -150,6 +177,12 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (control.matches("input, textarea")) control.focus();
   else control.click();
+});
+
+// Back shows a page as it was. One that is marked data-changing may be wrong by now, and holds nothing unsaved.
+addEventListener("pageshow", ({ persisted }) => {
+  const isReturn = persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (isReturn && one("[data-changing]")) location.reload();
 });
 
 restore();
