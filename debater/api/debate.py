@@ -7,9 +7,10 @@ from typing import Any, Self
 from debater.api import setup
 from debater.api.files import FilesReport, GivenFiles, check_cases, files_for, files_report
 from debater.api.held import Names, listed, side_called
-from debater.api.roster import Seating, enrol, with_students
+from debater.api.roster import Seating, with_students
 from debater.api.runner import Hooks, Runner
 from debater.api.steering import Steering
+from debater.api.student_rounds import enrol
 from debater.api.turn_taking import TurnTaking
 from debater.checks.audit import Audit, audit, report
 from debater.core.ballots import Ballot
@@ -118,7 +119,7 @@ class Debate(TurnTaking, Steering):
         settings = validated(Settings, dict(seats) | chosen, "The round")
         setup.check(settings, book, needs_keys=answerer is None)
         journal = setup.begin(settings, cases or {}, out, files)
-        enrol(settings)
+        enrol(journal.round, journal.folder)
         self._runner = Runner(journal, Hooks(on_event, notify, gate, answerer), cards)
         register_notebook_display()
 
@@ -256,7 +257,7 @@ class Debate(TurnTaking, Steering):
         journal = fork(self.folder, folder, slot, settings.but(case_only=False, judges=judges))
         for each in files:
             journal.keep_files(each)
-        enrol(settings)
+        enrol(journal.round, journal.folder)
         return self._of(Runner(journal, self._runner.hooks))
 
     def _with_files(

@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -90,6 +90,18 @@ def add_student(name: str) -> str:
     return name
 
 
+def add_students(names: Iterable[str]) -> str:
+    """Add several, or none if any name is refused. Returns a sentence on who is new and who was there."""
+    spellings = [spelt(name) for name in names]
+    if not spellings:
+        raise InputError("There is no name to add. Type one.")
+    before = student_names()
+    added = dict.fromkeys(map(add_student, spellings))
+    new, old = [name for name in added if name not in before], [name for name in added if name in before]
+    said = [f"Added {', '.join(new)}."] * bool(new) + [f"Already there: {', '.join(old)}."] * bool(old)
+    return " ".join(said)
+
+
 def with_students(settings: Settings, students: Seating | None) -> Settings:
     """The settings with these students in people's seats. Without any, those still seated stay."""
     people = [slot for slot in settings.humans if slot not in settings.assistant]
@@ -112,12 +124,6 @@ def with_students(settings: Settings, students: Seating | None) -> Settings:
             if named.setdefault(slot, name) != name:
                 raise InputError(f"The {slot} has both {named[slot]} and {name}. Choose one.")
     return settings.but(students={slot: named[slot] for slot in people if slot in named})
-
-
-def enrol(settings: Settings) -> None:
-    """Put a round's students on the roster."""
-    for name in settings.students.values():
-        add_student(name)
 
 
 def _name_in(path: Path) -> str:

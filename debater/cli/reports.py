@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from debater.api.drill import Attempt
+    from debater.api.attempts import Attempt, CrossExAttempt
     from debater.checks.audit import Audit
     from debater.core.rounds import Round
 
 
-def _say(console: "Console", text: str, style: str = "") -> None:
+def print_line(console: "Console", text: str, style: str = "") -> None:
     from debater.render.terminal import line, say
 
     say(console, line((text, style)))
 
 
-def _table(console: "Console", header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+def print_table(console: "Console", header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     from rich.table import Table
     from rich.text import Text
 
@@ -45,18 +45,18 @@ def show_audit(console: "Console", round: "Round", audit: "Audit") -> None:
         )
         for each in audit.speeches
     ]
-    _table(console, ("Speech", "Time", "Used", "Cards", "Analytics", "Sheets covered"), rows)
+    print_table(console, ("Speech", "Time", "Used", "Cards", "Analytics", "Sheets covered"), rows)
     for check, count in audit.counts.items():
         if count:
-            _say(console, f"\n{check.capitalize()} ({count})", "bold")
+            print_line(console, f"\n{check.capitalize()} ({count})", "bold")
         for mark in audit.marks:
             if mark.check == check:
-                _say(console, f"  {mark.slot}: {mark.message}")
+                print_line(console, f"  {mark.slot}: {mark.message}")
     if clean := [check for check, count in audit.counts.items() if not count]:
-        _say(console, f"\nNo marks, within the limits below: {', '.join(clean)}.")
-    _say(console, "\nNot checked", "bold")
+        print_line(console, f"\nNo marks, within the limits below: {', '.join(clean)}.")
+    print_line(console, "\nNot checked", "bold")
     for note in audit.unchecked:
-        _say(console, f"  {note}")
+        print_line(console, f"  {note}")
 
 
 def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attempt]") -> None:
@@ -66,13 +66,15 @@ def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attemp
 
     feedback = attempts[-1].feedback
     show_notices(console, round)
-    _say(console, f"{feedback.judge} on attempt {attempts[-1].number} at the {feedback.slot}", "bold green")
-    _say(console, feedback.comments)
+    print_line(
+        console, f"{feedback.judge} on attempt {attempts[-1].number} at the {feedback.slot}", "bold green"
+    )
+    print_line(console, feedback.comments)
     for move in filter(None, map(round.flow.moves.get, feedback.dropped)):
-        _say(console, f"  Dropped {move.id}, on {move.position}: {move.text[:110]}")
+        print_line(console, f"  Dropped {move.id}, on {move.position}: {move.text[:110]}")
     for line in (f"Fix first: {feedback.fix}" if feedback.fix else "", *feedback.caveats):
         if line:
-            _say(console, line)
+            print_line(console, line)
     rows = [
         (
             each.number,
@@ -83,4 +85,25 @@ def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attemp
         )
         for each in attempts
     ]
-    _table(console, ("Attempt", "Time", "Points", "Dropped", "Fix first"), rows)
+    print_table(console, ("Attempt", "Time", "Points", "Dropped", "Fix first"), rows)
+
+
+def show_cross_ex_attempts(console: "Console", round: "Round", attempts: "Sequence[CrossExAttempt]") -> None:
+    """The last attempt and its feedback, then all attempts side by side."""
+    from debater.render.labels import model_name
+    from debater.render.terminal import show_notices
+
+    last = attempts[-1]
+    show_notices(console, round)
+    for id, said in last.cross_examination.by_id.items():
+        print_line(console, f"{id} Q: {said.question}", "bold")
+        print_line(console, f"  A: {said.answer}")
+    print_line(console, f"\n{model_name(last.feedback.judge)} on attempt {last.number}", "bold green")
+    fix = f"Fix first: {last.feedback.fix}" if last.feedback.fix else ""
+    for line in filter(None, (last.feedback.comments, fix, *last.feedback.caveats)):
+        print_line(console, line)
+    rows = [
+        (each.number, len(each.cross_examination.exchanges), each.feedback.points or "", each.feedback.fix)
+        for each in attempts
+    ]
+    print_table(console, ("Attempt", "Questions", "Points", "Fix first"), rows)

@@ -13,6 +13,7 @@ from debater.core.text import count_words, printable
 from debater.journal import Playbook
 from debater.journal.files import parse_toml, read_text, validated
 from debater.journal.paths import is_file, user_path
+from debater.reading.foreign import refuse_disguised, refuse_source
 
 DEFAULT = "tabula-rasa"
 PASTED = "pasted paradigm"
@@ -103,6 +104,7 @@ def load_paradigm(paradigm: str | os.PathLike[str] | None, playbook: Playbook) -
             f"Choose one of {', '.join(paradigm_names(playbook))}, name a text file, or paste the paradigm."
         )
     else:
+        refuse_source(given)
         text = given
     parse_paradigm(text, playbook)
     return text
@@ -137,6 +139,7 @@ def _known_name(given: str, playbook: Playbook) -> str | None:
 
 
 def _read_file(path: Path) -> str:
+    refuse_disguised(path)
     if not (text := read_text(path, limit=1_000_000).strip()):
         raise InputError(f"{path} is empty. Paste the judge's paradigm into it.")
     return text
