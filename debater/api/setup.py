@@ -12,6 +12,7 @@ from debater.core.defaults import ADD_EVIDENCE, DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.positions import kind_called
+from debater.core.rounds import Round
 from debater.core.settings import Settings, Team
 from debater.core.text import one_line, plain_words
 from debater.journal import Journal, Playbook, home
@@ -231,6 +232,20 @@ def _check_team(team: Team, settings: Settings, playbook: Playbook) -> None:
     seats = (*ROLES, *settings.format.speakers)
     if unknown := set(team.roles) - set(seats):
         raise InputError(f'There is no role called "{min(unknown)}". Choose among {", ".join(seats)}.')
+
+
+def transcript_settings(round: Round, book: Playbook) -> Settings:
+    """The settings under which a transcript is saved, with nobody seated yet.
+
+    Pasted JSON must not choose a model, a library or a folder, so the round's own are left behind.
+    """
+    return Settings(
+        resolution=round.resolution,
+        format=round.format,
+        wpm=round.settings.wpm,
+        practice=round.is_fiction,
+        playbook=str(book.folder or ""),
+    )
 
 
 def begin(

@@ -59,3 +59,14 @@ def test_neither_a_transcript_nor_a_paradigm_can_name_a_file(call, tmp_path):
         call("read_for_ballot", transcript=str(secret))
     with pytest.raises(InputError, match="`paradigm` is one of"):
         call("read_for_ballot", transcript=TRANSCRIPT, paradigm=str(secret))
+
+
+def test_a_wrong_split_is_corrected_by_a_speechs_first_words(call, fresh_home):
+    text = (
+        "1AC\nSchools should start later.\n\nThat pushes practice into the dark.\n\n2AC\nFields have lights."
+    )
+    begins = [{"speech": "1NC", "first_words": "That pushes practice"}]
+    name = re.search(r"round (\S+),", call("read_for_ballot", transcript=text, begins=begins))[1]
+    assert (
+        read_round(fresh_home / "rounds" / name).speech("1NC").text == "That pushes practice into the dark."
+    )

@@ -10,11 +10,11 @@ from debater.api.assistant import seat as seating
 from debater.api.assistant.forms import SpeakerScore
 from debater.api.assistant.seat import NO_MODEL, AssistantSeat
 from debater.api.judge import NOT_ASKED, stating
+from debater.api.setup import transcript_settings
 from debater.core.ballots import Ballot
 from debater.core.errors import InputError
 from debater.core.events import BallotCast, Noted, Seat
 from debater.core.rounds import as_events
-from debater.core.settings import Settings
 from debater.core.speeches import ASSISTANT
 from debater.core.text import count_words, one_line
 from debater.journal import Playbook
@@ -29,7 +29,7 @@ from debater.judging.reasoned.reasoning import Decision, checked_ballot, decisio
 from debater.models import Calls, Model, parse_model
 from debater.models.prompts import block
 from debater.reading.flowing import needs_flowing, rough_note
-from debater.reading.transcripts import read_transcript
+from debater.reading.transcripts import ReadRound
 from debater.render.labels import decision
 
 ALSO_DEBATED = "This judge also debated, for the {}, and may favour its own arguments."
@@ -43,30 +43,17 @@ def paradigm_given(paradigm: str, book: Playbook) -> str:
     return paradigm.strip()
 
 
-def opened(
-    source: Path | str, resolution: str, format: str, paradigm: str, book: Playbook
-) -> tuple[str, str]:
-    """Save a transcript as a round, and give its name and how it was split."""
-    read = read_transcript(source, resolution, format or None, playbook=book)
+def opened(source: Path | str, read: ReadRound, paradigm: str, book: Playbook) -> str:
+    """Save a transcript as a round, and give its name."""
     round = read.round
-    # Pasted JSON must not choose a model, a library or a folder, so its own settings are left behind.
-    settings = Settings(
-        resolution=round.resolution,
-        format=round.format,
-        wpm=round.settings.wpm,
-        practice=round.is_fiction,
-        aff=NO_MODEL,
-        neg=NO_MODEL,
-        paradigm=paradigm,
-        playbook=str(book.folder or ""),
-    )
+    settings = transcript_settings(round, book).but(aff=NO_MODEL, neg=NO_MODEL, paradigm=paradigm)
     rough = [rough_note([each.slot for each in round.speeches], NOT_ASKED)] * needs_flowing(round)
     notes = [
         Noted(seat=Seat(side=None, role="clerk"), text=note, warning=note in (*read.guesses, *rough))
         for note in (*read.notes, *rough)
     ]
     words = source if isinstance(source, str) else "\n".join(text for _, text in read.lines)
-    return seating.begin(settings, (*notes, *as_events(round)), words).name, block(str(read))
+    return seating.begin(settings, (*notes, *as_events(round)), words).name
 
 
 def to_read(seat: AssistantSeat, exhibits: Sequence[Exhibit] = ()) -> str:

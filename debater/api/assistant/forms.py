@@ -43,6 +43,13 @@ class LineEdit(Frozen):
     new: list[SpeechLine] = Field(default=[], description="The lines to put there.")
 
 
+class SpeechStart(Frozen):
+    speech: str = Field(
+        description='Such as "1NC"; or "CX"; or "none" for talk that is no part of the round.'
+    )
+    first_words: str = Field(description="Its exact first words.")
+
+
 class SpeakerScore(Frozen):
     speaker: str = Field(description='As the round names them, such as "1A".')
     fix: str

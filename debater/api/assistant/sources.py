@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby, islice
+from pathlib import Path
 
 from debater.api.assistant.evidence import CardTable, check_pointers, check_tag
 from debater.api.assistant.folders import MOST_LISTED, AllowedFolders
@@ -97,9 +98,9 @@ def _paragraphs_around(spans: Sequence[Span], article: Article) -> Span:
     return starts[first], starts[last + 1] - 1
 
 
-def scouted(name: str, side: Side | None, folders: AllowedFolders, book: Playbook, table: CardTable) -> str:
+def scouted(path: Path, side: Side | None, format: str, book: Playbook, table: CardTable) -> str:
     """A case as it is heard, with each card's id and what code noticed, and how to scout it."""
-    case = read_case(folders.to_read(name), book, side=side)
+    case = read_case(path, book, side=side, format=format or None)
     table.note(case.speech.cards)
     leads = {each.card.id: each.weaknesses for each in case_cards(case)}
     kinds = {position.name: position.kind for position in case.speech.positions}

@@ -49,7 +49,9 @@ def write(seat: AssistantSeat, sheets: Sequence[SpeechSheet], edits: Sequence[Li
     if give == "no":
         then = "Mend it with `edits`." if reading.faults else 'It passes. Give it with give="yes".'
         return f"The draft is saved, and not yet given. {then}\n{back}"
-    if not reading.checked.speech.moves or (reading.faults and (give == "yes" or draft != before)):
+    if not reading.checked.speech.moves:
+        raise InputError(f"None of it would be spoken. see_round lists the sheets that are open.\n{back}")
+    if reading.faults and (give == "yes" or draft != before):
         raise InputError(
             f"The {desk.slot.name} was not given, and its draft is saved. Mend it with `edits`. If what is "
             'left cannot or should not be mended, call again with give="anyway" and no changes: '

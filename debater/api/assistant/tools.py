@@ -11,7 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from debater.api.assistant.folders import AllowedFolders
-from debater.api.assistant.forms import CardCutting, FileEntry, LineEdit, SpeakerScore, SpeechSheet
+from debater.api.assistant.forms import (
+    CardCutting,
+    FileEntry,
+    LineEdit,
+    SpeakerScore,
+    SpeechSheet,
+    SpeechStart,
+)
 from debater.api.assistant.paging import paged
 from debater.core.errors import InputError
 from debater.core.settings import Level
@@ -86,12 +93,14 @@ class Assistant:
         source: str = "",
         to: Literal["cut", "scout"] = "cut",
         side: Literal["aff", "neg"] | None = None,
+        format: str = "",
         page: int = 1,
     ) -> str:
         """Read a public web address or one of the user's files. With no `source`, list the files.
 
         to="cut" numbers an article's sentences, for cut_from_source. to="scout" reads a debate case from a
-        Word or text file, with its cards' ids and the flaws that code noticed; `side` is the case's own.
+        Word or text file, with its cards' ids and the flaws that code noticed. The case's own `side`
+        and its `format` (as in start_round) are guessed unless you give them.
         """
         from debater.api.assistant import sources
 
@@ -99,8 +108,8 @@ class Assistant:
             if not source.strip():
                 return paged(sources.listing(self.folders), page)
             if to == "scout":
-                whose = Side(side) if side else None
-                return paged(sources.scouted(source, whose, self.folders, self.playbook, self._table), page)
+                path, whose = self.folders.to_read(source.strip()), Side(side) if side else None
+                return paged(sources.scouted(path, whose, format, self.playbook, self._table), page)
             return paged(sources.numbered(sources.article_at(source.strip(), self.folders)), page)
 
     def cut_from_source(self, source: str, read: list[str], tag: str, cite: CiteWords | None = None) -> str:
@@ -247,29 +256,33 @@ class Assistant:
         resolution: str = "",
         format: str = "",
         paradigm: str = "",
+        begins: Sequence[SpeechStart] = (),
         page: int = 1,
     ) -> str:
         """Read a round as its judge, with how to decide it. Read every page before cast_ballot.
 
         Give one of your rounds; or a new `transcript` as text, with a label such as "1AC" or "PRO:" before
         each speech; or a Word, text or captions `file`. A new one is saved as a round, with any `resolution`,
-        `format` and `paradigm` (as in start_round).
+        `format` and `paradigm` (as in start_round). `begins` corrects where its speeches were found.
         """
         from debater.api.assistant import deciding
+        from debater.reading.transcripts import read_transcript
 
         if sum(bool(each.strip()) for each in (round, transcript, file)) != 1:
             raise InputError("Give one of `round`, `transcript` and `file`.")
         with self._alone:
             if round.strip():
-                if resolution or format or paradigm:
-                    raise InputError("A round keeps the resolution, format and paradigm that it began with.")
+                if resolution or format or paradigm or begins:
+                    raise InputError("A round keeps the resolution, format, paradigm and split that it has.")
                 return paged(deciding.to_read(self._seat(round)), page)
             source = self.folders.to_read(file.strip()) if file.strip() else transcript
             style = deciding.paradigm_given(paradigm, self.playbook)
-            name, split = deciding.opened(source, resolution, format, style, self.playbook)
+            read = read_transcript(source, resolution, format or None, playbook=self.playbook)
+            read = read.corrected(begins=[(each.speech, each.first_words) for each in begins])
+            name = deciding.opened(source, read, style, self.playbook)
         return (
-            f"It is saved as round {name}, split as below. If that is wrong, label the speeches and send it "
-            f"again. If it is right, call read_for_ballot with only that `round`.\n{split}"
+            f"It is saved as round {name}, split as below. If that is wrong, send it again with `begins`. "
+            f"If it is right, call read_for_ballot with only that `round`.\n{block(str(read))}"
         )
 
     def cast_ballot(
