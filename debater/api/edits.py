@@ -61,7 +61,7 @@ def plan_slot(round: Round) -> Slot:
 def refuse_unread_plan(round: Round, slot: Slot, is_agents: bool) -> None:
     """With no plan on the flow, raise unless agents have yet to give the speech that reads it."""
     if round.speech(slot.name):
-        fix = "Redo it" if is_agents else 'Redo it, and give it again with a paragraph that begins "Plan:"'
+        fix = "Redo it" if is_agents else "Redo it, and give it again with the new plan"
         raise InputError(
             f"No line of the {slot.name} was flowed as the plan, so there is none to edit. {fix}."
         )

@@ -1,6 +1,6 @@
 """Bringing an agent's speech back within its time, after a person's edit has made it longer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from debater.checks.tags import doubts
 from debater.core.cards import Card, merge_spans, words_in
@@ -30,7 +30,7 @@ def refitted(round: Round, speech: Speech, edited: str, kinds: Kinds) -> tuple[S
         spare = [move for move in _spare(round, list(moves.values()), kinds) if move.id != edited]
         carded = [move for move in moves.values() if len(move.cards) == 1 and move.id != edited]
         if whole := [move for move in spare if move.cards and move.words <= over]:
-            del moves[whole[-1].id]
+            del moves[max(reversed(whole), key=lambda move: _like_it(move, moves.values())).id]
         elif trimmed := _trimmed(carded, written, _KEPT_SHARE, over):
             moves[trimmed.id] = trimmed
         elif spare:
@@ -61,6 +61,11 @@ def _spare(round: Round, moves: list[Move], kinds: Kinds) -> Iterator[Move]:
         )
         if is_second or (part and not part.essential and not move.targets and is_last):
             yield move
+
+
+def _like_it(move: Move, moves: Iterable[Move]) -> int:
+    """How many lines make the same step of the same position."""
+    return sum((each.position, each.part) == (move.position, move.part) for each in moves)
 
 
 def _trimmed(moves: list[Move], written: dict[str, Move], share: float, over: int) -> Move | None:

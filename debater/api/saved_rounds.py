@@ -45,8 +45,6 @@ class ListedRound:
     def resolution(self) -> str:
         return self.settings.resolution if self.settings else ""
 
-    slots, side, state, note = (), None, "", ""  # TEMP
-
     @property
     def date(self) -> str:
         return time.strftime("%d %b %Y, %H:%M", time.localtime(self.changed))

@@ -14,7 +14,7 @@ from debater.core.speeches import Speech
 from debater.journal import Playbook
 from debater.render.page import part
 from debater.web.desk_region import desk_region
-from debater.web.drilling import attempts_region
+from debater.web.drilling import attempts_region, whose_drill
 from debater.web.pages import Region, keyed, piece
 from debater.web.view import View
 
@@ -30,7 +30,7 @@ def regions_of(view: View) -> dict[str, Region]:
             "auditing": keyed(piece("live", "auditing", view, view.room.audit.marks(view.round))),
             "privacy": keyed(_piece(view, "privacy")),
             "timers": keyed(_piece(view, "timers")),
-            "title": keyed(_piece(view, "title")),
+            "title": keyed(_piece(view, "title"), whose_drill(view)),
             "files": _files(view) if view.has_files else {},
             "desk": desk_region(view),
             "steer": _steering(view),

@@ -11,7 +11,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from debater.api.drill import Drill
 from debater.api.setup import TRANSCRIPT_FILE
 from debater.api.standing import RoomStatus, standing
 from debater.core.errors import DebaterError, InputError
@@ -62,8 +61,6 @@ class Room:
         """The speeches and the flow as last drawn, which outlast a version."""
         self.lines: list[tuple[Side | None, Markup] | None] = []
         """Each event's line in the prep room, if it has one, and whose secret it is."""
-        self.drills: dict[tuple[str, int], Drill] = {}
-        self.drilling = asyncio.Lock()
         self.acting = asyncio.Lock()
         self._changed = asyncio.Event()
         self._seen: object = None
