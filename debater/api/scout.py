@@ -224,7 +224,8 @@ def _library(case: Case, given: Library | PathLike | None) -> Library | None:
         library = Library.practice() if is_practice else Library()
     else:
         library = given if isinstance(given, Library) else Library(given)
-        if not library.path.exists():
+        # A path may be mistyped. A Library is simply empty until it is given cards.
+        if not (isinstance(given, Library) or library.path.exists()):
             raise InputError(f"There is no library at {library.path}. Check the path. {ADD_EVIDENCE}")
     return library if case.format.evidence and len(library) else None
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import threading
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,11 +25,12 @@ from debater.core.frozen import Frozen
 from debater.core.settings import Effort, Level, PlayerName, Team
 from debater.core.text import count_words, one_line
 from debater.journal import write_whole
-from debater.library import cutting, practice_packet
+from debater.library import Library, cutting, practice_packet
 from debater.library.cutting.cutter import MAX_CLAIM_WORDS, READ_WORDS
 from debater.library.cutting.plain import read_plain
 from debater.models import Calls, Gate, check_ready, parse_model
 from debater.prep.research.gathering import MAX_SOURCES
+from debater.reading.foreign import refuse_source
 from debater.render.labels import model_name
 from debater.web.forms import Dollars, Form, Short
 from debater.web.site import Site
@@ -39,6 +41,9 @@ ROUND = "round"
 """The folder, inside a case's own, that has its journal."""
 
 _ADDRESS = re.compile(r"https?://[^\s/?#@]+(?:[/?#]\S*)?", re.IGNORECASE)
+_reading = threading.Lock()
+_last_estimate: dict[str, CostEstimate] = {}
+"""Of research, for which every file has to be read."""
 
 Task = Callable[[], Awaitable[bool]]
 """Does the work, saves its result, and says whether every step was done."""
@@ -171,8 +176,7 @@ class ScoutOrder(PrepOrder):
     def _options(self, site: Site) -> ScoutOptions:
         return {
             "ours": self.ours,
-            # A server's library need not exist until it is given cards.
-            "library": site.library if site.library and site.library.exists() else None,
+            "library": Library(site.library) if site.library else None,
             "model": self.chosen_model(site),
             "format": self.format or None,
             "side": self.side or None,
@@ -236,8 +240,16 @@ class ResearchOrder(PrepOrder):
 
     def estimate(self, site: Site, files: Sequence[Path]) -> CostEstimate:
         told: list[str] = []
-        found = self._research(site, files, notify=told.append).estimate(fetch=False)
-        return found.but(warnings=(*found.warnings, *told))
+        research = self._research(site, files, notify=told.append)
+        # The page asks again as the resolution is typed, which matters only if the topic has cards already.
+        filed = [each for each in research.library.sources() if each.name == research.source]
+        asked = repr((files, filed, site.debater, site.cap, self.model_dump(exclude={"resolution"})))
+        with _reading:
+            if asked not in _last_estimate:
+                found = research.estimate(fetch=False)
+                _last_estimate.clear()
+                _last_estimate[asked] = found.but(warnings=(*found.warnings, *told))
+            return _last_estimate[asked]
 
     def task(self, bench: Workbench) -> Task:
         work = bench.work
@@ -293,6 +305,7 @@ class CutOrder(PrepOrder):
                 raise InputError("Choose the article to cut from: one PDF, saved page, Word or text file.")
             article = cutting.read_article(files[0])
         elif any(map(str.isalpha, self.text)):
+            refuse_source(self.text)
             article = read_plain(self.text).but(name="Pasted text")
         else:
             raise InputError("Paste the text to cut from.")

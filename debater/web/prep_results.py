@@ -192,7 +192,7 @@ def for_round(request: Request) -> Response:
         say = f"The case will be read as the {slot}."
         if report.blocks:
             files = [{"url": f"{url}/word", "name": _scouted_name(report), "side": report.side.value}]
-            say += f" The {report.side}'s agents have the blocks."
+            say += f" The {report.side} has the blocks."
     elif record.kind == "research":
         resolution, format = record.order["resolution"], record.order["format"]
         say = "Both sides will find the researched cards in the library."

@@ -16,6 +16,7 @@ from debater.models import Gate, parse_model
 from debater.models.inner_gate import InnerGate
 from debater.models.names import redact
 from debater.models.tasks import until
+from debater.render.labels import model_name
 from debater.web.jobs import explain
 from debater.web.prep_orders import PrepOrder, Task, Workbench
 from debater.web.site import Site
@@ -135,6 +136,8 @@ class PrepRunner:
             held.enter_context(work.held())
             task = order.task(Workbench(site, work, _Tally(site.gate, work, before), this.say))
             fields = order.model_dump(mode="json", exclude={"files"}) | {"model": model.name}
+            if work.record().order:
+                work.say(f"Going on with {model_name(model.name)}")
             work.change(state="running", error="", order=fields)
             thread = threading.Thread(
                 target=this.run, args=(task, held.pop_all()), name=work.name, daemon=True
