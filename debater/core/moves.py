@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, Self
 
+from pydantic import SerializerFunctionWrapHandler, model_serializer
+
 from debater.core.cards import Card
 from debater.core.frozen import Frozen
 from debater.core.text import count_words
@@ -47,6 +49,11 @@ class Move(Frozen):
     cards: tuple[Card, ...] = ()
     block: str = ""
     """The id of the block in its side's files that it was read from."""
+
+    @model_serializer(mode="wrap")
+    def _stored(self, as_usual: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        # Files and saved scouting are named by a digest of their moves, which an empty field would change.
+        return {name: value for name, value in as_usual(self).items() if value or name != "shorthand"}
 
     def but(self, **changes: Any) -> Self:
         """A validated copy with some fields changed. A new text loses the old one's shorthand."""

@@ -195,6 +195,8 @@ def _is_detachable(kept: str, dropped: str) -> bool:
         return False  # The dropped words stand between a subject and its verb.
     if dropped.startswith("because") and _denies(kept) and "because" in dropped[1:]:
         return False  # It "does not fail because of this, but because of that".
+    if dropped.startswith("and they") and _denies(dropped) and not _denies(kept):
+        return False  # The kept words may only grant a point: "Prices rose, and they show no harm".
     if re.match(_ADDS, dropped) and not _REPORTS.match(kept):
         return not re.search(r"(?:, (?:but|unless|except|if)|\b(?:false|wrong|untrue|myth))\b", dropped)
     return not (_NARROWS.search(dropped) or _denies(dropped))

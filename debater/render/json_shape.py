@@ -53,7 +53,8 @@ def speech_json(speech: Speech) -> dict[str, Any]:
 def _speech_json(speech: Speech) -> dict[str, Any]:
     moves = [
         move.model_dump(mode="json", exclude={"cards"})
-        | {"cards": [card.id for card in move.cards], "analytic": move.is_analytic, "spoken": move.spoken}
+        | {"shorthand": move.shorthand, "cards": [card.id for card in move.cards]}
+        | {"analytic": move.is_analytic, "spoken": move.spoken}
         for move in speech.moves
     ]
     computed = {"seconds": round(speech.seconds, 1), "text": speech.text, "moves": moves}

@@ -1,7 +1,7 @@
 """The words that every view uses for the same thing."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from debater.core.addresses import without_addresses
@@ -107,6 +107,12 @@ def pointers(move: Move) -> list[tuple[str, tuple[str, ...]]]:
         if ids:
             found[does] = (*found.get(does, ()), *ids)
     return list(found.items())
+
+
+def run_together(ids: Sequence[str]) -> str:
+    """Move ids with each speech named once, such as "2NC.4/5, 2NR.1"."""
+    speeches = groupby((id.rpartition(".") for id in ids), key=lambda parts: parts[0])
+    return ", ".join(f"{slot}.{'/'.join(count for *_, count in some)}" for slot, some in speeches)
 
 
 def is_plain_analytic(move: Move) -> bool:

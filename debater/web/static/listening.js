@@ -1,6 +1,6 @@
 // Plays what has been said, part after part, with the words lit and the flow filling in.
 import { all, one, post } from "./page.js";
-import { select, tabOf } from "./tabs.js";
+import { isBeside, select, tabOf } from "./tabs.js";
 
 const url = one(".round-head").dataset.url;
 const panel = one("#listening");
@@ -52,8 +52,7 @@ function followFlow() {
   if (!now || !cell || cell.dataset.move === now.move) return;
   now.move = cell.dataset.move;
   // Never pull the page from under someone who is typing, or who reads the words on a phone.
-  const beside = getComputedStyle(one("aside.panel")).position === "sticky";
-  if (beside && !panel.hidden) cell.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  if (isBeside() && !panel.hidden) cell.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
 function stop() {

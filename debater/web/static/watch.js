@@ -1,8 +1,9 @@
 // A round's page. The server sends each region's items by key, and only new ones are drawn.
 import { openDesk } from "./desk.js";
 import { keepListening } from "./listening.js";
-import { all, clock, one, restore } from "./page.js";
-import { lastTab, select, tabOf } from "./tabs.js";
+import { all, clock, one, restore, toast } from "./page.js";
+import { handOver, hasMoved, isScrolled, placeNow, restoreSideways, returnTo } from "./places.js";
+import { isAtItsEnd, isBeside, lastTab, select, selectAfresh, tabOf } from "./tabs.js";
 import { drawTimers } from "./timers.js";
 
 const url = one(".round-head").dataset.url;
@@ -10,7 +11,10 @@ const replay = one(".replay");
 const place = one("input", replay);
 let stream = null;
 let playing = null;
-let leftAt = 0;
+/** The newest speech, once the page has turned to it, and the height at which it was put. */
+let followed = null;
+/** The prep room's lines, as they were sent. */
+let lines = [];
 
 /** Make a region hold these items, and return those that are new. */
 function drawRegion(region, items) {
@@ -23,36 +27,63 @@ function drawRegion(region, items) {
     fresh.push(item);
     return item;
   });
-  for (const item of had.values()) if (!wanted.includes(item)) item.remove();
+  const going = [...had.values()].filter((item) => !wanted.includes(item));
+  const takeOver = handOver(going);
+  going.forEach((item) => item.remove());
   wanted.forEach((item, at) => region.children[at] !== item && region.insertBefore(item, region.children[at]));
-  fresh.forEach(restore);
+  for (const item of fresh) {
+    restore(item);
+    item.dispatchEvent(new Event("drawn", { bubbles: true }));
+  }
+  takeOver(fresh);
   return fresh;
 }
 
 function draw(update) {
   const hadBallot = one("#ballot .ballot");
   const had = all("#speeches .speech").length;
-  let spoken = null;
+  const [wasAt, wasFollowing] = [isScrolled() && placeNow(), isFollowing()];
+  const fresh = {};
   for (const [name, items] of Object.entries(update.regions)) {
     const region = one(`[data-region="${name}"]`);
-    const fresh = region ? drawRegion(region, items) : [];
-    if (name === "desk" && (fresh.length || !items.length)) showDesk();
-    if (name === "speeches") spoken = fresh.findLast((item) => one(".speech", item));
-    if (name === "attempts" && fresh.length) select(tabOf("attempts"));
+    fresh[name] = region ? drawRegion(region, items) : [];
+    if (name === "desk" && (fresh.desk.length || !items.length)) showDesk();
   }
-  if (!hadBallot && one("#ballot .ballot") && tabOf("listening").hidden) select(tabOf("ballot"));
+  drawLines(update);
+  fitAside();
+  restoreSideways();
+  if (wasAt) returnTo(wasAt);
+  document.dispatchEvent(new Event("redrawn"));
+  if (fresh.attempts?.length) selectAfresh(tabOf("attempts"));
+  if (!one("#ballot .ballot")) tabOf("ballot")?.classList.remove("news");
+  else if (!hadBallot) announceBallot(wasFollowing);
   keepListening();
-  if (spoken && had && all("#speeches .speech").length > had) follow(one(".speech", spoken));
-  const prep = one("#prep");
-  if (prep && (update.restart || update.lines.length)) {
-    const following = prep.scrollHeight - prep.scrollTop - prep.clientHeight < 160;
-    if (update.restart) one("#lines").replaceChildren();
-    one("#lines").insertAdjacentHTML("beforeend", update.lines.join(""));
-    if (following || update.restart) prep.scrollTop = prep.scrollHeight;
-  }
+  if (had && all("#speeches .speech").length > had && wasFollowing) follow();
   place.max = update.steps;
   document.body.dataset.events = update.events;
   tick();
+}
+
+/** Add to the prep room. After a break in the stream it is sent whole, and the lines that it has are kept. */
+function drawLines(update) {
+  const prep = one("#prep");
+  if (!prep || !(update.restart || update.lines.length)) return;
+  const wasAtEnd = isAtItsEnd(prep);
+  const wanted = update.restart ? update.lines : [...lines, ...update.lines];
+  const changed = lines.findIndex((line, at) => line !== wanted[at]);
+  const kept = changed < 0 ? lines.length : changed;
+  [...one("#lines").children].slice(kept).forEach((line) => line.remove());
+  one("#lines").insertAdjacentHTML("beforeend", wanted.slice(kept).map((line) => `<div>${line}</div>`).join(""));
+  lines = wanted;
+  if (wasAtEnd) prep.scrollTop = prep.scrollHeight;
+}
+
+/** Turn to the ballot, unless the reader is at something else: then only say that it has come. */
+function announceBallot(wasFollowing) {
+  if (!one("#ballot").hidden) return;
+  if (wasFollowing && tabOf("listening").hidden) return selectAfresh(tabOf("ballot"));
+  tabOf("ballot").classList.add("news");
+  if (replay.hidden) toast("The ballot is in.");
 }
 
 function showDesk() {
@@ -86,6 +117,8 @@ function listen() {
   source.onopen = () => (one("#offline").hidden = true);
   source.onerror = () => {
     source.close();
+    // The stream does not say why it ended. Someone who has been signed out should see that, not an outage.
+    fetch(location.href, { method: "HEAD" }).then(({ status }) => [401, 403].includes(status) && location.reload(), () => {});
     one("#offline").hidden = false;
     setTimeout(() => stream === source && listen(), 1000);
   };
@@ -104,13 +137,20 @@ async function replayTo(step) {
 
 function reveal(element) {
   element?.scrollIntoView({ block: "start" });
-  leftAt = scrollY;
+  const isNewest = element && [all("#speeches .speech").at(-1), all("#speeches article").at(-1)].includes(element);
+  followed = isNewest ? { id: element.id, top: element.getBoundingClientRect().top } : null;
 }
 
-/** Turn to a new speech, unless the reader has scrolled to something of their own choosing. */
-function follow(speech) {
-  const beside = getComputedStyle(one("aside.panel")).position === "sticky";
-  if (beside && !one("#speeches").hidden && Math.abs(scrollY - leftAt) < 40) reveal(speech);
+/** Whether the reader is where the page put them, and has not scrolled to or selected anything of their own. */
+function isFollowing() {
+  if (one(".peek, main summary:focus") || !getSelection().isCollapsed) return false;
+  const speech = followed && !one("#speeches").hidden && document.getElementById(followed.id);
+  return speech ? Math.abs(speech.getBoundingClientRect().top - followed.top) < 40 : !hasMoved();
+}
+
+/** Turn to the newest speech. On a phone that would take the desk out of sight. */
+function follow() {
+  if (isBeside() && !one("#speeches").hidden) reveal(all("#speeches .speech").at(-1));
 }
 
 function play(on) {
@@ -134,7 +174,9 @@ document.addEventListener("click", (event) => {
   if (!control) return;
   if (control.dataset.replay) steerReplay(control.dataset.replay);
   else if (control.matches("[data-widen]")) {
+    const wasAt = placeNow();
     control.setAttribute("aria-pressed", one(".round-body").classList.toggle("alone"));
+    returnTo(wasAt);
   } else if (control.closest(".order")) {
     event.preventDefault();
     const target = document.getElementById(control.getAttribute("href").slice(1));
@@ -149,8 +191,8 @@ addEventListener("resize", fitAside);
 new ResizeObserver(fitAside).observe(one(".round-head"));
 setInterval(tick, 1000);
 
-select(tabOf(sessionStorage[lastTab]) ?? tabOf(one("#desk form.writing, #desk .drafted") && one("#flow .sheet") ? "flow" : "speeches"));
+select(tabOf(sessionStorage[lastTab]) ?? tabOf(one("#desk .builder") && one("#flow .sheet") ? "flow" : "speeches"));
 showDesk();
 fitAside();
-if (one("#desk [data-focus]")) follow(all("#speeches .speech").at(-1));
+if (one("#desk [data-focus]") && !hasMoved()) follow();
 listen();
