@@ -1,38 +1,19 @@
 """Tables of results, as CSV that is safe in a spreadsheet and as Parquet."""
 
-import csv
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from debater.core.addresses import without_addresses
-from debater.core.text import printable
+from debater.core.spreadsheets import Cell, Row, to_csv
 from debater.journal import write_whole
 from debater.lab.statistics import Estimate
-
-Cell = str | float | int | bool | None
-Row = Mapping[str, Cell]
 
 
 def spread(name: str, estimate: Estimate | None) -> dict[str, Cell]:
     """An estimate as the columns NAME, NAME_low, NAME_high and NAME_n."""
     cells = (estimate.value, estimate.low, estimate.high, estimate.n) if estimate else (None,) * 4
     return dict(zip((name, f"{name}_low", f"{name}_high", f"{name}_n"), cells, strict=True))
-
-
-def to_csv(rows: Sequence[Row]) -> str:
-    """CSV in which a text that a spreadsheet would run as a formula starts with an apostrophe."""
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([list(rows[0]), *(map(_inert, row.values()) for row in rows)] if rows else [])
-    return text.getvalue()
-
-
-def _inert(cell: Cell) -> Cell:
-    if not isinstance(cell, str):
-        return cell
-    cell = printable(cell)
-    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
 
 
 def write_tables(folder: Path, tables: Mapping[str, Sequence[Row]]) -> None:

@@ -13,6 +13,7 @@ from debater.core.errors import InputError
 from debater.core.events import Called
 from debater.core.positions import Kinds
 from debater.core.speeches import PERSON, Speech
+from debater.core.spreadsheets import to_csv
 from debater.core.text import counted
 from debater.journal import JOURNAL_FILE, Playbook, read_events, read_round, write_whole
 from debater.journal.paths import user_path
@@ -20,7 +21,6 @@ from debater.lab import pages
 from debater.lab.experiment_files import Source
 from debater.lab.ratings.advantages import LEAST_CARDS, Advantage, advantages_in, advantages_in_file, distinct
 from debater.lab.ratings.study import KEY_FILE, MEASURES, Author, Item, Key, Study, read_study
-from debater.lab.tables import to_csv
 from debater.library import Library
 from debater.models import Answerer, Gate
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_args
 from debater.core.addresses import without_addresses
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
+from debater.core.spreadsheets import Row
 from debater.core.text import counted
 from debater.journal import write_whole
 from debater.journal.paths import user_path
@@ -17,7 +18,7 @@ from debater.lab.ratings.sheets import Rating, read_sheets
 from debater.lab.ratings.study import HIGHEST, KEY_FILE, LOWEST, MEASURES, Author, Item, Key
 from debater.lab.saved import VERSION, read_saved
 from debater.lab.statistics import Estimate, alpha, student_interval
-from debater.lab.tables import Row, spread, write_tables
+from debater.lab.tables import spread, write_tables
 
 
 class Summary(Frozen):

@@ -10,13 +10,14 @@ from debater.core.events import Usage
 from debater.core.frozen import Frozen
 from debater.core.marks import Check
 from debater.core.sides import Side
+from debater.core.spreadsheets import Row
 from debater.core.text import counted
 from debater.journal import write_whole
 from debater.journal.paths import user_path
 from debater.lab import pages
 from debater.lab.saved import VERSION, read_saved
 from debater.lab.statistics import Estimate
-from debater.lab.tables import Row, spread, write_tables
+from debater.lab.tables import spread, write_tables
 from debater.lab.tournament import standings
 from debater.lab.tournament.draw import Draw, Evidence
 from debater.lab.tournament.folder import PAGE_FILE, RESULTS_FILE

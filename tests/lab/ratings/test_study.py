@@ -9,13 +9,13 @@ import pytest
 from debater import CapReached, Card, InputError, Move, Speech, read_round, write_case
 from debater.bench.scripted import ScriptedDebater
 from debater.core.positions import Position
+from debater.core.spreadsheets import to_csv
 from debater.journal import Playbook
 from debater.lab.ratings import make_packets
 from debater.lab.ratings.advantages import advantages_in, advantages_in_file, distinct
 from debater.lab.ratings.scoring import analyse
 from debater.lab.ratings.sheets import Rating
 from debater.lab.ratings.study import MEASURES, Item, Key
-from debater.lab.tables import to_csv
 from debater.render import round_document
 from tests.tournaments import Scripted, model
 
