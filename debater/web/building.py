@@ -22,7 +22,7 @@ from debater.reading.speeches import read_speech
 from debater.reading.transcripts import RECORDINGS
 from debater.render.word import speech_document
 from debater.web.downloads import download
-from debater.web.draft_edits import DraftEdit, edited, joined
+from debater.web.draft_edits import edited, joined
 from debater.web.forms import Form, Short, read_form, uploaded
 from debater.web.pages import piece, site_of
 from debater.web.visitors import StudentRoute
@@ -36,7 +36,7 @@ BenchOf = Callable[[Request], Awaitable[Workbench]]
 
 
 class _DraftEdits(Form):
-    edits: tuple[DraftEdit, ...] = ()
+    edits: tuple[object, ...] = ()
     with_flow: bool = False
 
 
@@ -60,7 +60,7 @@ async def _edit(bench_of: BenchOf, request: Request) -> Response:
     async with (await bench_of(request)).lock:
         # The speech may have been given while this waited.
         bench = await bench_of(request)
-        kept, refused = await asyncio.to_thread(edited, bench.read(), form.edits, bench.lookup)
+        kept, refused = await asyncio.to_thread(edited, bench, form.edits)
         if form.edits:
             bench.save(kept)
     return JSONResponse(

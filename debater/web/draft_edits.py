@@ -1,6 +1,6 @@
 """What a page does to a draft. Each edit names what it replaces, so that none can undo another's unseen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
@@ -10,9 +10,11 @@ from debater.core.drafts import DraftPiece, SpeechDraft
 from debater.core.errors import InputError
 from debater.core.text import printable
 from debater.desk.lookup import CardLookup
+from debater.journal.files import validated
 from debater.web.corrections import COLUMNS, CorrectedRow
 from debater.web.drafts import TYPED, DraftConflict, KeptDraft, RemovedPieces
 from debater.web.forms import Short
+from debater.web.workbench import Workbench
 
 _REMEMBERED = 500
 """Edits. A page sends one again only until it has had a reply."""
@@ -111,7 +113,7 @@ class RemovePieces(_DraftEdit):
         if not any(piece.card or piece.text.strip() for piece in gone):
             return _without(kept, gone)
         at = pieces.index(gone[0])
-        removed = RemovedPieces(after=pieces[at - 1].id if at else "", pieces=tuple(gone))
+        removed = RemovedPieces(by=self.id, after=pieces[at - 1].id if at else "", pieces=tuple(gone))
         return _without(kept, gone).but(removed=(*kept.removed, removed)[-_UNDONE:])
 
 
@@ -169,7 +171,7 @@ class SettleConflict(_DraftEdit):
             return _inserted(kept, [other.but(id=self.id)], piece.id)
         stays, goes = (piece, other) if self.keep == "shown" else (other, piece)
         # The words that were not chosen can still be put back.
-        removed = [RemovedPieces(after=piece.id, pieces=(goes.but(id=self.id),))] * (
+        removed = [RemovedPieces(by=self.id, after=piece.id, pieces=(goes.but(id=self.id),))] * (
             is_words and not piece.card
         )
         return _replaced(kept, stays).but(removed=(*kept.removed, *removed)[-_UNDONE:])
@@ -182,7 +184,7 @@ class DismissNotes(_DraftEdit):
         return kept.but(draft=kept.draft.but(notes=()))
 
 
-DraftEdit = Annotated[
+_AnyEdit = (
     WriteWords
     | MarkCard
     | AddFound
@@ -191,29 +193,37 @@ DraftEdit = Annotated[
     | PutBack
     | CorrectFlow
     | SettleConflict
-    | DismissNotes,
-    Field(discriminator="do"),
-]
+    | DismissNotes
+)
 
 
-def edited(
-    kept: KeptDraft, edits: Sequence[DraftEdit], lookup: Callable[[], CardLookup]
-) -> tuple[KeptDraft, list[str]]:
-    """The draft with every edit that it has not had yet, and why any could not be made."""
-    refused = []
-    for edit in edits:
-        if edit.id in kept.applied:
-            continue
+class _SentEdit(BaseModel):
+    edit: _AnyEdit = Field(discriminator="do")
+
+
+def edited(bench: Workbench, sent: Sequence[object]) -> tuple[KeptDraft, list[str]]:
+    """The bench's draft with every edit that it has not had yet, and why any could not be made.
+
+    Each is refused alone, since a page sends the rest again until it has had a reply.
+    """
+    kept, refused = bench.read(), []
+    for each in sent:
         try:
-            kept = (
-                joined(kept, edit.found(lookup()), edit.after)
-                if isinstance(edit, AddFound)
-                else edit.made(kept)
-            )
+            edit = validated(_SentEdit, {"edit": each}, "A change to the speech").edit
+            if edit.id not in kept.applied:
+                kept = _made(edit, kept, bench).but(applied=(*kept.applied, edit.id)[-_REMEMBERED:])
         except InputError as error:
             refused.append(str(error))
-        kept = kept.but(applied=(*kept.applied, edit.id)[-_REMEMBERED:])
     return kept, refused
+
+
+def _made(edit: _AnyEdit, kept: KeptDraft, bench: Workbench) -> KeptDraft:
+    if isinstance(edit, AddFound):
+        return joined(kept, edit.found(bench.lookup()), edit.after)
+    made = edit.made(kept)
+    if made.flow and made.flow is not kept.flow:
+        made.flow.corrected(bench.round)  # A flow that cannot be drawn must never be saved.
+    return made
 
 
 def joined(kept: KeptDraft, part: SpeechDraft, after: str | None = None) -> KeptDraft:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from debater.api.roster import student_folder
+from debater.api.draft_paths import seat_path as seat_path
 from debater.core.cards import Span
 from debater.core.drafts import DraftPiece, SpeechDraft
 from debater.core.errors import InputError
@@ -15,12 +15,13 @@ from debater.core.frozen import Frozen
 from debater.core.rounds import Round
 from debater.core.speeches import Speech
 from debater.core.text import plain_words
-from debater.journal import home, write_whole
+from debater.journal import write_whole
 from debater.web.corrections import SHEET, CorrectedRow, DraftFlow, row_of
 
 TYPED = "typed"
 """The id of the analytic that an empty draft begins with."""
 MOST_BYTES = 20_000_000
+_UNDO_OFFERED = 20
 
 
 class TypedSpeech(Frozen):
@@ -47,6 +48,8 @@ class DraftConflict(Frozen):
 class RemovedPieces(Frozen):
     """Pieces that can be put back where they were."""
 
+    by: str
+    """The id of the edit that removed them."""
     after: str
     pieces: tuple[DraftPiece, ...]
 
@@ -79,6 +82,17 @@ class KeptDraft(Frozen):
         """The flow, if it is of the draft as it is now."""
         return self.flow if self.flow and self.flow.of == self.digest else None
 
+    @property
+    def just_removed(self) -> DraftPiece | None:
+        """The first of the pieces that went last, if that was only a few edits ago."""
+        is_recent = self.removed and self.removed[-1].by in self.applied[-_UNDO_OFFERED:]
+        return self.removed[-1].pieces[0] if is_recent else None
+
+    @property
+    def blank_id(self) -> str:
+        """The id for the first analytic of an empty draft. It is the same in every tab."""
+        return f"{TYPED}-{self.removed[-1].by}" if self.removed else TYPED
+
     def piece(self, id: str) -> DraftPiece | None:
         return next((piece for piece in self.draft.pieces if piece.id == id), None)
 
@@ -92,16 +106,6 @@ class KeptDraft(Frozen):
 
 
 _STORED: TypeAdapter[KeptDraft | TypedSpeech] = TypeAdapter(KeptDraft | TypedSpeech)
-
-
-def seat_path(folder: Path, name: str) -> Path:
-    """Where a round's folder keeps the draft of the speech of this name."""
-    return folder / "drafts" / f"{hashlib.sha256(name.encode()).hexdigest()[:12]}.json"
-
-
-def own_path(student: str, name: str) -> Path:
-    """Where a draft that belongs to no round is kept. A student's goes when they are deleted."""
-    return seat_path(student_folder(student) if student else home(), name)
 
 
 def read_draft(path: Path, round: Round) -> KeptDraft:

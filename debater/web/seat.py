@@ -9,7 +9,7 @@ from debater.api.debate import Debate
 from debater.api.turn_taking import DryRun
 from debater.core.errors import InputError
 from debater.web.building import builder_routes, join_file, words_in
-from debater.web.corrections import Corrections, DraftFlow
+from debater.web.corrections import SHEET, Corrections, DraftFlow
 from debater.web.draft_edits import with_words
 from debater.web.drafts import KeptDraft
 from debater.web.drilling import give_attempt
@@ -134,7 +134,8 @@ async def give(request: Request) -> Response:
                 raise InputError(
                     "The speech has been changed and flowed again in another tab. Check it first."
                 )
-            if any(conflict.of in flowed.moves or conflict.field == "kind" for conflict in kept.conflicts):
+            rows = {*flowed.moves, *(SHEET + each.name for each in flowed.corrected(bench.round).positions)}
+            if any(conflict.of in rows for conflict in kept.conflicts):
                 raise InputError("The flow was corrected in two places. Choose what to keep of each first.")
             speech = (flowed.with_form(bench.round, form) if form.position else flowed).corrected(bench.round)
             return await _take_turn(request, view, "Giving your speech", lambda debate: debate.give(speech))

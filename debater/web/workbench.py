@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from markupsafe import Markup
 
+from debater.api.draft_paths import own_path, seat_path
 from debater.api.runner import Hooks, Runner
 from debater.core.cards import Card
 from debater.core.errors import InputError
@@ -17,7 +18,7 @@ from debater.core.formats import Slot
 from debater.core.rounds import Round
 from debater.desk.lookup import CardLookup, warnings_on
 from debater.journal import Journal, Playbook
-from debater.web.drafts import KeptDraft, own_path, read_draft, save_draft, seat_path
+from debater.web.drafts import KeptDraft, read_draft, save_draft
 from debater.web.pages import piece
 from debater.web.view import View
 
@@ -92,7 +93,8 @@ def workbench_of(view: View) -> Workbench | None:
         f"{view.url}/draft",
         f"{view.query}&{urlencode({'slot': slot.name})}",
         has_files,
-        saved=lambda: room.drawn.clear(),
+        # The coach watches a seat's draft. A drill's wakes nobody, since a whole class may be at one drill.
+        saved=(lambda: room.drawn.clear()) if view.drill else room.changed,
     )
 
 

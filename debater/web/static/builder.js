@@ -5,6 +5,9 @@ import { newId, outbox } from "./outbox.js";
 import { all, attempt, clock, element, one, post, toast, upload } from "./page.js";
 import { anchorAt, catchUp, dragging, fieldsIn, readFields, setDrawn, setField, step, tidy, unitOf, wordsOf } from "./pieces.js";
 
+/** In one analytic. A speech that takes two hours has fewer. */
+const MOST_CHARACTERS = 200_000;
+
 const rowOf = (item, value) => Object.fromEntries(fieldsIn(item).map((field) => [field.name, value(field)]));
 
 /** A target's sheet goes with it, and one's own argument is extended where the opponent's is answered. */
@@ -67,7 +70,7 @@ export function openBuilder(root) {
     if (isAdding && added) place = added.dataset.id;
     isAdding = false;
     count();
-    if (added && place === added.dataset.id) added.scrollIntoView({ block: "nearest" });
+    if (added && place === added.dataset.id) onward().scrollIntoView({ block: "nearest" });
   }
 
   function blank(kind = "analytic") {
@@ -78,6 +81,8 @@ export function openBuilder(root) {
   }
 
   const current = () => [...list.children].find((piece) => piece.dataset.id === place) ?? list.lastElementChild;
+  /** The piece to keep in view: the current one, or the empty analytic that follows it. */
+  const onward = () => (current().nextElementSibling?.hasAttribute("data-unsaved") ? list.lastElementChild : current());
 
   /** Bring every time and label up to date with what is on the page. */
   function count() {
@@ -111,14 +116,18 @@ export function openBuilder(root) {
     for (const each of all(".panes button", root)) each.ariaPressed = each.dataset.show === pane;
     if (isFinding) look(pane);
     if (pane === "cards") one(".finder input", root).focus();
-    if (pane === "write" && place) (one(".conflict", list) ?? current()).scrollIntoView({ block: "nearest" });
+    if (pane === "write" && place) (one(".conflict", list) ?? onward()).scrollIntoView({ block: "nearest" });
   }
 
   function written(field) {
+    if (field.value.length > MOST_CHARACTERS) {
+      toast(`That was not taken in: it is over the limit of ${MOST_CHARACTERS.toLocaleString()} characters. Give one speech.`);
+      return setField(field, field.was);
+    }
     const piece = field.closest(".piece");
     const { id, kind } = piece.dataset;
     const after = anchorAt(piece.previousElementSibling);
-    edits.push({ do: "write", piece: id, was: field.was, to: field.value, after, kind: kind === "heading" ? kind : "analytic" });
+    edits.push({ do: "write", piece: id, was: field.was, to: field.value.toWellFormed(), after, kind: kind === "heading" ? kind : "analytic" });
     piece.removeAttribute("data-unsaved");
     setField(field, field.value);
   }
