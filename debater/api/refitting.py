@@ -116,5 +116,5 @@ def _cut(was: Move, now: Move | None) -> str:
         return f"{now.id} reads {lost} less of {was.cards[0].spoken_cite}."
     what = was.cards[0].spoken_cite if was.cards else "an analytic"
     opening = speakable(was.text, _QUOTED_WORDS)
-    quoted = opening.rstrip(".") + "…" * (count_words(opening) < count_words(was.text))
+    quoted = opening.rstrip(".,;:") + "…" * (count_words(opening) < count_words(was.text))
     return f"{was.position} no longer has {what} (“{quoted}”)."

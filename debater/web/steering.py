@@ -166,7 +166,8 @@ async def lift(request: Request) -> Response:
         found = next((each for each in same if (each.side, each.kind) == (form.side, form.kind)), None)
         if found is None:
             raise InputError("That is no longer in force.")
-        return f"Lifted. The {debate.lift(found).side.full_name}'s next speech is free of it."
+        debate.lift(found)
+        return "Lifted. What has been said already stays."
 
     return await _step_in(request, take_back)
 

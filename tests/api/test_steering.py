@@ -154,7 +154,7 @@ def test_a_lifted_direction_reaches_no_agent_and_no_copy():
     debate.step()
     told = heard.told()
     assert "puffins" in told and not any(w in told for w in ("herons", "walruses", "Otters", "ban carts"))
-    with pytest.raises(InputError, match="No such direction.*puffins"):
+    with pytest.raises(InputError, match=r"No such direction.*puffins"):
         debate.lift("Mention walruses.")
 
 
