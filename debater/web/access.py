@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from debater.api.assignments import is_assigned
 from debater.api.roster import same_student, student_folder, student_names
 from debater.core.formats import Format, Slot
 from debater.core.frozen import Frozen
@@ -50,22 +51,26 @@ def note_starter(visitor: Visitor, folder: Path) -> None:
 
 def starter_of(folder: Path) -> str:
     """The student who started a round, if one did."""
-    return next((name for name in student_names() if _mark(name, folder).exists()), "")
+    return next((name for name in student_names() if is_starter(name, folder)), "")
+
+
+def is_starter(name: str, folder: Path) -> bool:
+    return _mark(name, folder).exists()
 
 
 def is_own(visitor: Visitor, folder: Path, settings: Settings) -> bool:
     """Whether a student started this round, or sits in it."""
-    return bool(visitor.name) and (
-        bool(slots_held(visitor.name, settings)) or _mark(visitor.name, folder).exists()
-    )
+    return bool(slots_held(visitor.name, settings)) or is_starter(visitor.name, folder)
 
 
 def may_open(visitor: Visitor, folder: Path, settings: Settings) -> bool:
-    """A student may open their own rounds, the coach's, and a classmate's that wants an opponent."""
+    """A student may open their own rounds, the coach's, and one that wants an opponent or is assigned."""
     if visitor.is_coach or is_own(visitor, folder, settings):
         return True
     sharing = sharing_of(folder)
-    return not sharing.private or (sharing.invites and _wants_opponent(settings, sharing))
+    if not sharing.private or (sharing.invites and _wants_opponent(settings, sharing)):
+        return True
+    return is_assigned(visitor.name, folder)
 
 
 def own_seats(visitor: Visitor, format: Format, slots: Iterable[str]) -> dict[str, str]:

@@ -80,13 +80,13 @@ def offered_to(view: View) -> list[HumanSeat]:
 
 
 def seats_region(view: View) -> Region:
-    """What the desk shows to someone who has a seat to choose, or to the coach at a student's turn."""
+    """What the desk shows to someone who has a seat to choose, or to the coach."""
     if not view.is_live or not view.seated or view.now.finished:
         return {}
     if not view.site.is_classroom:
         return {} if view.side else keyed(piece("seats", "choose_side", view))
     if view.visitor.is_coach:
-        return keyed(piece("seats", "for_coach", view, seats_in(view), _written(view)))
+        return keyed(piece("seats", "for_coach", view, seats_in(view)))
     if len(access.sides_held(view.visitor.name, view.round.settings)) > 1:
         return keyed(piece("seats", "both_sides"))
     offered = offered_to(view)
@@ -115,6 +115,7 @@ async def _reseat(request: Request, view: View, students: dict[str, str]) -> Non
     if students == settings.students:
         return
     _refuse_both_sides(settings.but(students=students))
+    room.refuse_if_elsewhere()
 
     def record() -> None:
         journal = Journal(room.folder)
@@ -125,6 +126,9 @@ async def _reseat(request: Request, view: View, students: dict[str, str]) -> Non
     await room.stop()
     try:
         await asyncio.to_thread(record)
+        # An invitation ends for good, so that the round does not open again if a seat is emptied.
+        if view.sharing.invites and len({settings.format.slot(slot).side for slot in students}) > 1:
+            access.share(room.folder, view.sharing.but(invites=False))
     finally:
         room.refresh()
         if was_busy and not room.busy:
@@ -146,6 +150,7 @@ async def show(request: Request) -> Response:
         view=view,
         seats=seats_in(view),
         offered=offered_to(view),
+        written=_written(view) if is_coach else "",
         roster=student_names() if is_coach else [],
         starter=access.starter_of(view.room.folder) if is_coach else "",
     )
@@ -204,7 +209,7 @@ async def assign(request: Request) -> Response:
                 elif holder != "open":
                     students[slot] = known_student(holder.removeprefix("student:"))
         await _reseat(request, view, students)
-        access.share(view.room.folder, view.sharing.but(coach=sorted(coach)))
+        access.share(view.room.folder, view.again().sharing.but(coach=sorted(coach)))
         view.room.changed()
     return JSONResponse({"say": "The seats are saved.", "reload": True})
 

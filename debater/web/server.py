@@ -51,7 +51,7 @@ def create_app(site: Site | None = None) -> Starlette:
 
     app = Starlette(
         routes=[
-            *map(_admitting, _routes()),
+            *map(_admitting, package_routes()),
             Route("/shared/round.css", lambda _: Response(asset("round.css"), media_type="text/css")),
             Route("/shared/round.js", lambda _: Response(asset("round.js"), media_type="text/javascript")),
             Mount("/static", _Files(directory=Path(__file__).with_name("static"))),
@@ -125,7 +125,7 @@ class _Files(StaticFiles):
         return response
 
 
-def _routes() -> list[Route]:
+def package_routes() -> list[Route]:
     """The `ROUTES` of every module of this package."""
     names = (each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]))
     return [

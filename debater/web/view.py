@@ -147,6 +147,13 @@ class View:
         )
 
     @property
+    def may_mend(self) -> bool:
+        """Whether this viewer may change its models and cap. A student may not choose an opponent's judge."""
+        return self.visitor.is_coach or (
+            access.is_starter(self.visitor.name, self.room.folder) and len(self.seated) < 2
+        )
+
+    @property
     def may_fork(self) -> bool:
         """Whether this viewer may copy the round, which takes both sides' files and directions along."""
         return self.visitor.is_coach or not self.hidden
@@ -173,11 +180,12 @@ class View:
 
     @property
     def is_my_turn(self) -> bool:
-        return self.turn is not None and self.gives(seat_of(self.round, self.turn))
+        return self.turn is not None and seat_of(self.round, self.turn) in self.own_slots
 
     def gives(self, slot: str) -> bool:
-        """Whether a speech of the round is this viewer's to give."""
-        return slot in self.own_slots
+        """Whether a speech of the round is this viewer's. An open seat that a coach could use is not theirs."""
+        is_lent = self.site.is_classroom and self.visitor.is_coach and slot not in self.sharing.coach
+        return slot in self.own_slots and not is_lent
 
     @property
     def holder(self) -> str:

@@ -26,6 +26,11 @@ def scripted(request):
     return scripted_answer(request.user, request.schema)
 
 
+def _client_of(url):
+    # Otherwise each client would load the certificate store, which plain HTTP on loopback has no use for.
+    return httpx.Client(base_url=url, timeout=60, trust_env=False, verify=False)
+
+
 @contextmanager
 def serving(site, port=0):
     """A client of a server that runs until the block ends."""
@@ -35,7 +40,7 @@ def serving(site, port=0):
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
-            with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+            with _client_of(url) as client:
                 yield client
         finally:
             server.should_exit = True
@@ -53,9 +58,8 @@ def classroom(site, port=0):
 
 def guest(coach):
     """A client in the coach's classroom that has opened the class's link, and no more."""
-    # Without `verify`, each client would load the certificate store, which plain HTTP has no use for.
-    client = httpx.Client(base_url=coach.base_url, timeout=60, trust_env=False, verify=False)
-    coach.others.enter_context(client).get("/", params={"token": TOKEN})
+    client = coach.others.enter_context(_client_of(coach.base_url))
+    client.get("/", params={"token": TOKEN})
     return client
 
 
