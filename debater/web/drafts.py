@@ -7,7 +7,6 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from debater.api.draft_paths import seat_path as seat_path
 from debater.core.cards import Span
 from debater.core.drafts import DraftPiece, SpeechDraft
 from debater.core.errors import InputError
@@ -16,6 +15,7 @@ from debater.core.rounds import Round
 from debater.core.speeches import Speech
 from debater.core.text import plain_words
 from debater.journal import write_whole
+from debater.journal.drafts import seat_path as seat_path
 from debater.web.corrections import SHEET, CorrectedRow, DraftFlow, row_of
 
 TYPED = "typed"

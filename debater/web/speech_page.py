@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import Response
 
-from debater.api.draft_paths import own_path
 from debater.core.errors import InputError
 from debater.core.formats import Format, Slot
 from debater.core.rounds import Round
@@ -20,7 +19,7 @@ from debater.web.desk_region import can_transcribe
 from debater.web.drafts import read_draft
 from debater.web.pages import page, site_of
 from debater.web.visitors import StudentRoute, visitor_of
-from debater.web.workbench import Workbench
+from debater.web.workbench import Workbench, own_path
 
 _FORMAT = "hs-policy"
 

@@ -10,14 +10,15 @@ from weakref import WeakValueDictionary
 
 from markupsafe import Markup
 
-from debater.api.draft_paths import own_path, seat_path
+from debater.api.roster import add_student, student_folder
 from debater.api.runner import Hooks, Runner
 from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.formats import Slot
 from debater.core.rounds import Round
 from debater.desk.lookup import CardLookup, warnings_on
-from debater.journal import Journal, Playbook
+from debater.journal import Journal, Playbook, home
+from debater.journal.drafts import seat_path
 from debater.web.drafts import KeptDraft, read_draft, save_draft
 from debater.web.pages import piece
 from debater.web.view import View
@@ -66,6 +67,11 @@ class Workbench:
         return warnings_on(card, self.round)
 
 
+def own_path(student: str, name: str) -> Path:
+    """Where a draft that is no part of a round is kept. A student's goes when they are deleted."""
+    return seat_path(student_folder(student) if student else home(), name)
+
+
 def workbench_of(view: View) -> Workbench | None:
     """The viewer's own: in a drill, or when the speech that is due is theirs."""
     room, slot = view.room, view.drill or view.round.next_slot
@@ -84,18 +90,14 @@ def workbench_of(view: View) -> Workbench | None:
         desk = _runner(view).desk(slot, slot.speaker)
         return CardLookup(replace(desk, round=view.round, files=desk.files if has_files else None))
 
-    return Workbench(
-        path,
-        view.round,
-        slot,
-        view.site.book,
-        lookup,
-        f"{view.url}/draft",
-        f"{view.query}&{urlencode({'slot': slot.name})}",
-        has_files,
+    def saved() -> None:
+        if view.drill and view.student:
+            add_student(view.student)
         # The coach watches a seat's draft. A drill's wakes nobody, since a whole class may be at one drill.
-        saved=(lambda: room.drawn.clear()) if view.drill else room.changed,
-    )
+        room.drawn.clear() if view.drill else room.changed()
+
+    url, query = f"{view.url}/draft", f"{view.query}&{urlencode({'slot': slot.name})}"
+    return Workbench(path, view.round, slot, view.site.book, lookup, url, query, has_files, saved)
 
 
 def own_workbench(view: View, slot: str | None = None) -> Workbench:
