@@ -13,6 +13,8 @@ let stream = null;
 let playing = null;
 /** The newest speech, once the page has turned to it, and the height at which it was put. */
 let followed = null;
+/** Whether the reader has since turned to an earlier speech, or opened a card. */
+let isReading = false;
 /** The prep room's lines, as they were sent. */
 let lines = [];
 
@@ -138,13 +140,15 @@ async function replayTo(step) {
 function reveal(element) {
   element?.scrollIntoView({ block: "start" });
   const isNewest = element && [all("#speeches .speech").at(-1), all("#speeches article").at(-1)].includes(element);
+  isReading = Boolean(element) && !isNewest;
   followed = isNewest ? { id: element.id, top: element.getBoundingClientRect().top } : null;
 }
 
 /** Whether the reader is where the page put them, and has not scrolled to or selected anything of their own. */
 function isFollowing() {
-  if (one(".peek, main summary:focus") || !getSelection().isCollapsed) return false;
-  const speech = followed && !one("#speeches").hidden && document.getElementById(followed.id);
+  const isOnSpeeches = !one("#speeches").hidden;
+  if (one(".peek") || !getSelection().isCollapsed || (isReading && isOnSpeeches)) return false;
+  const speech = followed && isOnSpeeches && document.getElementById(followed.id);
   return speech ? Math.abs(speech.getBoundingClientRect().top - followed.top) < 40 : !hasMoved();
 }
 
@@ -171,6 +175,7 @@ function steerReplay(order) {
 document.addEventListener("click", (event) => {
   const control = event.target.closest("button, a[href^='#']");
   all(".menu[open]").forEach((menu) => event.target.closest("summary")?.parentElement !== menu && (menu.open = false));
+  if (event.target.closest("#speeches summary")) isReading = true;
   if (!control) return;
   if (control.dataset.replay) steerReplay(control.dataset.replay);
   else if (control.matches("[data-widen]")) {
