@@ -188,6 +188,7 @@ def _on_the_page(set_in: DrillRound, rounds: Path, judge: str | None, hooks: Hoo
     if not set_in.is_saved:
         said = (f"{speech.slot}\n{speech.text}" for speech in set_in.round.speeches)
         write_whole(place / TRANSCRIPT_FILE, "\n\n".join(said))
-    title = name_of(source) if set_in.is_saved else source.stem
-    keep_name(place, title[:MAX_NAME_CHARS])
+    if title := name_of(source) if set_in.is_saved else source.stem:
+        ending = f", up to the {set_in.slot.name}"
+        keep_name(place, one_line(title)[: MAX_NAME_CHARS - len(ending)] + ending)
     return place

@@ -109,7 +109,7 @@ def _numbers(names: Iterable[str]) -> Iterator[int]:
 
 
 @contextmanager
-def next_place(drill: Path) -> Iterator[Path]:
+def next_place(drill: Path, student: str) -> Iterator[Path]:
     """An empty folder, named by the next attempt's number. If the attempt fails, it is removed."""
     try:
         drill.mkdir(parents=True, exist_ok=True)
@@ -124,11 +124,13 @@ def next_place(drill: Path) -> Iterator[Path]:
     except BaseException:
         rmtree(folder, ignore_errors=True)
         raise
+    finally:
+        if student and find_student(student) is None:
+            rmtree(student_folder(student), ignore_errors=True)
+            raise InputError("That student was deleted while the judge was reading, so nothing is kept.")
 
 
 def keep(attempt: Kept) -> Kept:
     """Put an attempt on its student's record."""
-    if attempt.student and find_student(attempt.student) is None:
-        raise InputError("That student was deleted while the judge was reading, so nothing is kept.")
     write_whole(Path(attempt.folder, attempt.FILE), attempt.model_dump_json())
     return attempt

@@ -117,7 +117,7 @@ class CrossExDrill:
             )
         runner = self._runner()
         said = run_sync(self._heard(runner, cx))
-        with next_place(self.folder) as place:
+        with next_place(self.folder, self.student) as place:
             about = self._set_in.about(place, self.student)
             attempt = keep(CrossExAttempt(role=self.role, cross_examination=cx, feedback=said, **about))
             for path in list(self._open.iterdir()):

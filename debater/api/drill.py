@@ -58,7 +58,7 @@ class Drill:
     def attempt(self, source: Speech | SpeechDraft | str | Path) -> Attempt:
         """Give the speech and get the judge's feedback. A str is its words, and a Path is a file."""
         student = add_student(self.student) if self.student else ""
-        with next_place(self.folder) as place:
+        with next_place(self.folder, student) as place:
             debate = self._due_in(place)
             tried = DryRun(speech=source) if isinstance(source, Speech) else debate.dry_run(source)
             speech = debate.give(tried.speech)

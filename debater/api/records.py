@@ -24,6 +24,8 @@ from debater.journal import JOURNAL_FILE, Playbook, read_events
 from debater.journal.cover import name_of
 from debater.journal.reading import round_of
 
+Result = Literal["won", "lost", "no decision", "unfinished"]
+
 _REMEMBERED = 20_000
 """Lines kept in memory, each for as long as its file is unchanged: a large squad's season."""
 
@@ -45,7 +47,8 @@ class RecordLine(Frozen):
     """Which attempt at its drill it was."""
     points: float | None = None
     judge: str = ""
-    result: Literal["won", "lost", "no decision", "unfinished"] | None = None
+    result: Result | None = None
+    """Of a round, unless the student spoke on both sides or on neither."""
     dropped: int | None = None
     seconds: float | None = None
     faults: tuple[str, ...] = ()
@@ -70,7 +73,8 @@ def attempts_of(name: str, unread: list[str]) -> list[RecordLine]:
     for kind in (Attempt, CrossExAttempt):
         for path in drills_folder(name).glob(f"*/*/{kind.FILE}"):
             try:
-                lines.append(_attempt_line(path, _stamp(path)))
+                line = _attempt_line(path, _stamp(path))
+                lines.append(_named(line, line.source))
             except InputError as error:
                 unread.append(str(error))
     return sorted(lines, key=lambda line: line.at)
@@ -90,11 +94,17 @@ def rounds_of(name: str, rounds: str | Path | None, unread: list[str]) -> list[R
             stamp = _stamp(folder / JOURNAL_FILE)
             if stamp and any(same_student(name, each) for each in _seated(folder, stamp)):
                 line = _round_line(folder, stamp, name, pointers.get(folder, ()))
-                lines.append(line.but(title=name_of(folder) or line.title))
+                lines.append(_named(line, line.folder))
         except (InputError, OSError) as error:
             if folder in pointers:
                 unread.append(f"A round is left out. {error}")
     return sorted(lines, key=lambda line: line.at)
+
+
+def _named(line: RecordLine, round: str) -> RecordLine:
+    """The line under the name that its round has now, if it has one."""
+    name = name_of(Path(round)) if round else ""
+    return line.model_copy(update={"title": name}) if name else line
 
 
 def _stamp(path: Path) -> tuple[int, ...]:
@@ -187,11 +197,13 @@ def _round_line(folder: Path, _stamp: object, name: str, inherited: tuple[str, .
     )
 
 
-def _result(played: Round, own: list[Speech]) -> Literal["won", "lost", "no decision", "unfinished"]:
+def _result(played: Round, own: list[Speech]) -> Result | None:
     sides = {speech.side for speech in own}
     if not is_finished(played):
         return "unfinished"
-    if played.winner is None or len(sides) != 1:
+    if len(sides) != 1:
+        return None
+    if played.winner is None:
         return "no decision"
     return "won" if played.winner in sides else "lost"
 

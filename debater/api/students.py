@@ -1,6 +1,5 @@
 """Deleting a student."""
 
-import hashlib
 import re
 import shutil
 from contextlib import ExitStack, suppress
@@ -16,6 +15,7 @@ from debater.core.speeches import PERSON
 from debater.core.text import counted
 from debater.journal import JOURNAL_FILE, read_round, write_whole
 from debater.journal.cover import name_of
+from debater.journal.drafts import seat_path
 from debater.journal.locks import FolderLock
 
 _BEYOND_REACH = (
@@ -67,11 +67,10 @@ def delete_student(name: str, *, rounds: str | Path | None = None) -> DeletedStu
     removed += [f"{counted(pieces, 'piece')} of prep"] * bool(pieces)
     removed += ["the sign-in"] * _count(folder, "sign-in.json")
     removed += [f"the name from {counted(len(named), 'round')}"] * bool(named)
+    started = {path.name for path in folder.glob("started/*")} & {each.name for each in saved_in(rounds)}
     _remove(folder)
-    if named:
-        kept.insert(
-            0, f"{counted(len(named), 'round')}, with the speeches and ballots, and no name on the seat."
-        )
+    if count := len(named) + len(started - {each.name for each in named}):
+        kept.insert(0, f"{counted(count, 'round')} of theirs, with the speeches and ballots, as nobody's.")
     kept += [f"A round is no longer at {each}. If it was moved, the name is still in it." for each in gone]
     return DeletedStudent(
         name=name,
@@ -89,10 +88,7 @@ def _seat_drafts(round: Path, name: str) -> list[Path]:
     """What the student wrote on the page for their seats, which is kept in the round's folder."""
     with suppress(InputError):
         seats = [slot for slot, who in read_round(round).settings.students.items() if same_student(who, name)]
-        paths = (
-            round / "drafts" / f"{hashlib.sha256(slot.encode()).hexdigest()[:12]}.json" for slot in seats
-        )
-        return [path for path in paths if path.is_file()]
+        return [path for slot in seats if (path := seat_path(round, slot)).is_file()]
     return []
 
 

@@ -66,6 +66,9 @@ def drill(
         Path | None, typer.Argument(metavar="[FILE]", help="Your speech, as text or Word.")
     ] = None,
     student: StudentOption = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="M", help="The model that flows your speech. Default: the round's.")
+    ] = None,
     judge: DrillJudgeOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -77,7 +80,7 @@ def drill(
     from debater.cli.sparring import typed_speech
     from debater.render import show_flow
 
-    practice = Drill(round_to_drill(folder), slot, student=student, judge=judge)
+    practice = Drill(round_to_drill(folder), slot, student=student, judge=judge, model=model)
     _introduce(practice.notes, practice.student)
     if speech:
         _introduce(practice.attempt(speech).notes)

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
     from debater.api.attempts import Attempt, CrossExAttempt
     from debater.checks.audit import Audit
+    from debater.core.ballots import CrossExFeedback, Feedback
     from debater.core.rounds import Round
 
 
@@ -59,6 +60,15 @@ def show_audit(console: "Console", round: "Round", audit: "Audit") -> None:
         print_line(console, f"  {note}")
 
 
+def _show_advice(console: "Console", feedback: "Feedback | CrossExFeedback") -> None:
+    from debater.core.faults import FAULTS
+
+    lines = [f"Fix first: {feedback.fix}"] * bool(feedback.fix)
+    lines += [f"{FAULTS[name].title}. {FAULTS[name].advice}" for name in feedback.faults if name in FAULTS]
+    for line in (*lines, *feedback.caveats):
+        print_line(console, line)
+
+
 def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attempt]") -> None:
     """The last attempt's feedback, then all attempts side by side."""
     from debater.render.labels import clock
@@ -72,9 +82,7 @@ def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attemp
     print_line(console, feedback.comments)
     for move in filter(None, map(round.flow.moves.get, feedback.dropped)):
         print_line(console, f"  Dropped {move.id}, on {move.position}: {move.text[:110]}")
-    for line in (f"Fix first: {feedback.fix}" if feedback.fix else "", *feedback.caveats):
-        if line:
-            print_line(console, line)
+    _show_advice(console, feedback)
     rows = [
         (
             each.number,
@@ -99,9 +107,8 @@ def show_cross_ex_attempts(console: "Console", round: "Round", attempts: "Sequen
         print_line(console, f"{id} Q: {said.question}", "bold")
         print_line(console, f"  A: {said.answer}")
     print_line(console, f"\n{model_name(last.feedback.judge)} on attempt {last.number}", "bold green")
-    fix = f"Fix first: {last.feedback.fix}" if last.feedback.fix else ""
-    for line in filter(None, (last.feedback.comments, fix, *last.feedback.caveats)):
-        print_line(console, line)
+    print_line(console, last.feedback.comments)
+    _show_advice(console, last.feedback)
     rows = [
         (each.number, len(each.cross_examination.exchanges), each.feedback.points or "", each.feedback.fix)
         for each in attempts

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, OnErrorOmit
 
 from debater.core.ballots import CrossExFeedback
 from debater.core.faults import FAULTS, MOST_NAMED, AnsweringFault, AskingFault, meanings
@@ -30,14 +30,14 @@ _ONLY_COUNTED = (
 class _OnAsking(BaseModel):
     comments: Words
     fix: Words
-    faults: list[AskingFault] = []
+    faults: list[OnErrorOmit[AskingFault]] = []
     points: float
 
 
 class _OnAnswering(BaseModel):
     comments: Words
     fix: Words
-    faults: list[AnsweringFault] = []
+    faults: list[OnErrorOmit[AnsweringFault]] = []
     points: float
 
 

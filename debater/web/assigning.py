@@ -40,7 +40,7 @@ def rounds_to_assign(site: Site, wanted: str) -> list[ListedRound]:
     """The latest rounds, and the one that the address names. It reads the disk."""
     folders = list(folders_in(site.folder))
     offered = [each for at, each in enumerate(folders) if at < MOST_OFFERED or each.name == wanted]
-    return [line for folder in offered if (line := listed_round(folder)) and line.slots]
+    return [line for folder in offered if (line := listed_round(folder)) and line.settings]
 
 
 async def _round(request: Request, form: ChosenRound) -> Path:

@@ -1,7 +1,6 @@
 """The squad's page, and each student's."""
 
 import asyncio
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -77,7 +76,6 @@ def _helpers(request: Request) -> dict[str, Any]:
 
     return {
         "to": {"drill": drill_url, "student": student_url, "line": line_url},
-        "changed": lambda round: time.strftime("%d %b, %H:%M", time.localtime(round.changed)),
         "chart_of": points_chart,
         "fault_titles": fault_titles,
     }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, create_model
+from pydantic import AfterValidator, BaseModel, OnErrorOmit, create_model
 
 from debater.core.ballots import Ballot, Feedback, Finding, FlowNote, SpeakerPoints
 from debater.core.errors import PromptTooLong, Refused, ReplyError
@@ -73,7 +73,7 @@ class Comments(BaseModel):
     dropped: list[str]
     comments: Words
     fix: Words
-    faults: list[SpeechFault] = []
+    faults: list[OnErrorOmit[SpeechFault]] = []
     points: float
 
 
