@@ -17,6 +17,7 @@ from debater.core.text import counted
 from debater.journal.paths import user_path
 from debater.library import Library
 from debater.library.doubts import doubt
+from debater.library.report import AddReport
 from debater.models import Calls, parse_model
 from debater.web.card_pages import asked_library, can_change, library_to_change, own_library
 from debater.web.downloads import download
@@ -149,8 +150,24 @@ async def add(request: Request) -> Response:
     if len(name) > MOST_NAME:
         raise InputError(f"That file's name is over {MOST_NAME:,} characters. Rename it.")
     async with uploaded(request, site_of(request)) as path:
-        report = await asyncio.to_thread(library.add_upload, path, name)
-    return await _done(library, added=f"{name}: {report}")
+        try:
+            report = await asyncio.to_thread(library.add_upload, path, name)
+        except InputError as error:
+            # With one file, why it was skipped is all that there is to say.
+            _, skipped, why = str(error).partition(f"\nSkipped {name}: ")
+            raise InputError(f"{name}: {why[:1].upper()}{why[1:]}" if skipped else str(error)) from None
+    return await _done(library, added=f"{name}: {report}", briefly=_briefly(report))
+
+
+def _briefly(report: AddReport) -> str:
+    """One upload's report without its zeros, to be read in a list of a hundred."""
+    counts = {
+        "new": report.new_cards,
+        "cut another way": report.new_cuts - report.new_cards,
+        "already here": report.found - report.new_cuts,
+    }
+    parts = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    return "\n".join([f"{counted(report.found, 'card')}: {parts}.", *str(report).splitlines()[1:]])
 
 
 async def sync(request: Request) -> Response:

@@ -13,6 +13,7 @@ from starlette.responses import JSONResponse, Response
 from debater.api import example
 from debater.api.debate import Debate
 from debater.api.estimating import estimate_round
+from debater.api.prep_work import give_if_written
 from debater.api.roster import same_student, student_names
 from debater.api.setup import is_practice_topic, slots_of
 from debater.core.errors import InputError
@@ -118,6 +119,7 @@ async def start(request: Request) -> Response:
     form = await read_form(request, NewRound)
     options = await asyncio.to_thread(_options, form, site_of(request), visitor_of(request))
     debate = await asyncio.to_thread(Debate, **options, out=rooms_of(request).new_folder())
+    await asyncio.to_thread(give_if_written, debate.folder)
     return await open_round(request, debate.folder.name, form.stepwise)
 
 

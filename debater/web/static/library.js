@@ -80,7 +80,7 @@ if (one(".drop")) {
       const reply = await upload("/library", file, name);
       one("#holds").textContent = reply.holds;
       hasNew = true;
-      return reply.added;
+      return reply.briefly;
     },
     done: () => (hasNew ? showOwn() : (search.elements.in.value = one("#picks").dataset.in)),
   });

@@ -93,7 +93,9 @@ export function dropZone(zone, { send, done, report, anywhere, folder }) {
 
   function write(line, name, state, words) {
     line.className = state;
-    line.replaceChildren(element("b", { textContent: name }), " ", words.replace(`${name}: `, ""));
+    // The server's message often begins with the file's name as well.
+    const own = [name, name.split("/").at(-1)].find((each) => words.startsWith(each) && /^:? /.test(words.slice(each.length)));
+    line.replaceChildren(element("b", { textContent: name }), " ", own ? words.slice(own.length).replace(/^:? /, "") : words);
   }
 
   async function sendOne(item, line) {
