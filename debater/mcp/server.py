@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
+from importlib.metadata import version
 from typing import Any
 
 from mcp.server.mcpserver import MCPServer
@@ -10,7 +11,6 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.shared.exceptions import MCPError
 from mcp.types import INVALID_PARAMS, ToolAnnotations
 
-from debater import __version__
 from debater.api.assistant import Assistant
 from debater.api.assistant.roles import RolePrompts
 from debater.core.errors import DebaterError
@@ -24,7 +24,7 @@ def create_server(assistant: Assistant) -> MCPServer[Any]:
         "debater",
         title="Debater",
         instructions=roles.instructions(),
-        version=__version__,
+        version=version("debater"),
         log_level="WARNING",
     )
     reading = (it.search_cards, it.open_cards, it.read_source, it.see_round)

@@ -72,6 +72,7 @@ def test_nothing_is_left_out_of_a_speech_unless_the_assistant_was_told(at_1nc):
     assert "human right" not in read_round(folder).speeches[1].text
 
 
+@pytest.mark.slow
 def test_a_speech_that_fills_its_time_is_given_at_once_and_a_long_one_is_not(call, fresh_home):
     name, call = started(call, my_side="neg", format="lincoln-douglas", wpm=80)
     call("relay_speech", text="Contention one is jobs. Free buses get people to work.", rough=True)
@@ -118,7 +119,7 @@ def test_the_other_sides_preparation_never_shows(at_1nc):
         Directed(side=Side.AFF, instructions="SECRET orders"),
     ):
         Journal(folder).append(event)
-    shown = [call("see_round", show=each) for each in ("turn", "rules", "record")] + [call("read_for_ballot")]
+    shown = [call("see_round", show=each) for each in ("now", "rules", "record")] + [call("read_for_ballot")]
     assert "SECRET" not in "".join(shown)
     assert cut_one(call)[1] == 1
 
@@ -172,6 +173,7 @@ def test_the_assistant_flows_the_users_words_and_cannot_change_them(at_1nc):
     assert (speech.text, [move.target for move in speech.moves]) == (ANSWER, ["1NC.1", "1NC.1"])
 
 
+@pytest.mark.slow
 def test_waiting_ends_when_the_user_has_spoken_elsewhere(call, fresh_home):
     name, call = started(call, my_side="neg")
     student = threading.Thread(target=Debate.resume(fresh_home / "rounds" / name).give, args=(CASE,))
@@ -180,6 +182,7 @@ def test_waiting_ends_when_the_user_has_spoken_elsewhere(call, fresh_home):
     student.join()
 
 
+@pytest.mark.slow
 def test_a_turn_waits_for_another_writer_to_let_go(at_1nc):
     folder, call, _ = at_1nc
     held = Journal(folder).writing()
@@ -194,6 +197,7 @@ def test_a_ballot_before_the_end_is_checked_but_not_saved(at_1nc):
     assert not read_round(folder).panel
 
 
+@pytest.mark.slow
 def test_a_disputed_card_is_read_whole_before_the_ballot_counts(at_1nc):
     folder, call, sheet = at_1nc
     say(call, on(sheet, {"card": cut_one(call)[1], "on": ["1AC.2"]}))

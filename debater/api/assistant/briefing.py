@@ -124,7 +124,7 @@ def heard(desk: Desk, speeches: Sequence[Speech]) -> str:
 def shown(seat: AssistantSeat, what: str) -> str:
     """The turn, the rules, the whole record, or one speech."""
     match what.strip().casefold():
-        case "" | "turn":
+        case "" | "now":
             return turn(seat)
         case "rules":
             return rules(seat.desk())
@@ -132,7 +132,7 @@ def shown(seat: AssistantSeat, what: str) -> str:
             return heard(seat.desk(), seat.round.speeches) or "No speech has been given."
     given = {speech.slot.casefold(): speech for speech in seat.round.speeches}
     if what.strip().casefold() not in given:
-        names = ["turn", "rules", "record", *(speech.slot for speech in given.values())]
+        names = ["now", "rules", "record", *(speech.slot for speech in given.values())]
         raise InputError(f"`show` is one of {', '.join(names)}.")
     return heard(seat.desk(), [given[what.strip().casefold()]])
 

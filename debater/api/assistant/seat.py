@@ -1,5 +1,6 @@
 """An assistant's seat in a round: starting one, finding it again, and writing to it beside the page."""
 
+import json
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -105,7 +106,10 @@ class AssistantSeat:
         return papers if papers.turn == blank.turn else blank
 
     def keep(self, **changes: object) -> None:
-        write_whole(self.folder / PAPERS, self.papers.but(**changes).model_dump_json())
+        # Pydantic's own encoder refuses a lone surrogate, which a model's words can hold.
+        write_whole(
+            self.folder / PAPERS, json.dumps(self.papers.but(**changes).model_dump(), ensure_ascii=False)
+        )
 
     @property
     def _moment(self) -> tuple[int, int]:

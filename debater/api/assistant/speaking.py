@@ -10,7 +10,7 @@ from debater.api.assistant.seat import AssistantSeat
 from debater.core.errors import InputError
 from debater.core.speeches import ASSISTANT
 from debater.core.text import one_line, plain_words
-from debater.desk import Desk, clock
+from debater.desk import Desk, clock, duties
 from debater.desk.checking import Checked, check
 from debater.desk.lines import Line
 from debater.models.prompts import block, quote
@@ -39,6 +39,8 @@ def write(seat: AssistantSeat, sheets: Sequence[SpeechSheet], edits: Sequence[Li
     if not (seat.turn and seat.is_my_turn and seat.turn.kind == "speech"):
         raise InputError(f"It is not the time for your speech. {briefing.next_step(seat)}")
     desk, before = seat.desk(), seat.papers.draft
+    if not (duties.open_sheets(desk) or duties.open_kinds(desk)):
+        return _passed(seat, desk, give)
     draft = _changed(before, sheets, edits)
     if not draft.entries:
         seat.keep(draft=draft)
@@ -70,6 +72,15 @@ def write(seat: AssistantSeat, sheets: Sequence[SpeechSheet], edits: Sequence[Li
         briefing.next_step(seat),
     ]
     return "\n".join(filter(None, told))
+
+
+def _passed(seat: AssistantSeat, desk: Desk, give: str) -> str:
+    """With every sheet kicked there is nothing that may be said, and the round must still go on."""
+    if give != "anyway":
+        raise InputError('No sheet is left to speak to. Call with give="anyway" to pass this speech.')
+    with seat.taking_turn() as runner:
+        runner.give(check(desk, {}, ASSISTANT).speech)
+    return f"You pass the {desk.slot.name}. Tell the user. {briefing.next_step(seat)}"
 
 
 def _changed(draft: Draft, sheets: Sequence[SpeechSheet], edits: Sequence[LineEdit]) -> Draft:

@@ -176,10 +176,10 @@ class Assistant:
             f"upload Word files.\n{briefing.next_step(seated)}\n\n{briefing.rules(seated.desk())}"
         )
 
-    def see_round(self, round: str = "", show: str = "turn", wait: int = 0, page: int = 1) -> str:
+    def see_round(self, round: str = "", show: str = "now", wait: int = 0, page: int = 1) -> str:
         """Whose turn it is, what to do next, and what you need for it. Call it before each of your speeches.
 
-        With no `round`, lists your rounds, which outlast this chat. `show` is "turn"; "rules", which you must
+        With no `round`, lists your rounds, which outlast this chat. `show` is "now"; "rules", which you must
         read when you take up a round from another chat; "record", for every speech; or one speech, such as
         "1AC". While the user takes their turn on the page, `wait` up to 45 seconds for it. After a few waits,
         stop, and ask them to tell you when they are done.
