@@ -14,10 +14,10 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from debater.core.errors import InputError
-from debater.core.events import Usage
+from debater.core.events import SpeechGiven, Usage
 from debater.core.frozen import Frozen
 from debater.core.text import one_line
-from debater.journal import home, write_whole
+from debater.journal import Journal, home, read_round, write_whole
 
 VERSION = 1
 
@@ -79,6 +79,16 @@ class PrepWork:
     @property
     def result(self) -> Path:
         return self.folder / "result.json"
+
+    @property
+    def round(self) -> Path:
+        """A case is saved as a round of one speech."""
+        return self.folder / "round"
+
+    @property
+    def document(self) -> Path:
+        """A finished case, for Word."""
+        return self.folder / "case.docx"
 
     @property
     def _record(self) -> Path:
@@ -169,6 +179,25 @@ def forget_prep(student: str) -> int:
     for work in theirs:
         work.delete()
     return len(theirs)
+
+
+def give_if_written(folder: Path) -> None:
+    """If a new round's first document is a written case, unedited, give that very speech.
+
+    Read back from Word, it would lose its author and need flowing again, which can merge or mislabel moves.
+    """
+    journal = Journal(folder)
+    settings = journal.round.settings
+    if journal.round.speeches or not (name := settings.cases.get(settings.format.slots[0].name)):
+        return
+    seated = (folder / name).read_bytes()
+    for work in filter(None, (PrepWork.named(path.name) for path in _top().glob("*"))):
+        with suppress(OSError):
+            if work.document.stat().st_size == len(seated) and work.document.read_bytes() == seated:
+                written = read_round(work.round)
+                if written.format == settings.format:
+                    journal.append(SpeechGiven(speech=written.speeches[0].but(wpm=settings.wpm)))
+                return
 
 
 def _top() -> Path:

@@ -110,10 +110,16 @@ class Auditing:
             notes = tuple(note for note in found.unchecked if note not in general)
             if not found.usage.calls:
                 raise InputError(" ".join(notes))
+            marks = [mark for mark in found.marks if mark.by == found.model]
+            if notes:
+                # A reading with gaps must not lose what an earlier one found.
+                moves = {mark.moves for mark in marks}
+                earlier = (mark for each in self.marks(round) for mark in each if mark.by)
+                marks += [mark for mark in earlier if mark.moves not in moves]
             tags = KeptTags(
                 model=found.model,
                 speeches=tuple(map(_digest, round.speeches)),
-                marks=tuple(mark for mark in found.marks if mark.by == found.model),
+                marks=tuple(marks),
                 notes=notes,
                 usage=found.usage,
             )

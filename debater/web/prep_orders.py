@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
+from debater import render
 from debater.api.cutting import UNFETCHED, estimate_cut, usual_article
 from debater.api.debate import Debate
 from debater.api.estimates import CostEstimate
@@ -37,8 +38,6 @@ from debater.web.site import Site
 from debater.web.team_files import SUFFIXES
 
 ARTICLES = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".txt", ".md")
-ROUND = "round"
-"""The folder, inside a case's own, that has its journal."""
 
 _ADDRESS = re.compile(r"https?://[^\s/?#@]+(?:[/?#]\S*)?", re.IGNORECASE)
 _reading = threading.Lock()
@@ -50,7 +49,7 @@ Task = Callable[[], Awaitable[bool]]
 
 
 @dataclass(frozen=True)
-class Workbench:
+class PrepBench:
     """What one try at a piece of work runs with."""
 
     site: Site
@@ -84,7 +83,7 @@ class PrepOrder(Form):
     def estimate(self, site: Site, files: Sequence[Path]) -> CostEstimate:
         raise NotImplementedError
 
-    def task(self, bench: Workbench) -> Task:
+    def task(self, bench: PrepBench) -> Task:
         """The work, ready to start or to go on. What can be refused at once is refused here."""
         raise NotImplementedError
 
@@ -128,7 +127,7 @@ class CaseOrder(PrepOrder):
             "case_only": True,
         }
 
-    def task(self, bench: Workbench) -> Task:
+    def task(self, bench: PrepBench) -> Task:
         def tell(event: Event) -> None:
             if isinstance(event, Working):
                 bench.say(f"{event.seat.role.capitalize()}: {event.stage}")
@@ -137,7 +136,7 @@ class CaseOrder(PrepOrder):
             elif isinstance(event, Noted):
                 bench.say(event.text)
 
-        site, folder = bench.site, bench.work.folder / ROUND
+        site, folder = bench.site, bench.work.round
         hooks: dict[str, Any] = {"on_event": tell, "notify": bench.say, "gate": bench.gate}
         hooks["answerer"] = site.answerer
         if folder.exists():
@@ -147,7 +146,8 @@ class CaseOrder(PrepOrder):
             debate = Debate(**self._options(site, bench.work.files), out=folder, **hooks)
 
         async def write() -> bool:
-            await debate.arun()
+            round = await debate.arun()
+            write_whole(bench.work.document, render.round_document(round, round.speeches[0].slot))
             return True
 
         return write
@@ -192,7 +192,7 @@ class ScoutOrder(PrepOrder):
     def estimate(self, site: Site, files: Sequence[Path]) -> CostEstimate:
         return estimate_scouting(self._case(files), **self._options(site))
 
-    def task(self, bench: Workbench) -> Task:
+    def task(self, bench: PrepBench) -> Task:
         work, options = bench.work, self._options(bench.site)
         if self.estimate(bench.site, work.files).calls:
             self._check_model(bench.site)
@@ -251,7 +251,7 @@ class ResearchOrder(PrepOrder):
                 _last_estimate[asked] = found.but(warnings=(*found.warnings, *told))
             return _last_estimate[asked]
 
-    def task(self, bench: Workbench) -> Task:
+    def task(self, bench: PrepBench) -> Task:
         work = bench.work
         # As a folder, so that an uploaded list of addresses leads to no private one.
         folders = [work.inputs] if work.files else []
@@ -325,7 +325,7 @@ class CutOrder(PrepOrder):
         found = estimate_cut(article, model, cap=cap, effort=self.effort)
         return found.but(warnings=(*found.warnings, *[UNFETCHED] * is_guess))
 
-    def task(self, bench: Workbench) -> Task:
+    def task(self, bench: PrepBench) -> Task:
         site, work = bench.site, bench.work
         if not 0 < count_words(self.claim) <= MAX_CLAIM_WORDS:
             raise InputError(f"Say what the card should prove, in at most {MAX_CLAIM_WORDS} words.")

@@ -26,7 +26,7 @@ from debater.web.card_pages import own_library
 from debater.web.downloads import download
 from debater.web.forms import Dollars, Form, Short, read_form
 from debater.web.pages import page, piece, site_of
-from debater.web.prep_orders import ORDERS, ROUND, CheckedCut
+from debater.web.prep_orders import ORDERS, CaseOrder, CheckedCut, CutOrder, ResearchOrder, ScoutOrder
 from debater.web.prep_pages import in_page_words, owner, when, work_called
 from debater.web.prep_running import for_page, runner_of
 from debater.web.visitors import StudentRoute, coach_only
@@ -64,11 +64,11 @@ def _saved(work: PrepWork, kind: type[Saved]) -> Saved:
 
 def _result(request: Request, work: PrepWork, record: PrepRecord) -> dict[str, Any]:
     """What the page shows of finished work."""
-    if record.kind == "case":
-        round, events = read_round(work.folder / ROUND), read_from(work.folder / ROUND)[0]
+    if record.kind == CaseOrder.kind:
+        round, events = read_round(work.round), read_from(work.round)[0]
         warnings = [event.text for event in events if isinstance(event, Noted) and event.warning]
         return {"round": round, "marks": audit(round, site_of(request).book), "warnings": warnings}
-    if record.kind == "scout":
+    if record.kind == ScoutOrder.kind:
         report = _saved(work, ScoutingReport)
         return {
             "report": report,
@@ -77,7 +77,7 @@ def _result(request: Request, work: PrepWork, record: PrepRecord) -> dict[str, A
             "warnings": scouting.notices(report),
         }
     library = own_library(request)
-    if record.kind == "research":
+    if record.kind == ResearchOrder.kind:
         topic = _saved(work, TopicMap)
         is_there = any(each.name == topic.source for each in library.sources())
         return {"topic": topic, "in_library": is_there, "sides": list(Side), "warnings": topic.warnings}
@@ -149,18 +149,17 @@ def _scouted_name(report: ScoutingReport) -> str:
 
 
 def for_word(request: Request) -> Response:
-    from debater.render.word import cards_document, round_document
+    from debater.render.word import cards_document
     from debater.render.word.scouting import scouting_document
     from debater.render.word.topics import topic_document
 
     work, record = _finished(request)
-    if record.kind == "case":
-        round = read_round(work.folder / ROUND)
-        return download(round_document(round, round.speeches[0].slot), f"{round.speeches[0].slot}.docx")
-    if record.kind == "scout":
+    if record.kind == CaseOrder.kind:
+        return download(work.document.read_bytes(), f"{read_round(work.round).speeches[0].slot}.docx")
+    if record.kind == ScoutOrder.kind:
         report = _saved(work, ScoutingReport)
         return download(scouting_document(report), _scouted_name(report))
-    if record.kind == "cut":
+    if record.kind == CutOrder.kind:
         return download(cards_document("", [_saved(work, CheckedCut).card]), "card.docx")
     side = next((each for each in Side if each == request.query_params.get("side")), None)
     format = site_of(request).book.format(record.order["format"])
@@ -170,7 +169,7 @@ def for_word(request: Request) -> Response:
 def scouted_case(request: Request) -> Response:
     """The file that was scouted, as it was uploaded."""
     work, record = _finished(request)
-    if record.kind != "scout":
+    if record.kind != ScoutOrder.kind:
         raise HTTPException(404, "This work has no case of its own.")
     saved_as = {"Content-Disposition": "attachment"}
     return Response(work.files[0].read_bytes(), media_type="application/octet-stream", headers=saved_as)
@@ -180,12 +179,12 @@ def for_round(request: Request) -> Response:
     """What the first page's form takes from this work: its fields, documents to seat, and a side's files."""
     work, record = _finished(request)
     url, cases, files = f"/prep/work/{work.name}", [], []
-    if record.kind == "case":
-        round = read_round(work.folder / ROUND)
+    if record.kind == CaseOrder.kind:
+        round = read_round(work.round)
         slot, resolution, format = round.speeches[0].slot, round.resolution, round.format.name
         cases = [{"url": f"{url}/word", "name": f"{slot}.docx", "slot": slot}]
         say = f"The {slot} will be read as it was written."
-    elif record.kind == "scout":
+    elif record.kind == ScoutOrder.kind:
         report = _saved(work, ScoutingReport)
         slot, resolution, format = report.case.speech.slot, report.case.resolution, report.case.format.name
         cases = [{"url": f"{url}/case", "name": work.files[0].name, "slot": slot}]
@@ -193,7 +192,7 @@ def for_round(request: Request) -> Response:
         if report.blocks:
             files = [{"url": f"{url}/word", "name": _scouted_name(report), "side": report.side.value}]
             say += f" The {report.side} has the blocks."
-    elif record.kind == "research":
+    elif record.kind == ResearchOrder.kind:
         resolution, format = record.order["resolution"], record.order["format"]
         say = "Both sides will find the researched cards in the library."
     else:
@@ -206,7 +205,7 @@ def for_round(request: Request) -> Response:
 def add_to_library(request: Request) -> Response:
     coach_only(request, "add to the library")
     work, record = _finished(request)
-    if record.kind != "cut":
+    if record.kind != CutOrder.kind:
         raise HTTPException(404, "This work has no card to add.")
     card = _saved(work, CheckedCut).card
     report = own_library(request).add_cards([card], card.origin.source)

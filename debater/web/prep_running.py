@@ -18,7 +18,7 @@ from debater.models.names import redact
 from debater.models.tasks import until
 from debater.render.labels import model_name
 from debater.web.jobs import explain
-from debater.web.prep_orders import PrepOrder, Task, Workbench
+from debater.web.prep_orders import PrepBench, PrepOrder, Task
 from debater.web.site import Site
 
 MOST_RUNNING = 12
@@ -33,7 +33,10 @@ _REWORDED = (
         r"Raise the cap \(--total-cap\) to go on\.",
         "That is the whole server's: restart it to raise --total-cap.",
     ),
-    (r" \(--(?:cap|model|from|web)\)", ""),
+    (r" \(--[\w-]+(?:, --[\w-]+)*\)", ""),
+    (r"(?<!\S)(?:[A-Z]:)?[/\\][^\n\"]*?\.duckdb", "the library"),
+    (r", run \"debater evidence pull\", or cut a new topic's cards .*?FOLDER\"", ", or research the topic"),
+    (r"run \"debater setup\"", "use the Set-up page"),
     (rf"with --({'|'.join(_FIELDS)})\b", lambda found: f"under “{_FIELDS[found[1]]}” on the form"),
     (r"leave out --web and name the sources with --from", "give the sources yourself"),
     (r"give --model", "choose"),
@@ -53,7 +56,7 @@ def for_page(message: str) -> str:
     folder = r"[/\\](?:uploads[/\\]files[/\\]\w+|prep[/\\][\w-]+[/\\]inputs[/\\]\d+)[/\\]"
     message = re.sub(re.escape(str(home())) + folder, "", redact(message))
     for pattern, words in _REWORDED:
-        message = re.sub(pattern, words, message)  # type: ignore[call-overload]
+        message = re.sub(pattern, words, message)
     return message
 
 
@@ -134,7 +137,7 @@ class PrepRunner:
             site.gate.check()
         with ExitStack() as held:
             held.enter_context(work.held())
-            task = order.task(Workbench(site, work, _Tally(site.gate, work, before), this.say))
+            task = order.task(PrepBench(site, work, _Tally(site.gate, work, before), this.say))
             fields = order.model_dump(mode="json", exclude={"files"}) | {"model": model.name}
             if work.record().order:
                 work.say(f"Going on with {model_name(model.name)}")

@@ -8,7 +8,8 @@ from dataclasses import replace
 import docx
 import pytest
 
-from debater import Library, estimate_round, estimate_scouting
+from debater import InputError, Library, estimate_round, estimate_scouting
+from debater.api.cutting import estimate_cut
 from debater.api.prep_work import PrepWork, all_prep, forget_prep
 from debater.bench.scripted import SCRIPTED
 from debater.library import practice_packet
@@ -16,6 +17,7 @@ from debater.web import Site
 from debater.web.prep_running import MOST_FOR_A_STUDENT
 from tests import loopback
 from tests.prep.researching import RESOLUTION, articles
+from tests.prep.test_scouting import OURS
 from tests.render.sample import sample
 from tests.web.prepping import ARTICLE, CUT, Staff, case_file, ended, ordered, sent, until
 from tests.web.served import classroom, page_with, posted, seeded, serving, student, updates
@@ -105,6 +107,7 @@ def test_failed_work_says_why_and_can_be_tried_with_another_model(client):
     assert "finished" in refusal(client, f"{url}/again")
 
 
+@slow
 def test_a_stopped_scouting_resumes_without_paying_twice(client, staff, tmp_path):
     staff.held = {"GamePlan"}
     url = ordered(client, "scout", files=[sent(client, "scout", case_file(tmp_path))])
@@ -326,8 +329,27 @@ def test_an_address_is_read_if_the_coach_gave_it_but_not_if_it_is_private_and_in
     assert fetched == ["/given"]
 
 
+@slow
 def test_the_cutters_estimate_is_the_same_on_the_page_and_the_command_line(client, cli, tmp_path):
     (article := tmp_path / "ferries.txt").write_text(ARTICLE)
     asked = posted(client, "/prep/cut/estimate", **CUT)
     told = cli("evidence", "cut", article, "--claim", "Storms", "--model", SCRIPTED, "--estimate", "--json")
     assert json.loads(told.out)["charged"] == asked["charged"] != [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.txt", b"{\\rtf1 Storms stop it.}"), ("a.docx", b"Storms.")]
+)
+def test_no_card_is_cut_from_the_source_code_of_a_document(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match="save it as"):
+        estimate_cut(tmp_path / name, SCRIPTED)
+
+
+@slow
+def test_a_refusal_names_no_flag_and_no_path_on_the_server(client, site, tmp_path):
+    Library(site.library).add_cards(OURS, "ours")
+    for kind, fields in [("case", {}), ("research", {}), ("research", {"web": True})]:
+        told = refusal(client, f"/prep/{kind}", resolution="Resolved: zebras should vote", **fields)
+        assert " --" not in told.replace("(", " ")
+        assert str(tmp_path) not in told

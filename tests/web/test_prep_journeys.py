@@ -3,6 +3,7 @@
 import pytest
 
 from debater import Library, read_round
+from debater.api.prep_work import all_prep
 from debater.bench.scripted import SCRIPTED
 from debater.web import Site
 from tests.prep.researching import RESOLUTION, articles
@@ -33,19 +34,20 @@ def start_as_neg(page, site):
     return read_round(folder)
 
 
-def test_a_written_case_opens_a_round_with_the_same_cards_and_highlighting(page, client, site):
+def test_a_written_case_opens_a_round_as_the_very_same_speech(page, client, site):
     page.goto(str(client.base_url.join("/prep")))
     page.click("text=Write a 1AC")
     page.wait_for_selector("[data-estimate]:has-text('model call')")
     page.click("text=Write the case")
     page.wait_for_selector(".is-done")
-    written = page.locator(".speech .card summary mark").all_text_contents()
+    written = read_round(next(all_prep())[0].round).speeches[0]
     page.click("text=Debate from this 1AC")
     page.wait_for_selector("#seated-cases .picked li")
     round = start_as_neg(page, site)
-    assert written
-    assert [card.read for card in round.speeches[0].cards] == written
-    assert round.is_fiction
+    assert written.cards
+    assert round.speeches[0] == written
+    page.goto(str(client.base_url))
+    assert not page.locator("#seated-cases .picked li").count()
 
 
 def test_a_scouting_is_stopped_resumed_and_handed_to_a_round(page, client, site, staff, tmp_path):

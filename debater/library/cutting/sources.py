@@ -69,6 +69,10 @@ def _parsed(data: bytes, name: str, kind: str) -> Article:
         return read_word(data, name)
     if name.lower().endswith(".pdf") and not kind:
         raise InputError(f"{name} is damaged or is not a PDF. Download it again.")
+    if name.lower().endswith(".docx") and not kind:
+        raise InputError(f"{name} is damaged or is not a .docx. Open it and save it as .docx.")
+    if data.lstrip().startswith(b"{\\rtf"):
+        raise InputError(f"{name} is RTF, which Debater does not read. Open it and save it as .docx.")
     _check_size(data, name, MAX_TEXT_BYTES)
     if "html" in kind or name.lower().endswith((".html", ".htm", ".xhtml")) or _PAGE.match(data):
         from debater.library.cutting.page import read_page

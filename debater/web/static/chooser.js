@@ -42,6 +42,14 @@ export class Chooser {
     this.dress(row, slot);
   }
 
+  /** Call `forget` on leaving the page after its form has been sent and accepted. */
+  whenUsed(forget) {
+    const form = this.input.form;
+    let isSent = false;
+    form.addEventListener("submit", () => (isSent = true));
+    addEventListener("pagehide", () => isSent && !one(".problem", form).textContent && forget());
+  }
+
   changed() {
     this.root.dispatchEvent(new Event("change", { bubbles: true }));
   }

@@ -6,7 +6,6 @@ const form = one("main form");
 const files = new Chooser(one(".chooser"));
 const keptAs = `chosen ${location.pathname}${location.search}`;
 const kept = JSON.parse(sessionStorage[keptAs] ?? "{}");
-let isSent = false;
 
 for (const each of kept.files ?? JSON.parse(files.root.dataset.chosen ?? "[]")) files.add(each);
 if (kept.source) form.elements.source.value = kept.source;
@@ -20,8 +19,5 @@ form.addEventListener("change", () => {
   showSource();
   sessionStorage[keptAs] = JSON.stringify({ files: files.chosen, source: form.elements.source?.value });
 });
-form.addEventListener("submit", () => (isSent = true));
-addEventListener("pagehide", () => {
-  if (isSent && !one(".problem", form).textContent) sessionStorage.removeItem(keptAs);
-});
+files.whenUsed(() => sessionStorage.removeItem(keptAs));
 addEventListener("pageshow", showSource);

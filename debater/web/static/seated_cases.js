@@ -63,6 +63,7 @@ async function fillFrom(work) {
 }
 
 for (const each of JSON.parse(sessionStorage.cases ?? "[]")) cases.add(each);
+cases.whenUsed(() => sessionStorage.removeItem("cases"));
 form.addEventListener("change", ({ target }) => {
   if (section.contains(target) || target.name === "format") refresh();
 });
