@@ -15,8 +15,9 @@ from debater.core.events import Changed
 from debater.core.settings import Settings
 from debater.core.sides import Side
 from debater.journal import Journal
+from debater.journal.drafts import seat_path
 from debater.web import access
-from debater.web.drafts import read_draft, seat_path
+from debater.web.drafts import read_draft
 from debater.web.forms import Form, Short, read_form
 from debater.web.pages import Region, keyed, page, piece, rooms_of
 from debater.web.playing import play_on

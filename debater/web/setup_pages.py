@@ -9,7 +9,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from debater.api.clients import assistant_settings
 from debater.api.first_run import Setup
+from debater.extras import has_extra, how_to_add
 from debater.web.forms import Form, Short, read_form
 from debater.web.pages import page, piece, site_of
 from debater.web.site import Site
@@ -71,10 +73,20 @@ async def servers(request: Request) -> Response:
     return JSONResponse({"html": piece("setting_up", "servers", await asyncio.to_thread(mine.servers))})
 
 
+async def assistant(request: Request) -> Response:
+    _setup(request)
+    await read_form(request, Form)
+    library = site_of(request).library
+    apps = assistant_settings(library if library and library.is_file() else None)
+    missing = "" if has_extra("mcp") else how_to_add("mcp")
+    return JSONResponse({"html": piece("setting_up", "assistant", apps, missing)})
+
+
 ROUTES = [
     Route("/setup", show),
     Route("/setup/key", add_key, methods=["POST"]),
     Route("/setup/forget", forget_key, methods=["POST"]),
     Route("/setup/model", use, methods=["POST"]),
+    Route("/setup/assistant", assistant, methods=["POST"]),
     Route("/setup/servers", servers, methods=["POST"]),
 ]

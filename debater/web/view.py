@@ -183,7 +183,7 @@ class View:
         return self.turn is not None and seat_of(self.round, self.turn) in self.own_slots
 
     def gives(self, slot: str) -> bool:
-        """Whether a speech of the round is this viewer's. An open seat that a coach could use is not theirs."""
+        """Whether a speech is this viewer's. An open seat that a coach could use is not theirs."""
         is_lent = self.site.is_classroom and self.visitor.is_coach and slot not in self.sharing.coach
         return slot in self.own_slots and not is_lent
 

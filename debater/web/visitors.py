@@ -44,10 +44,12 @@ def admit(request: Request, route: BaseRoute) -> None:
     visitor = visitor_of(request)
     if visitor.is_coach or isinstance(route, GuestRoute):
         return
-    if not visitor.name:
-        raise HTTPException(401, "Nobody is signed in on this browser. Reload the page, and sign in.")
     if not isinstance(route, StudentRoute):
         coach_only(request, "open this page" if request.method == "GET" else "do that")
+    if not visitor.name:
+        raise HTTPException(
+            401, "Nobody is signed in. Reload the page and sign in, or open the coach's link."
+        )
 
 
 def coach_only(request: Request, doing: str) -> None:

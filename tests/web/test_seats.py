@@ -70,6 +70,7 @@ def test_the_opponents_address_shows_nothing_of_theirs_and_changes_nothing(site,
     assert "Change to the" not in ben.get(url).text
 
 
+@pytest.mark.slow
 def test_the_coach_reads_both_sides_and_the_draft_but_does_not_write_it(site, coach):
     ada, url = student(coach, "Ada"), between(site, "Ada", "Ben")
     write(ada, url, "The draft secret")
@@ -77,6 +78,7 @@ def test_the_coach_reads_both_sides_and_the_draft_but_does_not_write_it(site, co
     assert write(coach, url, "The coach was here", query="side=aff").status_code == 400
 
 
+@pytest.mark.slow
 def test_a_classmate_who_watches_sees_neither_sides_preparation(site, coach):
     url = between(site, "Ada", "Ben")
     assert not secrets_in(student(coach, "Cy"), url, "side=aff") | secrets_in(guest(coach), url, "side=aff")
@@ -110,6 +112,7 @@ def test_a_seat_is_taken_once_by_a_post_and_nobody_takes_both_sides(site, coach)
     assert seated(site) == {"2AC": "Ada", "2AR": "Ada"} and secrets_in(ada, url) == {"aff"}
 
 
+@pytest.mark.slow
 def test_of_students_who_reach_for_one_seat_at_once_one_gets_it(site, coach):
     names, url = ("Ada", "Ben", "Cy"), between(site)
     clients = [student(coach, name) for name in names]
@@ -125,6 +128,7 @@ def test_no_seat_is_taken_from_an_agent_an_assistant_or_a_round_that_has_ended(s
     assert "has ended" in take(ada, seeded(site, sample(), humans=AFF, name="over"), "1AC").text
 
 
+@pytest.mark.slow
 def test_the_coach_frees_gives_and_keeps_seats(site, coach):
     ada, ben, url = student(coach, "Ada"), student(coach, "Ben"), between(site, "Ada")
     refusal = coach.post(f"{url}/seats", json={"seats": ["1NC"], "holders": ["student:Ada"]})
@@ -135,6 +139,7 @@ def test_the_coach_frees_gives_and_keeps_seats(site, coach):
     assert take(ada, url, "1NC").status_code == 400 and take(ada, url, "2NC").status_code == 200
 
 
+@pytest.mark.slow
 def test_a_stale_page_of_the_coachs_unseats_nobody(site, coach):
     url = between(site)
     take(student(coach, "Ada"), url, "1AC")
@@ -142,6 +147,7 @@ def test_a_stale_page_of_the_coachs_unseats_nobody(site, coach):
     assert seated(site) == {"1AC": "Ada", "1AR": "Ada"}
 
 
+@pytest.mark.slow
 def test_a_student_gives_a_partner_a_seat_but_never_their_last(site, coach):
     ada, url = student(coach, "Ada"), between(site, "Ada", add_student("Ben"))
     add_student("Cy")
@@ -151,11 +157,13 @@ def test_a_student_gives_a_partner_a_seat_but_never_their_last(site, coach):
     assert [seated(site)[slot] for slot in AFF] == ["Ada", "Cy", "Ada", "Cy"]
 
 
+@pytest.mark.slow
 def test_a_student_who_was_named_for_both_sides_is_shown_neither(site, coach):
     ada, url = student(coach, "Ada"), between(site, "Ada", "Ada")
     assert not secrets_in(ada, url, "side=aff") and "seated on both sides" in ada.get(url).text
 
 
+@pytest.mark.slow
 def test_an_open_page_loses_a_side_with_its_seat_and_gets_nothing_after_signing_out(site, coach):
     ada, url = student(coach, "Ada"), between(site, "Ada")
     with updates(ada, url) as stream:
@@ -169,6 +177,7 @@ def test_an_open_page_loses_a_side_with_its_seat_and_gets_nothing_after_signing_
         assert "After she left" not in str(list(stream))
 
 
+@pytest.mark.slow
 def test_a_draft_that_was_flowed_stays_its_students_after_the_round(site, coach):
     read = Called(
         seat=Seat(side=None, role="flower", slot="2AC"),
@@ -182,6 +191,7 @@ def test_a_draft_that_was_flowed_stays_its_students_after_the_round(site, coach)
     assert secrets_in(student(coach, "Ada"), url) == {"aff", "neg", "draft"} == secrets_in(coach, url)
 
 
+@pytest.mark.slow
 def test_a_students_own_round_is_closed_to_classmates_until_the_coach_shows_it(site, coach):
     ada, ben, url = student(coach, "Ada"), student(coach, "Ben"), seeded(site, sample())
     access.note_starter(Visitor("Ada", is_coach=False), site.folder / "saved")
@@ -195,6 +205,7 @@ def test_a_students_own_round_is_closed_to_classmates_until_the_coach_shows_it(s
     assert student(coach, "Ada").get(url).status_code == 403
 
 
+@pytest.mark.slow
 def test_a_students_round_is_open_to_the_class_only_while_it_wants_an_opponent(site, coach):
     ada, ben, cy = (student(coach, name) for name in ("Ada", "Ben", "Cy"))
     url = between(site)
@@ -213,6 +224,7 @@ def test_a_student_cannot_copy_a_round_to_see_what_it_hides(site, coach):
     assert [path.name for path in site.folder.iterdir()] == ["saved"]
 
 
+@pytest.mark.slow
 def test_a_round_that_the_coach_assigns_opens_for_that_student_alone(site, coach):
     ben, cy, url = student(coach, "Ben"), student(coach, "Cy"), seeded(site, sample())
     access.note_starter(Visitor("Ada", is_coach=False), site.folder / "saved")

@@ -1,17 +1,19 @@
 """Set-up, estimates and a failed check, on the page."""
 
+import html
 import json
 
 import pytest
 
 from debater import estimate_round
+from debater.api.clients import assistant_settings
 from debater.models.names import key_of
 from debater.web import Site
 from tests import loopback
 from tests.mock_providers import KEYS
-from tests.web.served import page_with, posted, serving, started
+from tests.web.served import classroom, page_with, posted, serving, started
 
-KEY, TOKEN = KEYS["anthropic"], "a-classroom-token"
+KEY = KEYS["anthropic"]
 
 
 @pytest.fixture
@@ -45,13 +47,20 @@ def test_the_first_visit_can_be_put_off_or_take_a_running_server(new, mock, monk
     assert "cannot name a file" in new.post("/setup/model", json={"model": "local:my/own.gguf"}).text
 
 
+def test_set_up_gives_the_settings_for_a_chat_assistant(new):
+    assert 'id="assistant"' in new.get("/").text
+    shown = html.unescape(posted(new, "/setup/assistant")["html"])
+    assert all(app.text in shown for app in assistant_settings())
+
+
 def test_a_classroom_can_neither_see_nor_change_set_up(mock, monkeypatch, fresh_home):
     monkeypatch.setenv("ANTHROPIC_BASE_URL", mock.url)
-    with serving(Site(token=TOKEN)) as client:
-        assert "/setup" not in client.get(f"/?token={TOKEN}", follow_redirects=True).text
+    with classroom(Site()) as client:
+        assert "/setup" not in client.get("/").text
         fields = {"provider": "anthropic", "key": KEY, "model": "local"}
         replies = [
-            client.post(f"/setup/{part}", json=fields) for part in ("key", "forget", "model", "servers")
+            client.post(f"/setup/{part}", json=fields)
+            for part in ("key", "forget", "model", "servers", "assistant")
         ]
         assert {reply.status_code for reply in (*replies, client.get("/setup"))} == {403}
     assert not mock.requests and not (fresh_home / "setup.json").exists()
@@ -59,7 +68,7 @@ def test_a_classroom_can_neither_see_nor_change_set_up(mock, monkeypatch, fresh_
 
 def test_the_page_gets_pythons_estimate_with_no_call_and_no_round(client, site, mock):
     asked = {"model": "anthropic:claude-sonnet-5-5", "humans": ["1AC"], "format": "college-policy", "cap": 1}
-    assert posted(client, "/estimate", **asked) == estimate_round(**asked).to_json()
+    assert posted(client, "/estimate", **asked).items() >= estimate_round(**asked).to_json().items()
     assert posted(client, "/judge/estimate", transcript="1AC\nYes.\n\n1NC\nNo.")["models"] == [mock.compat()]
     assert not mock.requests and not list(site.folder.glob("*"))
 

@@ -15,3 +15,7 @@ async function look() {
 }
 again.addEventListener("click", look);
 look();
+one("#assistant").addEventListener("toggle", async ({ target }) => {
+  const reply = target.open && (await attempt(target, () => post("/setup/assistant")));
+  if (reply) one("div", target).innerHTML = reply.html;
+});
