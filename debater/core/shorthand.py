@@ -33,8 +33,8 @@ def _pattern(verbose: str) -> re.Pattern[str]:
 
 _NUMBERING = _pattern(
     r"""^(?:\(?(?:\d{1,2}|[a-h])[.)]\s+|[-•*]\s+
-        |(?:one|two|three|four|five|six|seven|eight|nine|ten|first|second|third|fourth|fifth|next|last|lastly
-            |finally|also|now|additionally|moreover|furthermore|independently|however|okay|well|um|uh)
+        |(?:on\stheir\s)?(?:one|two|three|four|five|six|seven|eight|nine|ten|first|second|third|fourth|fifth
+            |next|last|lastly|finally|also|now|additionally|moreover|furthermore|independently|however|okay)
             (?:[,:.]\s+|\s*(?:—|--+)\s*|\s[-–]\s)
         |(?:and|but|yet|um|uh|so(?!\s(?:far|long|many|much|few|little|what)\b)),?\s+)+"""
 )
