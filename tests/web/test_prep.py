@@ -233,6 +233,9 @@ def test_in_a_classroom_work_is_its_students_own_and_only_the_coach_researches_f
         name, coachs = url.rpartition("/")[2], ordered(coach, "cut", **CUT)
         assert [url in each.get("/prep").text for each in (ada, ben, coach)] == [True, False, True]
         assert coachs not in ada.get("/prep?student=").text
+        forms = [ada.get(f"/prep/{kind}") for kind in ("case", "scout", "cut", "research")]
+        assert [each.status_code for each in forms] == [200, 200, 200, 403]
+        assert 'value="address"' not in forms[2].text
         for path in (coachs, url, f"{url}/progress", f"{url}/word", f"{url}/round", f"/prep/cut?like={name}"):
             assert ben.get(path).status_code == 404
         for step in ("stop", "again", "delete"):
