@@ -141,7 +141,7 @@ def typed_speech(
     meanwhile: AbstractContextManager[None] | None = None, student: str = ""
 ) -> Iterator[str | Path]:
     """A speech from the terminal. If anything stops it from being given, what was typed is saved."""
-    from debater.api.roster import student_folder
+    from debater.api.roster import add_student, student_folder
     from debater.cli.options import tell
     from debater.journal import home, write_whole
 
@@ -152,7 +152,7 @@ def typed_speech(
         yield source
     except BaseException:
         if any(map(str.strip, lines)):
-            folder = student_folder(student) / "drafts" if student else home() / "typed"
+            folder = student_folder(add_student(student)) / "drafts" if student else home() / "typed"
             path = write_whole(folder / f"{datetime.now():%Y%m%d-%H%M%S}.txt", "\n".join(lines))
             tell(f"\nWhat you typed is saved in {path}")
         raise

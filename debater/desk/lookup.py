@@ -20,9 +20,13 @@ _UNMARKED_SECONDS = 30
 
 
 class CardLookup:
-    """The desk's own searches and rules, for a person. Nothing that they look at is journalled."""
+    """The desk's own searches and rules, for a person. Nothing that they look at is journalled.
 
-    def __init__(self, desk: Desk) -> None:
+    With `any_side`, as outside a round, a card that is named may be one that was cut for the other side.
+    """
+
+    def __init__(self, desk: Desk, *, any_side: bool = False) -> None:
+        self._any_side = any_side
         self.desk = replace(desk, events=(), record=lambda _: None)
 
     async def search(self, query: str, top: int) -> list[Card]:
@@ -74,7 +78,7 @@ class CardLookup:
         else:
             cuts = [card for card in desk.files.cards if card.id == id] if desk.files else []
             cuts += desk.library.cuts(id) if desk.library else []
-            cuts = [card for card in cuts if card.origin.side is not desk.side.opponent]
+            cuts = [card for card in cuts if self._any_side or card.origin.side is not desk.side.opponent]
         if cuts := [card for card in cuts if card.id == id]:
             card = next((card for card in cuts if card.origin.source == source), cuts[0])
             words = words_within(_UNMARKED_SECONDS, desk.round.settings.wpm)

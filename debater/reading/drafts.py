@@ -39,7 +39,7 @@ def _lines_of(piece: DraftPiece) -> list[TextLine]:
     if piece.is_heading:
         above = [TextLine(piece.sheet, 2, silent=True)] * bool(piece.sheet)
         title = TextLine(words, min(piece.level or 2, TAG - 1), silent=not piece.aloud)
-        return above + [title] * (words not in {"", piece.sheet})
+        return above + [title] * (words != piece.sheet if words else bool(piece.source))
     if piece.level == TAG:
         return [TextLine(line, TAG) for line in map(one_line, piece.text.splitlines()) if line]
     return lines_of_text(piece.text)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 
 from debater.api.debate import Debate
 from debater.api.turn_taking import DryRun
@@ -174,7 +175,7 @@ async def _workbench(request: Request) -> Workbench:
     return own_workbench(await View.of(request), request.query_params.get("slot"))
 
 
-ROUTES = [
+ROUTES: list[Route] = [
     StudentRoute(f"/rounds/{{name}}/{action}", endpoint, methods=["POST"])
     for action, endpoint in {
         "draft": save_words,

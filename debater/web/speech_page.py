@@ -55,7 +55,7 @@ def _workbench(request: Request) -> Workbench:
     library, practice = asked_library(request)
     (format, slot), book = _speech_asked(request, practice), site_of(request).book
     round = Round(settings=Settings(resolution="", format=format, wpm=format.wpm, practice=practice))
-    lookup = CardLookup(Desk(round, slot, slot.speaker, book, library, (), lambda _: None))
+    lookup = CardLookup(Desk(round, slot, slot.speaker, book, library, (), lambda _: None), any_side=True)
     path = _path_of(request, format, slot, practice)
     return Workbench(path, round, slot, book, lambda: lookup, "/speech", _query(format, slot, practice))
 

@@ -3,7 +3,8 @@
 import asyncio
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from urllib.parse import urlencode
 from weakref import WeakValueDictionary
@@ -16,14 +17,29 @@ from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.formats import Slot
 from debater.core.rounds import Round
-from debater.desk.lookup import CardLookup, warnings_on
+from debater.desk.lookup import CardLookup, heard, warnings_on
 from debater.journal import Journal, Playbook, home
 from debater.journal.drafts import seat_path
+from debater.library import Library
 from debater.web.drafts import KeptDraft, read_draft, save_draft
 from debater.web.pages import piece
 from debater.web.view import View
 
 _LOCKS: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
+
+
+@dataclass(frozen=True)
+class _ReadSoFar:
+    """A round, told from others only by the cards that have been read in it."""
+
+    cards: tuple[tuple[str, str], ...]
+    round: Round = field(compare=False)
+
+
+@lru_cache(maxsize=1024)
+def _warnings(card: Card, read: _ReadSoFar) -> list[str]:
+    """Kept, since a draft's cards are drawn again each time that its writer pauses."""
+    return warnings_on(card, read.round)
 
 
 @dataclass(frozen=True)
@@ -64,7 +80,13 @@ class Workbench:
         return piece("builder", "state", self, kept, with_flow)
 
     def warnings(self, card: Card) -> list[str]:
-        return warnings_on(card, self.round)
+        return _warnings(card, self._read_so_far)
+
+    @cached_property
+    def _read_so_far(self) -> _ReadSoFar:
+        return _ReadSoFar(
+            tuple((move.id, card.id) for move in heard(self.round) for card in move.cards), self.round
+        )
 
 
 def own_path(student: str, name: str) -> Path:
@@ -112,6 +134,11 @@ def _runner(view: View) -> Runner:
     """The round's library and files, which are opened again only when its settings change."""
     said, settings = view.room.said, view.room.round.settings
     if said.get("runner", (None,))[0] != settings:
-        said["runner"] = settings, Runner(Journal(view.room.folder), Hooks())
+        # A round that was read from a document has no library of its own.
+        spare = Library.practice() if view.room.round.is_fiction else Library(view.site.library)
+        said["runner"] = (
+            settings,
+            Runner(Journal(view.room.folder), Hooks(), None if settings.library else spare),
+        )
     runner: Runner = said["runner"][1]
     return runner

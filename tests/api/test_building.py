@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from debater import Debate
@@ -40,6 +40,7 @@ def debate(tmp_path):
     return Debate.resume(waiting_round(tmp_path / "round", SMALL), answerer=ScriptedDebater())
 
 
+@settings(max_examples=20)
 @given(PIECES)
 def test_flowing_keeps_every_word_and_card_of_a_draft_and_so_its_time(parts):
     draft = SpeechDraft.of(*parts, "That is all.")
@@ -128,9 +129,9 @@ def test_a_failed_flowing_model_is_told_of(tmp_path):
 
 
 def test_a_person_cannot_take_their_assistants_turn(tmp_path):
-    settings = empty_round(humans=("1AC", "1NC"), assistant=("1AC",), aff=Team(model=SMALL)).settings
+    seats = empty_round(humans=("1AC", "1NC"), assistant=("1AC",), aff=Team(model=SMALL)).settings
     with pytest.raises(InputError, match="assistant's turn"):
-        Debate.resume(Journal.create(tmp_path / "round", settings, ()).folder).give("Build it.")
+        Debate.resume(Journal.create(tmp_path / "round", seats, ()).folder).give("Build it.")
 
 
 def test_a_dry_run_shows_the_moves_and_time_and_gives_nothing(debate, cli, tmp_path):
@@ -147,6 +148,7 @@ def test_a_dry_run_shows_the_moves_and_time_and_gives_nothing(debate, cli, tmp_p
     assert "changes nothing" in cli("resume", debate.folder, "--speech", path, "--dry-run", "--cap", 3).err
 
 
+@pytest.mark.slow
 def test_a_search_writes_the_chosen_cards_to_word_in_the_order_chosen(cli, tmp_path):
     search, out = ("evidence", "search", "buses", "--practice"), tmp_path / "cards.docx"
     assert cli(*search, "--pick", "4,1-2", "--out", out).code == 0

@@ -3,9 +3,11 @@
 import asyncio
 import threading
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
+from debater import Drill
 from debater.bench.scripted import ScriptedDebater
 from debater.core.events import Rewound
 from debater.journal import Journal, read_round
@@ -13,7 +15,7 @@ from debater.library import Library
 from debater.library.word import read_cards
 from debater.reading.speeches import read_speech
 from debater.web import Site
-from tests.building import FOR_AFF, FOR_NEG, THEIRS_READ, waiting_round
+from tests.building import FOR_AFF, FOR_NEG, THEIRS_READ, due_2ac, waiting_round
 from tests.playing import SMALL, STRONG
 from tests.team_files import word_file
 from tests.web.served import before, classroom, posted, seeded, serving, student
@@ -222,7 +224,7 @@ def test_a_failed_flowing_model_is_told_of_even_after_a_reload(page):
 
 
 def test_outside_a_round_a_phone_adds_drags_removes_and_downloads(browser, client, expect):
-    first, second = Library.practice().search("buses", 2, side="aff")
+    first, second = (Library.practice().search("buses", 1, side=side)[0] for side in ("aff", "neg"))
     with browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True) as phone:
         page = phone.new_page()
         page.goto(f"{client.base_url}/speech?in=practice&card={first.id}&card={second.id}")
@@ -283,6 +285,17 @@ def test_the_other_sides_files_and_draft_are_out_of_reach(client, site):
         assert client.post(f"{url}/card{view}", json=theirs).status_code == 400
         add = {"do": "add", "id": "x", "piece": "y", **theirs}
         assert "no card" in posted(client, f"{url}/edits{view}", edits=[add])["refused"][0]
+
+
+def test_a_drill_of_a_round_with_no_library_searches_the_servers_and_gives_its_cards(site, tmp_path):
+    Library(path := tmp_path / "cards.duckdb").add_cards([FOR_AFF], "ours")
+    with serving(site := replace(site, library=path)) as client:
+        url = seeded(site, due_2ac(), practice=False)
+        assert FOR_AFF.id in posted(client, f"{url}/draft/find?drill=2AC", query="sluices")["html"]
+        add = {"do": "add", "id": "x", "piece": "y", "card": FOR_AFF.id}
+        posted(client, f"{url}/draft/edits?drill=2AC", edits=[add])
+        posted(client, f"{url}/attempt?drill=2AC", slot="2AC")
+    assert [each.id for each in Drill(site.folder / "saved", "2AC").attempts[0].speech.cards] == [FOR_AFF.id]
 
 
 def test_in_a_classroom_each_students_drafts_are_their_own(site):

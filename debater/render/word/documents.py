@@ -14,6 +14,9 @@ from debater.render import labels
 from debater.render.references import known_ids, passages
 from debater.render.word.writer import WordWriter
 
+_LONGEST_SIGNPOST = 8
+"""In words. A longer heading that is said aloud is written as a tag, since our own headings are silent."""
+
 
 def round_document(round: Round, slot: str | None = None) -> bytes:
     """One speech, or every speech so far with the cross-examinations and the ballots.
@@ -74,7 +77,7 @@ def speech_document(draft: SpeechDraft, title: str = "") -> bytes:
             if words:
                 writer.heading(4, words)
             writer.card(piece.card)
-        elif piece.is_heading:
+        elif piece.is_heading and count_words(piece.spoken) <= _LONGEST_SIGNPOST:
             if piece.sheet not in {"", words}:
                 writer.heading(2, piece.sheet)
             if words:

@@ -4,6 +4,7 @@ import { finder, markAdded, openCard } from "./finder.js";
 import { newId, outbox } from "./outbox.js";
 import { all, attempt, clock, element, one, post, toast, upload } from "./page.js";
 import { anchorAt, catchUp, dragging, fieldsIn, readFields, setDrawn, setField, step, tidy, unitOf, wordsOf } from "./pieces.js";
+import { dropZone } from "./uploads.js";
 
 /** In one analytic. A speech that takes two hours has fewer. */
 const MOST_CHARACTERS = 200_000;
@@ -43,6 +44,7 @@ export function openBuilder(root) {
   const look = finder(builder);
   /** Where the next card goes: the id of the piece that was last written in or added. */
   let place = null;
+  let typedIn = null;
   let wantsFlow = root.dataset.pane === "check";
   let isAdding = false;
 
@@ -97,13 +99,14 @@ export function openBuilder(root) {
     }
     const [seconds, allowed] = [(words * 60) / root.dataset.wpm, root.dataset.seconds];
     const used = element("b", { textContent: `${clock(seconds)} of ${clock(allowed)}` });
-    one(".count", root).replaceChildren(`${words.toLocaleString()} word${words === 1 ? "" : "s"} · `, used, ` at ${root.dataset.wpm} wpm`);
+    const pace = element("span", { className: "wide-only", textContent: ` at ${root.dataset.wpm} wpm` });
+    one(".count", root).replaceChildren(`${words.toLocaleString()} word${words === 1 ? "" : "s"} · `, used, pace);
     one("header progress", root).value = seconds;
     root.classList.toggle("over", seconds > allowed);
     for (const each of all("[data-takes]", root)) each.textContent = time(each.dataset.takes);
     const above = [...list.children].find((piece) => piece.dataset.id === anchorAt(current()));
     const named = above && one("textarea, .block-title", above);
-    const said = named && (named.value?.slice(0, named.selectionEnd || undefined).trim().split("\n").at(-1) ?? named.lastChild.data.trim());
+    const said = named && (named.value?.slice(0, paragraphEnd(named)).trim().split("\n").at(-1) ?? named.lastChild.data.trim());
     one(".goes", root).textContent = said ? `What you add goes after “${said}”` : "";
     markAdded(root);
   }
@@ -132,12 +135,18 @@ export function openBuilder(root) {
     setField(field, field.value);
   }
 
+  /** Where the paragraph that the cursor was last in ends, or the end of a field that it was not in. */
+  function paragraphEnd(field) {
+    const end = field === typedIn ? field.value.indexOf("\n", field.selectionEnd - 1) : -1;
+    return end < 0 ? field.value.length : end;
+  }
+
   /** Cut the current analytic after the paragraph that the cursor is in, so that something can go between. */
   function makeRoom() {
     const piece = current();
-    const field = piece.dataset.kind === "analytic" && piece.dataset.id === place && one("textarea", piece);
-    const end = field ? field.value.indexOf("\n", Math.max(field.selectionEnd - 1, 0)) : -1;
-    if (end > 0 && field.value.slice(end).trim()) {
+    const field = piece.dataset.kind === "analytic" && one("textarea", piece);
+    const end = field && paragraphEnd(field);
+    if (end && field.value.slice(end).trim()) {
       const rest = blank();
       piece.after(rest);
       // The rest is saved first, so that at no time does the server have less than all of the words.
@@ -184,6 +193,7 @@ export function openBuilder(root) {
 
   /** A Word file joins the speech. The words of a recording or a text file go on from the current analytic. */
   async function take(file) {
+    show("write");
     const after = anchorAt(makeRoom());
     await edits.flush();
     const reply = await upload(`${address("upload")}&after=${encodeURIComponent(after)}`, file);
@@ -193,8 +203,8 @@ export function openBuilder(root) {
       written(Object.assign(field, { value: `${field.value}\n\n${reply.text}`.trim() }));
       count();
     } else isAdding = true;
+    if (reply.say) toast(reply.say);
     await edits.flushQuietly();
-    return reply;
   }
 
   async function settled() {
@@ -258,12 +268,7 @@ export function openBuilder(root) {
     fieldsIn(row).forEach((field) => setField(field, field.value));
   });
 
-  one("[type=file]", writing).addEventListener("change", async ({ target }) => {
-    const [file] = target.files;
-    if (file && writing.hasAttribute("aria-busy")) toast(`${file.name} was not added, since the speech is being worked on. Choose it again in a moment.`);
-    if (file) await attempt(writing, () => take(file));
-    target.value = "";
-  });
+  dropZone(one("label.button", writing), { send: take, anywhere: root, report: one(".came-in", writing) });
 
   for (const form of all(".writing, .checking", root)) {
     form.addEventListener("submit", (event) => {
@@ -275,6 +280,7 @@ export function openBuilder(root) {
   for (const kind of ["focusin", "click", "keyup"]) {
     list.addEventListener(kind, ({ target }) => {
       place = target.closest(".piece")?.dataset.id ?? place;
+      if (target.matches("textarea")) typedIn = target;
       // An empty analytic that is cleared away while the mouse is down would move what is being clicked.
       if (kind !== "focusin") count();
     });

@@ -114,6 +114,7 @@ export function tidy(list, blank) {
   if (last?.dataset.kind !== "analytic" || last.dataset.block) list.append(blank());
   all("[data-kind=analytic] textarea", list).forEach((field, at) => {
     field.ariaLabel = at ? "Analytic" : "Your speech";
+    if (list.children.length > 1) field.placeholder = "An analytic, or a signpost";
     field.id = at ? "" : "speech";
     field.dataset.key = at ? "" : "w";
   });
