@@ -1,8 +1,8 @@
 """Speeches that a coach has asked students to practise."""
 
 import hashlib
-from contextlib import suppress
 from datetime import date
+from itertools import count
 from pathlib import Path
 from typing import get_args
 
@@ -14,7 +14,7 @@ from debater.api.held import Names, listed
 from debater.api.roster import add_student, known_student, spelt, student_folder, student_key, student_names
 from debater.api.runner import Hooks
 from debater.api.setup import TRANSCRIPT_FILE
-from debater.api.student_rounds import rounds_folder
+from debater.api.student_rounds import rounds_folder, where_now
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.text import one_line
@@ -144,7 +144,8 @@ def assigned_to(name: str, unread: list[str] | None = None) -> list[AssignedDril
     found = []
     for path in _folder(name).glob("*.json"):
         try:
-            found.append(AssignedDrill.model_validate_json(path.read_bytes()))
+            task = AssignedDrill.model_validate_json(path.read_bytes())
+            found.append(task.but(source=str(where_now(task.source))))
         except (OSError, ValidationError):
             if unread is not None:
                 unread.append(f"{path} is damaged, or from a newer Debater, and is left out.")
@@ -174,21 +175,21 @@ def _on_the_page(set_in: DrillRound, rounds: Path, judge: str | None, hooks: Hoo
     source = set_in.source.parent if set_in.source.name == JOURNAL_FILE else set_in.source
     if set_in.is_saved and source.parent == rounds:
         return source
-    folder = rounds / f"assigned-{set_in.basis}"
-    # A copy serves again, unless its flow was partly a guess or someone has changed its speeches.
-    for place in (folder, *(folder.with_name(f"{folder.name}-{count}") for count in range(2, 100))):
-        if not place.exists():
-            break
-        with suppress(InputError):
-            is_rough = not set_in.is_saved and read_round(place).settings.note
-            if not is_rough and set_in.is_in(place):
-                return place
+    name = f"assigned-{set_in.basis}"
+    copies = [each for each in sorted(rounds.glob(f"{name}*")) if set_in.is_in(each)]
+    if sound := [each for each in copies if set_in.is_saved or not read_round(each).settings.note]:
+        return sound[0]
+    # The flow of any copy is partly a guess. It serves again only if this one is no better.
     set_in.flow(judge, hooks)
+    if copies and set_in.round.settings.note:
+        return copies[0]
+    places = (rounds / f"{name}-{number}" for number in count(1))
+    place = next(each for each in places if not each.exists())
     set_in.copy(place, set_in.settings(()))
     if not set_in.is_saved:
         said = (f"{speech.slot}\n{speech.text}" for speech in set_in.round.speeches)
         write_whole(place / TRANSCRIPT_FILE, "\n\n".join(said))
     if title := name_of(source) if set_in.is_saved else source.stem:
-        ending = f", up to the {set_in.slot.name}"
+        ending = "".join(f", as far as the {speech.slot}" for speech in set_in.round.speeches[-1:])
         keep_name(place, one_line(title)[: MAX_NAME_CHARS - len(ending)] + ending)
     return place

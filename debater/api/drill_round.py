@@ -10,7 +10,6 @@ from debater.api.runner import Hooks
 from debater.api.setup import debaters
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
-from debater.core.events import SpeechGiven
 from debater.core.rounds import Round, as_events
 from debater.core.settings import Settings, Team
 from debater.journal import JOURNAL_FILE, Journal, Playbook, fork, read_round
@@ -41,7 +40,7 @@ def drills_in(source: str | Path) -> dict[DrillKind, list[str]]:
     """For each kind of drill, the speeches of a round or a document that it can be set on."""
     round = _read(source)[1].round
     reached = [slot for slot in round.format.slots if round.before(slot.name).next_slot == slot]
-    asked = [slot.name for slot in reached if slot.cx and round.speech(slot.name)]
+    asked = [slot.name for slot in round.format.slots if slot.cx and round.speech(slot.name)]
     return {"speech": [slot.name for slot in reached], "ask": asked, "answer": asked}
 
 
@@ -67,7 +66,7 @@ class DrillRound:
             asked = ", ".join(each.name for each in slots if each.cx)
             fix = f"Choose among {asked}." if asked else "Choose a round whose format has one."
             raise InputError(f"No cross-examination follows the {slot.name}. {fix}")
-        if round.before(slot.name).next_slot != slot:
+        if not self._through and round.before(slot.name).next_slot != slot:
             prior = slots[slots.index(slot) - 1].name
             raise InputError(
                 f"{named} has not reached the {slot.name}. Drill an earlier speech, or resume it."
@@ -85,7 +84,10 @@ class DrillRound:
 
     def is_in(self, folder: Path) -> bool:
         """Whether a saved round has the same words up to here."""
-        return DrillRound(folder, self.slot.name, through=self._through).basis == self.basis
+        try:
+            return DrillRound(folder, self.slot.name, through=self._through).basis == self.basis
+        except InputError:
+            return False
 
     def flow(self, judge: str | None, hooks: Hooks) -> None:
         """Have the judge's model flow a transcript, once. A flow that is partly a guess is tried again."""
@@ -134,9 +136,12 @@ class DrillRound:
 
     def copy(self, folder: Path, settings: Settings) -> Journal:
         """The round so far, as a new round in an empty folder."""
-        journal = fork(self._saved, folder, self.slot.name, settings)
-        if self._through:
-            journal.append(SpeechGiven(speech=self.round.speeches[-1]))
+        if not self._through:
+            return fork(self._saved, folder, self.slot.name, settings)
+        # One team's document may lack the speech before, where a fork would have to start.
+        journal = fork(self._saved, folder, settings.format.slots[0].name, settings)
+        for event in as_events(self.round):
+            journal.append(event)
         return journal
 
     def about(self, place: Path, student: str) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from debater.api.roster import known_student, student_names
 from debater.core.faults import FAULTS, AnsweringFault, AskingFault
 from debater.core.frozen import Frozen
 from debater.core.spreadsheets import Row, to_csv
-from debater.render.labels import model_name
 
 LATELY = 3
 """How many scores are averaged at each end of a record: one alone is mostly the judge's noise."""
@@ -221,7 +220,7 @@ def _line_row(line: RecordLine) -> list[str | float | bool | None]:
         *(line.number, line.points, line.result, line.dropped, line.seconds),
         "; ".join(fault_titles(line)),
         line.fix,
-        ", ".join(map(model_name, line.judge.split(", "))) if line.judge else "",
+        line.judge,
         " ".join(line.caveats),
         line.fiction,
     ]

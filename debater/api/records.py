@@ -12,7 +12,14 @@ from pydantic import AwareDatetime
 from debater.api.assignments import task_of
 from debater.api.attempts import Attempt, CrossExAttempt, DrillKind, drills_folder, read_attempt
 from debater.api.roster import same_student
-from debater.api.student_rounds import folder_id, has_students, pointers_of, saved_in, speech_digest
+from debater.api.student_rounds import (
+    folder_id,
+    has_students,
+    pointers_of,
+    saved_in,
+    speech_digest,
+    where_now,
+)
 from debater.checks.audit import audit_speech
 from debater.core.errors import InputError
 from debater.core.events import BallotCast, SpeechGiven
@@ -23,6 +30,7 @@ from debater.core.turns import is_finished
 from debater.journal import JOURNAL_FILE, Playbook, read_events
 from debater.journal.cover import name_of
 from debater.journal.reading import round_of
+from debater.render.labels import model_name
 
 Result = Literal["won", "lost", "no decision", "unfinished"]
 
@@ -139,16 +147,16 @@ def _attempt_line(path: Path, _stamp: object) -> RecordLine:
             "id": folder_id(Path(*path.parts[-5:-1])),
             "student": attempt.student,
             "at": attempt.at,
-            "title": attempt.resolution or "A transcript",
+            "title": attempt.resolution or Path(attempt.source).stem or "A transcript",
             "fiction": attempt.fiction,
             "number": attempt.number,
             "points": said.points,
-            "judge": said.judge,
+            "judge": model_name(said.judge),
             "faults": tuple(dict.fromkeys((*faults, *said.faults))),
             "fix": said.fix,
             "caveats": said.caveats,
             "folder": attempt.folder,
-            "source": attempt.source,
+            "source": attempt.source and str(where_now(attempt.source)),
             "basis": attempt.basis,
         }
     )
@@ -188,7 +196,7 @@ def _round_line(folder: Path, _stamp: object, name: str, inherited: tuple[str, .
         title=played.resolution,
         fiction=played.is_fiction,
         points=round(fmean(score.points for score in scores), 2) if scores else None,
-        judge=", ".join(dict.fromkeys(ballot.judge for ballot in played.ballots)),
+        judge=", ".join(dict.fromkeys(model_name(ballot.judge) for ballot in played.ballots)),
         result=_result(played, own),
         faults=_marked(played, own),
         fix=next((score.fix for score in scores if score.fix), ""),

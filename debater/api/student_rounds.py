@@ -31,6 +31,13 @@ def rounds_folder(rounds: str | Path | None = None) -> Path:
     return (user_path(rounds) if rounds else home() / "rounds").resolve()
 
 
+def where_now(stored: str) -> Path:
+    """A round's folder as it was stored, or its new place if the data folder has been moved since."""
+    folder = Path(stored)
+    moved = rounds_folder() / folder.name
+    return moved if folder.parent.name == "rounds" and not folder.exists() and moved.is_dir() else folder
+
+
 def speech_digest(speech: Speech) -> str:
     return hashlib.sha256(f"{speech.slot} {speech.text}".encode("utf-8", "replace")).hexdigest()[:12]
 
@@ -53,7 +60,7 @@ def pointers_of(name: str) -> dict[Path, tuple[str, ...]]:
     for path in student_folder(name).glob("rounds/*.json"):
         with suppress(OSError, ValidationError):
             pointer = _RoundPointer.model_validate_json(path.read_bytes())
-            found[Path(pointer.folder)] = pointer.inherited
+            found[where_now(pointer.folder)] = pointer.inherited
     return found
 
 

@@ -71,13 +71,15 @@ def _show_advice(console: "Console", feedback: "Feedback | CrossExFeedback") -> 
 
 def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attempt]") -> None:
     """The last attempt's feedback, then all attempts side by side."""
-    from debater.render.labels import clock
+    from debater.render.labels import clock, model_name
     from debater.render.terminal import show_notices
 
     feedback = attempts[-1].feedback
     show_notices(console, round)
     print_line(
-        console, f"{feedback.judge} on attempt {attempts[-1].number} at the {feedback.slot}", "bold green"
+        console,
+        f"{model_name(feedback.judge)} on attempt {attempts[-1].number} at the {feedback.slot}",
+        "bold green",
     )
     print_line(console, feedback.comments)
     for move in filter(None, map(round.flow.moves.get, feedback.dropped)):

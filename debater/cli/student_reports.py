@@ -21,7 +21,7 @@ def show_student(console: "Console", student: "StudentProgress") -> None:
     so_far = f"{counted(len(student.attempts), 'attempt')}, {counted(len(student.rounds), 'round')}"
     print_line(console, f"{student.name}: {so_far}", "bold")
     if student.recent_points is not None:
-        change = "" if student.change is None else f", {student.change:+.1f} on the first scores"
+        change = "" if student.change is None else f", {student.change:+.1f} since the start"
         print_line(console, f"Recent points {student.recent_points:.1f}{change}")
     if student.assignments:
         print_line(console, "\nAssigned", "bold")

@@ -22,8 +22,10 @@ def register(app: typer.Typer) -> None:
     app.command()(progress)
     app.command()(assign)
     group = typer.Typer(no_args_is_help=True)
-    for name, command in {"list": list_, "add": add, "delete": delete, "unassign": unassign}.items():
-        group.command(name)(command)
+    group.command("list")(list_)
+    group.command()(add)
+    group.command()(delete)
+    group.command()(unassign)
     app.add_typer(group, name="students", help="Keep the roster, and delete a student's records.")
 
 

@@ -127,7 +127,7 @@ async def attempt(request: Request) -> Response:
     round = None
     with suppress(InputError):
         round = await asyncio.to_thread(read_round, line.folder)
-    values = {"line": line, "attempt": whole_attempt(line), "round": round, "faults": FAULTS}
+    values: dict[str, Any] = {"line": line, "attempt": whole_attempt(line), "round": round, "faults": FAULTS}
     return page(request, "student_attempt", **values, **_helpers(request))
 
 

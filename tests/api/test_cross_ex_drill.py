@@ -2,10 +2,13 @@
 
 import pytest
 
-from debater import InputError, ProviderError, read_round
+from debater import InputError, ProviderError, Round, Speech, read_round
 from debater.api.assignments import assign
 from debater.api.cross_ex_drill import CrossExDrill
+from debater.api.drill_round import drills_in
 from debater.api.progress import progress
+from debater.core.settings import Settings
+from debater.journal import Playbook, home
 from tests.playing import SMALL, STRONG
 from tests.squad import TRANSCRIPT, Judging, kept_round
 
@@ -52,6 +55,7 @@ def test_a_student_is_questioned_until_the_time_is_used():
     assert drill.finish().cross_examination.exchanges[0].question == first.question
 
 
+@pytest.mark.slow
 def test_a_failure_of_the_agent_or_the_judge_loses_no_exchange():
     judge, failing = Judging(), set()
 
@@ -96,3 +100,26 @@ def test_a_small_judge_gives_no_points_and_says_what_code_counted(tmp_path):
 def test_a_drill_that_cannot_be_held_is_refused(slot, options, words):
     with pytest.raises(InputError, match=words):
         CrossExDrill(kept_round(), slot, **options)
+
+
+@pytest.mark.slow
+def test_one_teams_document_can_be_questioned_without_the_speech_before(tmp_path):
+    (path := tmp_path / "neg.txt").write_text("1NC\nHelicopters carry the urgent cases.\n\n2NC\nFog is rare.")
+    assert drills_in(path)["ask"] == ["1NC", "2NC"]
+    drill = CrossExDrill(path, "2NC", model=STRONG, judge=SMALL, answerer=Judging())
+    drill.say("How rare?")
+    assert [each.slot for each in read_round(drill.finish().folder).speeches] == ["1NC", "2NC"]
+
+
+@pytest.mark.slow
+def test_the_asker_is_of_the_other_side_in_every_format():
+    for format in Playbook().formats().values():
+        round = Round(settings=Settings(resolution="Resolved: plain", format=format))
+        speeches = [
+            Speech(slot=each.name, side=each.side, speaker=each.speaker, seconds_allowed=60, verbatim="Yes.")
+            for each in format.slots
+        ]
+        folder = kept_round(home() / format.name, round.but(speeches=speeches))
+        for slot in drills_in(folder)["ask"]:
+            turn = CrossExDrill(folder, slot).start()
+            assert (turn.kind, format.speakers[turn.speaker]) == ("question", format.slot(slot).side.opponent)

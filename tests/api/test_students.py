@@ -85,6 +85,7 @@ def test_two_students_and_nobody_each_have_their_own_attempts_and_no_model_hears
     assert files_with("Quillon", student_folder("Xanthe")) == []
 
 
+@pytest.mark.slow
 def test_attempts_at_once_each_get_a_number():
     folder = kept_round()
     with ThreadPoolExecutor(3) as pool:
@@ -177,11 +178,12 @@ def test_an_assigned_document_is_copied_without_the_speech_and_outlives_its_file
     path.write_text(TRANSCRIPT, "utf-8")
     task, _ = assign(path, "2AC", ["Ana", "Ben"], judge=SMALL, answerer=judge)
     Drill(path, "2AC", student="Ben", judge=STRONG, answerer=judge).attempt("Fog grounds them.")
+    assert assign(path, "2AC", "Cy", judge=SMALL, answerer=judge)[0].source == task.source
     path.unlink()
-    assert (Path(task.source).parent, task.title) == (fresh_home / "rounds", "finals, up to the 2AC")
+    assert (Path(task.source).parent, task.title) == (fresh_home / "rounds", "finals, as far as the 1NC")
     assert files_with("cannot fly", Path(task.source)) == []
     Drill(task.source, "2AC", student="Ana", judge=STRONG, answerer=judge).attempt("Fog grounds them.")
-    assert [each.done for each in progress().assignments[0]] == [True, True]
+    assert [each.done for each in progress().assignments[1]] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -230,6 +232,7 @@ def test_deleting_a_student_leaves_no_file_with_the_name_and_every_round_whole(t
     assert read_round(folder).winner == "neg"
 
 
+@pytest.mark.slow
 def test_deleting_says_where_the_name_stays_and_waits_for_a_running_round(tmp_path):
     folder = kept_round(humans=["1NR"], students={"1NR": "Ana"})
     moved = Debate.resume(folder).fork("1AR", tmp_path / "first").folder
@@ -253,3 +256,15 @@ def test_a_student_who_is_deleted_during_an_attempt_does_not_come_back():
     with pytest.raises(InputError, match="deleted"):
         Drill(kept_round(), "1AR", student="Quillon", answerer=answerer).attempt(SPEECH)
     assert files_with("Quillon") == [] and not student_folder("Quillon").exists()
+
+
+@pytest.mark.slow
+def test_a_record_is_whole_after_the_data_folder_is_moved(fresh_home, tmp_path, monkeypatch):
+    folder = kept_round(humans=["1NR"], students={"1NR": "Ana"})
+    Debate.resume(folder).fork("1AR")
+    assign(folder, "1AR", "Ana")
+    drilled(folder, "Ana")
+    monkeypatch.setenv("DEBATER_HOME", str(moved := shutil.move(fresh_home, tmp_path / "moved")))
+    record = progress("Ana")
+    assert {record.assignments[0].source, record.attempts[0].source} == {str(Path(moved, "rounds", "saved"))}
+    assert [line.slots for line in record.rounds] == [("1NR",), ()]

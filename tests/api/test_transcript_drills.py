@@ -5,22 +5,12 @@ import pytest
 from debater.api.drill import Drill
 from debater.bench.scripted import ScriptedDebater
 from debater.core.errors import InputError
-
-ROUND = """Resolved: The town should improve its river crossings.
-
-1AC
-Plan: The town should build a bridge. Patients wait forty minutes for the ferry.
-
-1NC
-Helicopters carry the urgent cases.
-
-2AC
-They cannot fly in fog."""
+from tests.squad import TRANSCRIPT
 
 
 def test_a_transcript_is_flowed_once_and_drilled(tmp_path):
     path, flowed, others = tmp_path / "round.txt", [], ScriptedDebater()
-    path.write_text(ROUND, encoding="utf-8")
+    path.write_text(TRANSCRIPT, encoding="utf-8")
 
     async def answerer(model, prompt, schema, seat):
         if seat.role != "flower":

@@ -10,6 +10,7 @@ from tests.squad import SPEECH, files_with, kept_round
 from tests.web.served import scripted
 
 
+@pytest.mark.slow
 def test_a_name_that_is_not_on_the_roster_is_refused_with_those_that_are(cli):
     assert (
         "Already there: Ana" in cli("students", "add", "Ana").err + cli("students", "add", "ana", "Ben").err

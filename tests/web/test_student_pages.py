@@ -115,7 +115,7 @@ def test_a_cross_examination_on_the_page_outlasts_a_reload_and_ends_on_the_recor
 
 @pytest.mark.slow
 def test_a_students_page_shows_points_faults_and_notes_and_deleting_says_what_went(page, site, judge):
-    folder = kept_round(humans=["1NR"], students={"1NR": add_student("Quillon")})
+    folder = kept_round(humans=["1NR"], students={"1NR": add_student("Quillon")}, resolution="Bridges " * 20)
     for points in (27.0, 28.5):
         judge.said["points"] = points
         attempt = Drill(folder, "1AR", student="Quillon", answerer=judge).attempt(SPEECH)
@@ -127,6 +127,8 @@ def test_a_students_page_shows_points_faults_and_notes_and_deleting_says_what_we
         fault = page.locator(".fault-found", has_text="Is hard to flow")
         fault.locator("summary").click()
         assert fault.get_by_role("link").all_inner_texts() == [f"Give the 1AR, attempt {n}" for n in (2, 1)]
+        page.set_viewport_size({"width": 390, "height": 844})
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
         page.once("dialog", lambda dialog: dialog.accept())
         page.get_by_role("button", name="Delete Quillon").click()
         page.get_by_text("The name from 1 round").wait_for()
