@@ -122,7 +122,8 @@ def _filed(round: Round, side: Side) -> list[str]:
 
 def _slip_for(name: str, known: list[str]) -> str:
     """The known name that this is a misspelling of, in whole or in part, or ""."""
-    words, spellings = plain_words(name), {}
+    words = plain_words(name)
+    spellings: dict[str, str] = {}
     for each in reversed(known):
         its = plain_words(each)
         runs = (its[at : at + len(words)] for at in range(len(its)))

@@ -12,6 +12,7 @@ from debater.core.events import (
     Called,
     Changed,
     Directed,
+    DirectionKind,
     Event,
     Lifted,
     Questioned,
@@ -148,14 +149,13 @@ def _without(directed: Directed, lifted: Lifted) -> Directed:
     """Directions less the one that is lifted. A plan takes those that it replaced with it."""
     if directed.side is not lifted.side:
         return directed
-    match lifted.kind:
-        case "plan":
-            return directed.but(plan="")
-        case "veto":
-            return directed.but(veto=[name for name in directed.veto if name != lifted.text])
-        case "card":
-            return directed.but(barred_cards=[id for id in directed.barred_cards if id != lifted.text])
-    return directed.but(instructions="") if directed.instructions == lifted.text else directed
+    rest: dict[DirectionKind, dict[str, object]] = {
+        "instructions": {"instructions": ""} if directed.instructions == lifted.text else {},
+        "veto": {"veto": [name for name in directed.veto if name != lifted.text]},
+        "card": {"barred_cards": [id for id in directed.barred_cards if id != lifted.text]},
+        "plan": {"plan": ""},
+    }
+    return directed.but(**rest[lifted.kind])
 
 
 def as_events(round: Round) -> tuple[Event, ...]:

@@ -70,7 +70,7 @@ def keep_stop(folder: Path, stop: Stop | None) -> None:
     """Note why a round stopped, or that it no longer is. A full disk must not hide the cause itself."""
     with suppress(InputError, OSError):
         if folder.is_dir():
-            _keep(folder / _STOP_FILE, stop and stop.model_dump_json())
+            _keep(folder / _STOP_FILE, stop.model_dump_json() if stop else None)
 
 
 def is_held(folder: Path) -> bool:

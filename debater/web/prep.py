@@ -26,7 +26,7 @@ MOST_FIELDS = 40
 MOST_CHARACTERS = 1500
 GIST_CHARACTERS = 220
 
-_BOOKKEEPING = {"card", "kind", "priority", "signpost", "act", "label", "on", "read", "action"}
+_BOOKKEEPING = {"card", "kind", "priority", "signpost", "act", "label", "on", "read", "action", "shorthand"}
 """Fields of a reply that mean nothing without its prompt. Nor do its numbers."""
 
 

@@ -94,8 +94,9 @@ def _refuse_useless(view: View, cap: float) -> None:
 async def resume(request: Request) -> Response:
     """Set the round going. Only a plain "resume" ends its pauses; mending it leaves them as they are."""
     view, form = await _runner_of(request), await read_form(request, Resuming)
+    if (is_changed := form != Resuming()) and not view.may_mend:
+        coach_only(request, "change this round's models or cap")
     room, action, reseat = view.room, request.url.path.rpartition("/")[2], _reseating(view, form)
-    is_changed = form != Resuming()
 
     def mend(debate: Debate) -> None:
         reseat(debate)

@@ -51,6 +51,7 @@ def test_the_list_says_why_a_round_stopped_until_it_is_mended():
     assert (status().words, status().why) == ("Paused before the 1AC", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cap", "total", "words"), [(0, None, "its spending"), (0, 0, "total"), (5, 0, "total")]
 )
@@ -70,6 +71,7 @@ def test_a_round_that_another_writer_holds_is_running_and_cannot_be_deleted():
     assert status().words == "Paused before the 1AC"
 
 
+@pytest.mark.slow
 def test_an_assistants_turn_is_not_the_users(cli):
     journal = Journal(practice(humans=["aff", "neg"]).folder)
     journal.append(Changed(settings=journal.round.settings.but(assistant=["1AC", "2AC", "1AR", "2AR"])))
@@ -78,6 +80,7 @@ def test_an_assistants_turn_is_not_the_users(cli):
     assert "Waiting for your assistant" in cli("resume", journal.folder).err
 
 
+@pytest.mark.slow
 def test_a_judge_who_abstained_is_asked_again_only_on_request_or_when_replaced(saved):
     Debate.resume(saved, judges=STRONG.replace("scripted", "new"))
     Journal(saved).append(BallotCast(ballot=ballot(None)))

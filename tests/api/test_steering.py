@@ -60,6 +60,7 @@ def test_a_longer_plan_is_read_whole_and_the_speech_is_cut_to_fit(over):
             assert all(covers(old.read_spans, start) for start, _ in new.read_spans)
 
 
+@pytest.mark.slow
 def test_a_swap_that_is_longer_than_the_old_card_is_made_room_for():
     debate = Debate.resume(example())
     debate.edit_plan(longer(debate, 0))
@@ -82,6 +83,7 @@ def test_a_redone_1ac_reads_the_long_plan_in_time_and_can_be_edited_again(player
     assert plan in debate.speeches[0].text and debate.speeches[0].seconds <= 480
 
 
+@pytest.mark.slow
 def test_a_card_that_cannot_fit_is_refused_and_nothing_is_set_aside():
     debate = Debate.resume(example())
     move = next(move for move in debate.speeches[0].moves if move.cards)
@@ -100,6 +102,7 @@ def test_a_typed_plan_is_edited_in_the_persons_own_words():
     assert debate.directions == []
 
 
+@pytest.mark.slow
 def test_a_typed_1ac_with_no_plan_on_its_flow_says_so():
     debate = practice(humans="1AC")
     draft = debate.draft(TYPED)
@@ -109,6 +112,7 @@ def test_a_typed_1ac_with_no_plan_on_its_flow_says_so():
     assert debate.directions == [] and debate.round.rewinds == 0
 
 
+@pytest.mark.slow
 def test_a_veto_that_would_rule_out_nothing_is_refused_with_the_reason(played):
     debate = Debate.resume(played)
     ours, theirs = position_of(debate, "neg"), position_of(debate, "aff")
@@ -130,6 +134,7 @@ def test_a_position_that_is_not_yet_run_can_be_vetoed_and_that_is_said():
     assert 'no position called "Otter DA" yet' in practice().direct("neg", veto="Otter DA")
 
 
+@pytest.mark.slow
 def test_directions_that_no_agent_will_hear_are_refused_or_said_to_wait_for_a_redo(played, cli):
     with pytest.raises(InputError, match="No agent speaks for the affirmative"):
         practice(humans="aff").direct("aff", "Be brief.")
@@ -158,6 +163,7 @@ def test_a_lifted_direction_reaches_no_agent_and_no_copy():
         debate.lift("Mention walruses.")
 
 
+@pytest.mark.slow
 def test_the_command_lists_directions_and_lifts_one_by_its_number(cli):
     folder = practice().folder
     cli("steer", folder, "--side", "neg", "--tell", "Be brief.", "--veto", "K")

@@ -281,5 +281,6 @@ def test_a_student_neither_steers_nor_changes_sides(page, site):
             assert ada.post(f"{url}/{action}", json={}).status_code == 403
         for action in ("resume", "step", "mend", "ask-again", "pause"):
             assert cy.post(f"{url}/{action}", json={}).status_code == 403
+        assert ada.post(f"{url}/mend", json={"judges": ["local"]}).status_code == 403
         posted(coach, f"{url}/rename", title="Tuesday")
         expect(page.locator("h1")).to_have_text("Tuesday")
