@@ -10,7 +10,7 @@ from debater.api.held import remark
 from debater.api.roster import add_student, spelt
 from debater.api.runner import Hooks, Runner
 from debater.core.ballots import CrossExFeedback
-from debater.core.errors import InputError
+from debater.core.errors import InputError, ReplyError
 from debater.core.events import Questioned
 from debater.core.formats import Questioning
 from debater.core.rounds import Round
@@ -94,6 +94,9 @@ class CrossExDrill:
     def start(self) -> Waiting | None:
         """Begin an attempt, or go on with the one under way, up to the student's turn."""
         run_sync(self._turn(self._runner(), None))
+        if self.is_over and (cx := self.so_far) and not cx.exchanges:
+            self.abandon()
+            raise ReplyError("The agent found no question to ask. Start again, or choose another model.")
         return self.waiting
 
     def say(self, text: str) -> str:

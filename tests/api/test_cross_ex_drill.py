@@ -2,14 +2,14 @@
 
 import pytest
 
-from debater import InputError, ProviderError, Round, Speech, read_round
+from debater import InputError, ProviderError, ReplyError, Round, Speech, read_round
 from debater.api.assignments import assign
 from debater.api.cross_ex_drill import CrossExDrill
 from debater.api.drill_round import drills_in
 from debater.api.progress import progress
 from debater.core.settings import Settings
 from debater.journal import Playbook, home
-from tests.playing import SMALL, STRONG
+from tests.playing import SMALL, STRONG, Listening
 from tests.squad import TRANSCRIPT, Judging, kept_round
 
 
@@ -123,3 +123,11 @@ def test_the_asker_is_of_the_other_side_in_every_format():
         for slot in drills_in(folder)["ask"]:
             turn = CrossExDrill(folder, slot).start()
             assert (turn.kind, format.speakers[turn.speaker]) == ("question", format.slot(slot).side.opponent)
+
+
+def test_an_agent_with_no_first_question_leaves_no_attempt_to_be_stuck_in():
+    silent = Listening(lambda seat, schema, reply: reply.update(questions=[]))
+    drill = CrossExDrill(kept_round(), "1AC", "answer", answerer=silent)
+    with pytest.raises(ReplyError, match="no question"):
+        drill.start()
+    assert drill.so_far is None

@@ -268,3 +268,9 @@ def test_a_record_is_whole_after_the_data_folder_is_moved(fresh_home, tmp_path, 
     record = progress("Ana")
     assert {record.assignments[0].source, record.attempts[0].source} == {str(Path(moved, "rounds", "saved"))}
     assert [line.slots for line in record.rounds] == [("1NR",), ()]
+
+
+def test_a_chat_assistants_round_is_drilled_with_the_users_own_models(monkeypatch):
+    monkeypatch.setenv("DEBATER_MODEL", STRONG)
+    folder = kept_round(model="local", judges=[], humans=["1NR", "1AR"], assistant=["1NR"])
+    assert drilled(folder, "Ana").feedback.judge == STRONG

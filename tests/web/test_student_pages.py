@@ -84,7 +84,7 @@ def test_a_coach_assigns_a_real_document_and_sees_it_done(page, site, tmp_path):
         page.get_by_role("button", name="Get feedback").click()
         page.get_by_role("heading", name="Attempt 1").wait_for()
         page.get_by_label("Who is drilling?").fill("ben")
-        page.get_by_role("button", name="Change", exact=True).click()
+        page.get_by_label("Who is drilling?").blur()
         page.get_by_role("link", name="Ben's page").wait_for()
         assert "Fog grounds" not in page.content() + page.locator("#desk textarea").first.input_value()
         page.goto(f"{client.base_url}/students")

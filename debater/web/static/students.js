@@ -1,10 +1,9 @@
 // The squad's page and a student's: assigning a drill, and deleting a student.
 import { all, attempt, element, fieldsOf, one, post, upload } from "./page.js";
+import { dropZone } from "./uploads.js";
 
 function assigning(form) {
   const { round, kind, slot } = form.elements;
-  const chooser = one("[type=file]", form);
-  const drop = chooser.closest(".drop");
   let file = null;
   let drills = null;
   let latest = null;
@@ -38,17 +37,7 @@ function assigning(form) {
 
   round?.addEventListener("change", () => choose(null));
   kind.addEventListener("change", offer);
-  chooser.addEventListener("change", () => {
-    if (chooser.files.length) choose(chooser.files[0]);
-    chooser.value = "";
-  });
-  for (const name of ["dragover", "dragleave", "drop"]) {
-    drop.addEventListener(name, (event) => {
-      event.preventDefault();
-      drop.classList.toggle("over", name === "dragover");
-      if (name === "drop" && event.dataTransfer.files.length) choose(event.dataTransfer.files[0]);
-    });
-  }
+  dropZone(one(".drop", form), { send: choose });
   one("[data-everyone]", form)?.addEventListener("click", () => {
     const boxes = all("[name='students[]']", form);
     const checked = !boxes.every((box) => box.checked);
