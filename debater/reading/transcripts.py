@@ -15,7 +15,7 @@ from debater.reading.alignment import align
 from debater.reading.captions import lines_of_cues
 from debater.reading.documents import SUFFIXES, files_in, label_in_name, lines_of_documents
 from debater.reading.exports import is_our_markdown, lines_of_our_markdown, read_json
-from debater.reading.foreign import refuse_disguised, refuse_source
+from debater.reading.foreign import refuse_source
 from debater.reading.labels import read_label
 from debater.reading.lines import (
     WORD_FILES,
@@ -84,8 +84,6 @@ def read_any(
             return finished(read_round(source), resolution=resolution)
         if source.is_dir():
             source, files = _in_folder(source, files)
-        if source.is_file():
-            refuse_disguised(source)
     if isinstance(source, Path) and source.is_dir():
         lines, notes = lines_of_documents(files, format)
         files = []

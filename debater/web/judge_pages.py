@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from pydantic import Field, Json
 from starlette.requests import Request
@@ -17,6 +17,7 @@ from debater.core.events import Called, Noted
 from debater.core.rounds import as_events
 from debater.core.settings import Team
 from debater.journal import Journal
+from debater.journal.cover import keep_name
 from debater.judging import load_paradigm, paradigm_names
 from debater.models import Calls, check_ready, parse_model
 from debater.reading.documents import SUFFIXES
@@ -117,6 +118,9 @@ def _save(form: Pasted, read: ReadRound, site: Site, folder: Path) -> None:
     ]
     paid = read.source.calls if read.source else ()
     Journal.create(folder, settings, (*paid, *notes, *as_events(round)), files)
+    if not round.resolution:
+        # The list of rounds would have only the folder's name to show.
+        keep_name(folder, PurePosixPath(form.file).stem or "A pasted transcript")
 
 
 async def _ready(request: Request) -> tuple[Pasted, Site]:
@@ -176,7 +180,6 @@ async def upload(request: Request) -> Response:
 
 
 def _words_in(path: Path) -> str:
-    refuse_disguised(path)
     if path.suffix.lower() not in WORD_FILES:
         return text_of(path)[0]
     return "\n".join(line.spoken for line in lines_of_file(path))

@@ -121,13 +121,23 @@ def test_only_a_seat_that_is_taken_has_a_name_and_back_shows_the_round(page, cli
     page.locator(f"a[href$='{folder.name}']").first.wait_for()
 
 
+def test_a_second_press_while_the_round_opens_starts_no_second_round(page, client, site):
+    button, sent = form_at(page, client, "/"), []
+    # The second press comes as the page is left, when the first has had its reply.
+    button.evaluate("it => addEventListener('beforeunload', () => it.click(), { once: true })")
+    page.on("request", lambda it: it.url.endswith("/rounds") and sent.append(it))
+    made_by(page, site, button)
+    assert len(sent) == 1
+
+
 def test_a_second_file_replaces_the_first_and_pasted_words_are_only_set_aside(page, client, site):
     button = form_at(page, client, "/judge")
     opened(page, "first.txt", ROUND.replace("Night ferries", "Cable cars"))
     opened(page, "second.txt", OTHER_ROUND)
     page.get_by_text("It replaces first.txt").wait_for()
     page.reload()
-    page.get_by_role("cell", name="Trams glide").wait_for()
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert page.get_by_text("Trams glide").first.bounding_box()["width"] > 200
     page.get_by_role("button", name="Remove").click()
     assert page.get_by_label("Transcript").input_value() == ROUND
     opened(page, "second.txt", OTHER_ROUND)
@@ -185,6 +195,18 @@ def test_ten_dropped_files_all_come_in_though_the_coach_searches_meanwhile(page,
     assert len(Library().sources()) == 10 and "q=otters" in page.url
 
 
+def test_leaving_with_files_unsent_asks_first_and_then_names_them(page, client, tmp_path):
+    asked = []
+    page.route("**/library?name=*", lambda _: None)
+    page.on("dialog", lambda dialog: asked.append(dialog.type) or dialog.accept())
+    page.goto(f"{client.base_url}/library")
+    drop(page, ".drop", *(word_file(tmp_path / f"{word}.docx", word) for word in WORDS[:2]))
+    page.get_by_text("Sending file 1 of 2").wait_for()
+    page.get_by_role("link", name="Judge", exact=True).click()
+    page.locator(".toast", has_text="otters.docx, lichens.docx").wait_for()
+    assert asked == ["beforeunload"]
+
+
 def test_a_dropped_folder_comes_in_whole_with_a_true_line_for_each_file(page, client, tmp_path):
     squad = tmp_path / "Squad"
     for name, word in (("Aff/Core.docx", "otters"), ("Neg/Core.docx", "kilns"), ("Neg/Old/DA.docx", "dunes")):
@@ -220,4 +242,7 @@ def test_cards_ticked_in_two_searches_download_together_and_back_shows_a_correct
     client.post(page.url.partition("?")[0], json={"tag": "Otters are back"})
     page.go_back()
     page.get_by_text("Otters are back").first.wait_for()
-    page.locator("#picks", has_text="2 cards ticked").wait_for()
+    page.locator("#picks", has_text="2 cards ticked").get_by_text("Add to a speech").click()
+    page.wait_for_url("**/speech*")
+    for tag in ("The barges thrive", "Otters are back"):
+        page.wait_for_function("tag => document.body.innerHTML.includes(tag)", arg=tag)

@@ -123,7 +123,7 @@ def test_upload_files_watch_the_round_and_read_the_report(page, client, site, pa
     page.get_by_text("their headings stay hidden").wait_for()
     assert "Herons" not in page.content()
     page.reload()
-    page.get_by_role("button", name="nobody").click()
+    page.get_by_role("button", name="Just watch").click()
     page.get_by_text("1NC — Herons DA").wait_for()
     page.get_by_text("A model for each side").click()
     for side in ("Aff", "Neg"):

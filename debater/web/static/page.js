@@ -108,9 +108,6 @@ function fill(field, text) {
   field.value = text;
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
-export function append(field, text) {
-  fill(field, `${field.value}\n\n${text}`.trim());
-}
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.keep) localStorage.setItem(keptAs(target), target.value);
 });
@@ -154,13 +151,8 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-// A file chooser with data-into sends its file to be read, and adds the words to a field.
-document.addEventListener("change", async ({ target }) => {
-  if (!target.dataset.upload || !target.files.length) return;
-  const reply = await attempt(target.form, () => upload(target.dataset.upload, target.files[0]));
-  if (reply?.text !== undefined) append(one(target.dataset.into), reply.text);
-  target.value = "";
-});
+// A field with data-applies takes effect as soon as it is left, so that nobody goes on under its old value.
+document.addEventListener("change", ({ target }) => "applies" in target.dataset && target.form.requestSubmit());
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
