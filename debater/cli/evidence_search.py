@@ -53,12 +53,12 @@ def search(
     found = cards.search(
         query, top, side=side, since=since, until=until, event=event, source=source, embeddings=embeddings
     )
+    if out:
+        _write(out, query, found, picked)
     _show([(card, "") for card in found], as_json)
     if not found:
         advice = "Try fewer filters." if side or since or until or event or source else ADD_EVIDENCE
         tell(f'No cards match "{query[:80]}" in {cards.path} ({counted(len(cards), "card")}). {advice}')
-    if out:
-        _write(out, query, found, picked)
 
 
 def answers(
@@ -103,6 +103,9 @@ def answers(
         model=model,
         calls=calls,
     )
+    if out:
+        title = target if isinstance(target, str) else target.tag
+        _write(out, title if supports else f"AT: {title}", [card for card, _ in found], picked)
     _show(found, as_json)
     guessed = "No capable model read these, and many such guesses are wrong. Name one with --model."
     tell(usage_line(calls.usage) if calls.usage.calls else guessed)
@@ -111,9 +114,6 @@ def answers(
             f'No card in {cards.path} seems to {"support" if supports else "answer"} "{claim[:80]}". '
             '"debater evidence search" lists every card on the subject.'
         )
-    if out:
-        title = target if isinstance(target, str) else target.tag
-        _write(out, title if supports else f"AT: {title}", [card for card, _ in found], picked)
 
 
 def _picked(pick: str | None, out: Path | None) -> list[int]:

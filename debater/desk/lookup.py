@@ -51,14 +51,21 @@ class CardLookup:
         blocks = [block for block in desk.files.blocks if block.id not in read] if desk.files else []
         if not query.strip():
             place = {id: at for at, id in enumerate(self.fitting)}
-            return sorted(blocks, key=lambda block: (place.get(block.id, len(place)), not self._opens(block)))
+            return sorted(
+                blocks, key=lambda block: (place.get(block.id, len(place)), self._is_for_another(block))
+            )
         titles = match_scores([block.name for block in blocks], query)
         bodies = match_scores([" ".join(move.spoken for move in block.moves) for block in blocks], query)
         scores = [title + body for title, body in zip(titles, bodies, strict=True)]
         return [blocks[at] for at in sorted(range(len(blocks)), key=lambda at: -scores[at]) if scores[at]]
 
-    def _opens(self, block: Block) -> bool:
-        return block.use == "shell" and block.kind in self.desk.slot.opens
+    def _is_for_another(self, block: Block) -> bool:
+        slot = self.desk.slot
+        return (
+            block.speech != slot.name
+            if block.speech
+            else block.use == "shell" and block.kind not in slot.opens
+        )
 
     def block(self, id: str) -> Block:
         """One of the side's own blocks."""

@@ -89,12 +89,14 @@ class AddFound(_DraftEdit):
 
 
 class MovePieces(_DraftEdit):
+    """Put these pieces, in this order, `after` another or else first."""
+
     do: Literal["move"]
     pieces: tuple[_Id, ...]
     after: _Id
 
     def made(self, kept: KeptDraft) -> KeptDraft:
-        moved = [piece for piece in kept.draft.pieces if piece.id in self.pieces]
+        moved = [piece for id in dict.fromkeys(self.pieces) if (piece := kept.piece(id))]
         return _inserted(_without(kept, moved), moved, self.after)
 
 

@@ -15,7 +15,6 @@ from debater.core.rounds import Round
 from debater.core.speeches import Speech
 from debater.core.text import plain_words
 from debater.journal import write_whole
-from debater.journal.drafts import seat_path as seat_path
 from debater.web.corrections import SHEET, CorrectedRow, DraftFlow, row_of
 
 TYPED = "typed"

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from debater.core.drafts import SpeechDraft
+from debater.core.errors import InputError
 from debater.journal import Playbook
 from debater.reading.speeches import flow_by_signposts
 from debater.web.corrections import DraftFlow, row_of
@@ -70,7 +71,7 @@ def test_no_tab_loses_words_that_another_wrote_and_it_never_saw(steps):
 @pytest.mark.parametrize(("keep", "left"), [("shown", "Two."), ("other", "One."), ("both", "Two.\n\nOne.")])
 def test_a_conflict_holds_the_speech_until_someone_chooses(keep, left):
     kept, _ = after(KeptDraft(), write("a", "", "One."), write("a", "", "Two."))
-    with pytest.raises(Exception, match="two places"):
+    with pytest.raises(InputError, match="two places"):
         kept.settled()
     kept, _ = after(kept, {"do": "settle", "conflict": kept.conflicts[0].id, "keep": keep})
     assert kept.settled().text == left
@@ -105,6 +106,13 @@ def test_what_is_removed_can_be_put_back_in_its_place():
     kept, _ = after(KeptDraft(draft=draft), {"do": "remove", "was": {id: FOR_AFF.tag}})
     assert (kept.draft.cards, kept.just_removed.id) == ([], id)
     assert after(kept, {"do": "restore", "piece": id})[0].draft == draft
+
+
+def test_pieces_that_move_together_take_the_order_that_the_page_showed():
+    draft = SpeechDraft.of("One", "Two", "Three")
+    one, two, three = (piece.id for piece in draft.pieces)
+    kept, _ = after(KeptDraft(draft=draft), {"do": "move", "pieces": [two, one], "after": three})
+    assert kept.draft.text.split() == ["Three", "Two", "One"]
 
 
 def test_corrections_of_different_fields_merge_and_those_of_one_field_conflict():
