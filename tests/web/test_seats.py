@@ -2,13 +2,15 @@
 
 import json
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from debater.api.roster import add_student
 from debater.api.students import delete_student
-from debater.core.events import Called, Noted, Seat, Usage
+from debater.core.events import Called, Noted, Rewound, Seat, Usage
 from debater.journal import Journal, read_round
 from debater.web import Site, access
 from debater.web.visitors import Visitor
@@ -119,6 +121,16 @@ def test_of_students_who_reach_for_one_seat_at_once_one_gets_it(site, coach):
     with ThreadPoolExecutor() as pool:
         codes = list(pool.map(lambda client: take(client, url, *AFF).status_code, clients))
     assert sorted(codes) == [200, 400, 400] and set(seated(site).values()) == {names[codes.index(200)]}
+
+
+def test_a_seat_in_a_round_from_the_first_release_is_open(site, coach):
+    folder = shutil.copytree(Path(__file__).parents[1] / "fixtures" / "round-v1", site.folder / "saved")
+    Journal(folder).append(Rewound(slot="2AR"))
+    ada, given = student(coach, "Ada"), read_round(folder).speeches
+    assert write(ada, "/rounds/saved", "Vote aff.", "2AR").status_code == 400
+    assert take(ada, "/rounds/saved", "2AR").status_code == 200
+    assert write(ada, "/rounds/saved", "Vote aff.", "2AR").status_code == 200
+    assert seated(site) == {"2AR": "Ada"} and read_round(folder).speeches == given
 
 
 def test_no_seat_is_taken_from_an_agent_an_assistant_or_a_round_that_has_ended(site, coach):
