@@ -1,6 +1,7 @@
 """The speech builder's requests, which are the same in a round, in a drill and outside both."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
@@ -135,8 +136,8 @@ async def join_file(bench: Workbench, path: Path, after: str | None = None) -> s
     draft.check_kind(practice=bench.round.is_fiction)
     async with bench.lock:
         bench.save(joined(bench.read(), draft, after))
-    analytics = sum(each.kind == "analytic" for each in draft.pieces)
-    return f"Added {counted(len(draft.cards), 'card')} and {counted(analytics, 'analytic')} from {path.name}."
+    kinds = Counter(each.kind for each in draft.pieces if not each.is_heading)
+    return f"Added {' and '.join(counted(count, kind) for kind, count in kinds.items())} from {path.name}."
 
 
 async def _upload(bench_of: BenchOf, request: Request) -> Response:
