@@ -121,13 +121,21 @@ def test_only_a_seat_that_is_taken_has_a_name_and_back_shows_the_round(page, cli
     page.locator(f"a[href$='{folder.name}']").first.wait_for()
 
 
-def test_a_second_press_while_the_round_opens_starts_no_second_round(page, client, site):
-    button, sent = form_at(page, client, "/"), []
-    # The second press comes as the page is left, when the first has had its reply.
-    button.evaluate("it => addEventListener('beforeunload', () => it.click(), { once: true })")
-    page.on("request", lambda it: it.url.endswith("/rounds") and sent.append(it))
-    made_by(page, site, button)
-    assert len(sent) == 1
+def test_a_second_press_while_the_round_opens_starts_no_second_round(page, client):
+    button = form_at(page, client, "/")
+    page.route("**/rounds/*", lambda _: None)
+    # The round's page never comes, and the second press follows the first one's reply.
+    button.evaluate(
+        """it => addEventListener("beforeunload", () => setTimeout(() => {
+            let sent = 0;
+            window.fetch = () => new Promise(() => sent++);
+            it.click();
+            console.log(`sent ${sent} more`);
+        }))"""
+    )
+    with page.expect_console_message(lambda line: line.text.startswith("sent")) as said:
+        button.click(no_wait_after=True)
+    assert said.value.text == "sent 0 more"
 
 
 def test_a_second_file_replaces_the_first_and_pasted_words_are_only_set_aside(page, client, site):
