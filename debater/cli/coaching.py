@@ -78,7 +78,7 @@ def drill(
     from debater.api.drill import Drill
     from debater.cli.reports import show_attempts
     from debater.cli.sparring import typed_speech
-    from debater.render import show_flow
+    from debater.render.terminal import show_flow, show_unanswered
 
     practice = Drill(round_to_drill(folder), slot, student=student, judge=judge, model=model)
     _introduce(practice.notes, practice.student)
@@ -86,6 +86,7 @@ def drill(
         _introduce(practice.attempt(speech).notes)
     elif not as_json:
         show_flow(Console(), practice.round)
+        show_unanswered(Console(), practice.round, practice.round.format.slot(practice.slot).side)
         if sys.stdin.isatty():
             with typed_speech(student=practice.student) as source:
                 _introduce(practice.attempt(source).notes)

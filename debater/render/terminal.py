@@ -1,6 +1,7 @@
 """Speeches, cards, flows and ballots in a terminal. Their text is never read as markup or control codes."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from rich import box
 from rich.console import Console
@@ -171,6 +172,12 @@ def show_flow(console: Console, round: Round, marks: Sequence[Mark] = ()) -> Non
             console.print(_table(sheet))
         else:
             _show_threads(console, sheet.threads, 0)
+
+
+def show_unanswered(console: Console, round: Round, side: Side) -> None:
+    """Print what the opponent has said since this side last spoke, which a flow has only in shorthand."""
+    for speech in reversed([*takewhile(lambda each: each.side is not side, reversed(round.speeches))]):
+        show_speech(console, speech)
 
 
 def _table(sheet: FlowSheet) -> Table:

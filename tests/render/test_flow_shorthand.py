@@ -55,6 +55,13 @@ def test_shorthand_stays_text_and_the_speech_keeps_its_words():
     assert [move["shorthand"] for move in to_json(ROUND)["speeches"][0]["moves"]] == ["", "<b>Otters"]
 
 
+def test_a_drill_in_a_terminal_shows_whole_what_there_is_to_answer(cli, played):
+    round = read_round(played)
+    shown = " ".join(cli("drill", played, "1AR").out.split())
+    assert all(move.text in shown for slot in ("2NC", "1NR") for move in round.speech(slot).moves)
+    assert not all(move.text in shown for move in round.speech("2AC").moves)
+
+
 def otters(seat, schema, given):
     writing = given.get("writing", given)
     for line in lines_in(writing) if schema in {"Writing", "SoloTurn"} else ():

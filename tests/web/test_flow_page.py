@@ -202,6 +202,10 @@ def test_open_cards_and_the_speech_being_read_stay_while_the_round_goes_on(page,
     page.get_by_role("button", name="Replay").click()
     page.get_by_text("Replay: step 1 of").wait_for()
     assert body.is_visible()
+    page.evaluate("scrollBy(0, 500)")
+    page.get_by_role("button", name="Leave the replay").click()
+    page.locator("#ballot .ballot").wait_for(state="attached")
+    assert body.is_visible() and spot(body) == near(place)
 
 
 def test_a_reader_who_has_not_moved_is_turned_to_each_speech_and_then_the_ballot(page, watch):

@@ -35,7 +35,8 @@ def test_watch_a_round_then_replay_it(page, client):
     page.get_by_text("Replay: step 1 of").wait_for()
     assert page.locator("#speeches .speech").count() == 1
     page.get_by_role("button", name="Leave the replay").click()
-    page.locator("#ballot .ballot").wait_for()
+    page.locator("#ballot .ballot").wait_for(state="attached")
+    assert page.locator("#flow").is_visible()
 
 
 def test_give_a_1ar_across_a_reload_and_a_restart(page, site):

@@ -1,6 +1,8 @@
 // The reader's place in each tab of a round, kept through a change of tab and through all that arrives.
 import { all, one } from "./page.js";
 
+/** The head can grow over the top of a tab by this much, with a notice or the replay's bar, though nobody scrolled. */
+const HEAD_GROWS = 90;
 /** How far each sheet has been scrolled sideways, by its name. */
 const sideways = new Map();
 
@@ -12,11 +14,11 @@ const edge = () => one("main > .tabs").getBoundingClientRect().bottom;
 
 export const openPanel = () => one("main > [role=tabpanel]:not([hidden])");
 
-/** Whether the top of the open tab has gone up under the row of tabs. */
-export const isScrolled = () => openPanel().getBoundingClientRect().top < edge() - 1;
+/** Whether the top of the open tab has gone up under the row of tabs, by more than so many pixels. */
+export const isScrolled = (by = 1) => openPanel().getBoundingClientRect().top < edge() - by;
 
 /** Whether the reader has scrolled the open tab either way. */
-export const hasMoved = () => isScrolled() || all(".sheet tbody", openPanel()).some((rows) => rows.scrollLeft > 0);
+export const hasMoved = () => isScrolled(HEAD_GROWS) || all(".sheet tbody", openPanel()).some((rows) => rows.scrollLeft > 0);
 
 /** Where the open tab stands: the height of what is selected in view, or else of the first thing in view. */
 export function placeNow() {

@@ -2,7 +2,7 @@
 import { openDesk } from "./desk.js";
 import { keepListening } from "./listening.js";
 import { all, clock, one, restore, toast } from "./page.js";
-import { handOver, hasMoved, isScrolled, placeNow, restoreSideways, returnTo } from "./places.js";
+import { handOver, hasMoved, isScrolled, openPanel, placeNow, restoreSideways, returnTo } from "./places.js";
 import { isAtItsEnd, isBeside, lastTab, select, selectAfresh, tabOf } from "./tabs.js";
 import { drawTimers } from "./timers.js";
 
@@ -15,6 +15,8 @@ let playing = null;
 let followed = null;
 /** Whether the reader has since turned to an earlier speech, or opened a card. */
 let isReading = false;
+/** Where the reader was when a replay began, to go back to afterwards. */
+let beforeReplay = null;
 /** The prep room's lines, as they were sent. */
 let lines = [];
 
@@ -58,9 +60,15 @@ function draw(update) {
   document.dispatchEvent(new Event("redrawn"));
   if (fresh.attempts?.length) selectAfresh(tabOf("attempts"));
   if (!one("#ballot .ballot")) tabOf("ballot")?.classList.remove("news");
-  else if (!hadBallot) announceBallot(wasFollowing);
+  if (beforeReplay && replay.hidden) {
+    select(beforeReplay.tab);
+    returnTo(beforeReplay.place);
+    beforeReplay = null;
+  } else {
+    if (!hadBallot && one("#ballot .ballot")) announceBallot(wasFollowing);
+    if (had && all("#speeches .speech").length > had && wasFollowing) follow();
+  }
   keepListening();
-  if (had && all("#speeches .speech").length > had && wasFollowing) follow();
   place.max = update.steps;
   document.body.dataset.events = update.events;
   tick();
@@ -84,8 +92,9 @@ function drawLines(update) {
 function announceBallot(wasFollowing) {
   if (!one("#ballot").hidden) return;
   if (wasFollowing && tabOf("listening").hidden) return selectAfresh(tabOf("ballot"));
+  if (!replay.hidden) return;
   tabOf("ballot").classList.add("news");
-  if (replay.hidden) toast("The ballot is in.");
+  toast("The ballot is in.");
 }
 
 function showDesk() {
@@ -167,6 +176,7 @@ function steerReplay(order) {
   if (order === "play") return play(!playing);
   play(false);
   if (Number(order)) return replayTo(+place.value + +order);
+  if (order === "enter") beforeReplay ??= { tab: tabOf(openPanel().id), place: placeNow() };
   replay.hidden = order === "leave";
   listen();
   if (order === "enter") replayTo(1);
