@@ -10,6 +10,7 @@ from debater.core.rounds import Round
 from debater.core.shorthand import shorthand_of
 from debater.core.sides import Side
 from debater.core.speeches import Speech, is_threaded
+from debater.render.labels import run_together
 
 
 @dataclass
@@ -39,7 +40,8 @@ class Cell:
     def flags(self) -> list[str]:
         """What a flow in plain text writes after it."""
         states = ["dropped"] * self.dropped + ["conceded"] * self.conceded
-        return [*states, *(f"extended in {id}" for id in self.kept_in), *(mark.check for mark in self.marks)]
+        states += [f"extended in {run_together(self.kept_in)}"] * bool(self.kept_in)
+        return [*states, *(mark.check for mark in self.marks)]
 
 
 @dataclass
