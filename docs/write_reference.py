@@ -23,7 +23,8 @@ none of its job exits non-zero.
 
 ## The data folder and the environment
 
-Your library, rounds, drills and tournaments are kept in the data folder: `~/.local/share/debater` on Linux,
+Your library, rounds, students, drills, prep and tournaments are kept in the data folder:
+`~/.local/share/debater` on Linux,
 `~/Library/Application Support/debater` on macOS and `%LOCALAPPDATA%\\debater` on Windows.
 
 | Variable | Sets |
@@ -35,7 +36,7 @@ Your library, rounds, drills and tournaments are kept in the data folder: `~/.lo
 | `DEBATER_TIMEOUT` | The seconds for which a server may be [silent](providers.md#time-and-size) |
 | `DEBATER_THREADS` | The embedded model's threads |
 | `DEBATER_ENCODERS` | `off` to work without the ranking and entailment models |
-| `DEBATER_TOKEN` | The token of a [classroom server](serve.md) |
+| `DEBATER_TOKEN`, `DEBATER_COACH_TOKEN` | The tokens in a [classroom's](classroom.md) two links |
 | `DEBATER_WHISPER` | The size of the [transcription](media.md) model |
 """
 

@@ -32,16 +32,17 @@ def insisting(
             "Check the connection and the server, then try again."
         )
 
+    def tell(state: tenacity.RetryCallState) -> None:
+        notify(f"{name} {_setback(state)}. Trying again in {state.upcoming_sleep:.1f} s.")
+
     patiently = tenacity.retry(
         retry=tenacity.retry_if_exception_type(Setback),
         wait=lambda state: _setback(state).wait or doubling(state),
         stop=give_up,
-        before_sleep=lambda state: notify(
-            f"{name} {_setback(state)}. Trying again in {state.upcoming_sleep:.1f} s."
-        ),
+        before_sleep=tell,
         retry_error_callback=explain,
     )
-    return cast(Work, patiently(work))
+    return patiently(work)
 
 
 def _setback(state: tenacity.RetryCallState) -> Setback:
