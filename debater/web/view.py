@@ -16,8 +16,8 @@ from debater.core.sides import Side
 from debater.core.turns import Waiting, seat_of, waiting
 from debater.journal.reading import round_of
 from debater.web import access
+from debater.web.agent_lines import line_of
 from debater.web.pages import piece, rooms_of, site_of
-from debater.web.prep import line_of
 from debater.web.room import Room
 from debater.web.site import Site
 from debater.web.visitors import Visitor, acting_student, visitor_of

@@ -9,7 +9,7 @@ from debater.api import example
 from debater.core.events import Called, Noted, Questioned, Rewound, Searched, Seat, SpeechGiven, Usage
 from debater.journal import Journal, read_round
 from debater.render import round_document
-from debater.web.prep import line_of
+from debater.web.agent_lines import line_of
 from tests.render.sample import sample, saved
 from tests.rounds import card, empty_round, then
 from tests.web.served import before, posted, seeded, serving, updates

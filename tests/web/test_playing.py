@@ -7,7 +7,7 @@ from debater.bench.scripted import ScriptedDebater
 from debater.bench.serve import measure_delays
 from debater.journal import read_events, read_round
 from debater.render.word import cards_document
-from debater.web.prep import line_of
+from debater.web.agent_lines import line_of
 from tests.render.sample import sample
 from tests.rounds import card, empty_round
 from tests.web.served import before, page_with, posted, seeded, serving, started
