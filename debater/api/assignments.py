@@ -14,6 +14,7 @@ from debater.api.held import Names, listed
 from debater.api.roster import add_student, known_student, spelt, student_folder, student_key, student_names
 from debater.api.runner import Hooks
 from debater.api.setup import TRANSCRIPT_FILE
+from debater.api.standing import ASSIGNED
 from debater.api.student_rounds import rounds_folder, where_now
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
@@ -175,7 +176,7 @@ def _on_the_page(set_in: DrillRound, rounds: Path, judge: str | None, hooks: Hoo
     source = set_in.source.parent if set_in.source.name == JOURNAL_FILE else set_in.source
     if set_in.is_saved and source.parent == rounds:
         return source
-    name = f"assigned-{set_in.basis}"
+    name = ASSIGNED + set_in.basis
     copies = [each for each in sorted(rounds.glob(f"{name}*")) if set_in.is_in(each)]
     if sound := [each for each in copies if set_in.is_saved or not read_round(each).settings.note]:
         return sound[0]

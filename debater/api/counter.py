@@ -72,7 +72,7 @@ class BlockWriter:
         if not 0 <= limit <= 20:
             raise InputError(f"A judge cannot send an answer back {limit} times. Give a limit of 0 to 20.")
         if library is not None and not len(library):
-            raise InputError(f'{library.path} has no cards. Add some with "debater evidence add".')
+            raise InputError(f'{library.path} has no cards. Add some ("debater evidence add").')
         self._model = parse_model(model or default_debater())
         self._steps = steps_for(self._model)
         self._judge = parse_model(judge) if judge else self._model if until_satisfied else None

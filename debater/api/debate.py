@@ -29,7 +29,7 @@ from debater.journal.paths import user_path
 from debater.judging import load_paradigm
 from debater.library import Library, practice_packet
 from debater.library.cites import check_years
-from debater.models import Answerer, Gate, default_judge, run_sync
+from debater.models import Answerer, Gate, default_debater, default_judge, run_sync
 from debater.render import notebook_html, register_notebook_display
 
 
@@ -236,6 +236,8 @@ class Debate(TurnTaking, Steering):
         *,
         humans: Names | None = None,
         students: Seating | None = None,
+        model: str | None = None,
+        judges: Names | None = None,
         aff_files: GivenFiles = None,
         neg_files: GivenFiles = None,
         files_only: Names = (),
@@ -243,15 +245,18 @@ class Debate(TurnTaking, Steering):
         """A new round that is this one up to just before a speech. This one stays as it is.
 
         A side keeps its files unless it is given others here, and a student who keeps a seat keeps
-        their name on it unless `students` is given.
+        their name on it unless `students` is given. `model` and `judges` replace the round's own. One that
+        a chat assistant played has none, so agents who take its place get the usual model.
         """
         settings, files = self._with_files(aff_files, neg_files, files_only, None)
+        if model := model or (default_debater() if settings.assistant and humans is not None else None):
+            settings = settings.but(aff=settings.aff.but(model=model), neg=settings.neg.but(model=model))
         if humans is not None:
             seats = setup.slots_of(settings.format, humans)
             cases = {name: path for name, path in settings.cases.items() if name not in seats}
             settings = settings.but(humans=seats, cases=cases, assistant=())
         settings = with_students(settings, students)
-        judges = settings.judges or (default_judge(setup.debaters(settings)),)
+        judges = listed(judges or ()) or settings.judges or (default_judge(setup.debaters(settings)),)
         check_cases(settings, len(self.round.before(slot).speeches))
         folder = out or setup.new_folder(settings.resolution)
         journal = fork(self.folder, folder, slot, settings.but(case_only=False, judges=judges))

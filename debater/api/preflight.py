@@ -60,9 +60,9 @@ def _seats(settings: Settings, given: int) -> Iterator[tuple[str, str, str]]:
         yield (
             team.model,
             f"the {side}'s model",
-            f"You can name another (--model, --{side}-model) as you resume.",
+            f"You can name another (--model, --{side}-model) and go on.",
         )
         for role, name in team.roles.items():
-            yield name, f"the model for the {role}", "You can name another (--role) as you resume."
+            yield name, f"the model for the {role}", "You can name another (--role) and go on."
     for judge in settings.judges:
-        yield judge, "a judge's model", "You can name another (--judge) as you resume."
+        yield judge, "a judge's model", "You can name another (--judge) and go on."

@@ -91,8 +91,8 @@ class Research:
         if self._model.profile.small and (self._sources or web):
             raise InputError(
                 f"{self._model.name} is too small to tell which side a passage helps. Name a stronger model "
-                '(--model), or get one with "debater setup". '
-                'With any model, "debater evidence cut" cuts one card.'
+                '(--model), or set one up ("debater setup"). '
+                'Any model can cut one card ("debater evidence cut").'
             )
 
     @cached_property
@@ -203,7 +203,7 @@ class Research:
         cards, kinds, findings = self._filed(), self._playbook.position_kinds(), job.findings
         uncited = [
             f"{each.name} gives no {'date' if each.author else 'author'}. "
-            'Add it to its cards with "debater evidence edit".'
+            'Add it to its cards in the library ("debater evidence edit").'
             for each in job.sources
             if each.cards and not (each.author and each.year)
         ]

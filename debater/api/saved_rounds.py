@@ -9,7 +9,7 @@ from pathlib import Path
 
 from debater.api.roster import same_student
 from debater.api.setup import TRANSCRIPT_FILE
-from debater.api.standing import RoomStatus, standing
+from debater.api.standing import ASSIGNED, RoomStatus, standing
 from debater.core.errors import DebaterError, InputError
 from debater.core.settings import Settings
 from debater.journal import JOURNAL_FILE, cover, home, read_round
@@ -170,11 +170,12 @@ def _line(
     except (DebaterError, OSError) as error:
         return ListedRound(folder, title, RoomStatus("Cannot be read", why=str(error)), stamp[0])
     settings, is_transcript = round.settings, (folder / TRANSCRIPT_FILE).is_file()
+    for_drills = folder.name.startswith(ASSIGNED)
     models = [speech.by for speech in round.speeches] or [settings.aff.model, settings.neg.model]
     return ListedRound(
         folder,
         title,
-        standing(round, busy, is_transcript, stop=stop, elsewhere=elsewhere),
+        standing(round, busy, is_transcript, stop=stop, elsewhere=elsewhere, for_drills=for_drills),
         stamp[0],
         settings,
         tuple(speech.slot for speech in round.speeches),

@@ -1,6 +1,5 @@
 """Where a round stands, in a few words that are true through every door."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from debater.api.roster import same_student
 from debater.core.addresses import without_addresses
-from debater.core.errors import CapReached, DebaterError, ProviderError, ReplyError
+from debater.core.errors import CapReached, DebaterError, ProviderError, ReplyError, for_page
 from debater.core.rounds import Round
 from debater.core.sides import Side
 from debater.core.turns import Waiting, is_finished, owed_chairs, seat_of, waiting
@@ -16,6 +15,9 @@ from debater.journal.cover import Stop, keep_stop
 from debater.models import Gate
 from debater.models.names import redact
 from debater.render.labels import decision
+
+ASSIGNED = "assigned-"
+"""Begins the folder's name of a round that was copied for an assignment, and waits for nothing."""
 
 _TURNS = {"speech": "give the {}", "question": "cross-examine the {}", "answer": "answer questions on the {}"}
 _CAUSES = {
@@ -42,7 +44,7 @@ class RoomStatus(NamedTuple):
     @property
     def why_on_a_page(self) -> str:
         """`why`, without the options that only the command line has."""
-        return re.sub(r" \(--(?!total-cap)[\w, -]+\)( as you resume)?", "", self.why)
+        return for_page(self.why)
 
     def words_to(self, student: str) -> str:
         """The words as this student should read them; as they are, for no name."""
@@ -56,7 +58,13 @@ class RoomStatus(NamedTuple):
 
 
 def standing(
-    round: Round, busy: bool, is_transcript: bool, *, stop: Stop | None = None, elsewhere: bool = False
+    round: Round,
+    busy: bool,
+    is_transcript: bool,
+    *,
+    stop: Stop | None = None,
+    elsewhere: bool = False,
+    for_drills: bool = False,
 ) -> RoomStatus:
     """A round's status. It is `busy` if we are playing it, and `elsewhere` if another process is."""
     turn = None if is_transcript else waiting(round)
@@ -84,6 +92,8 @@ def standing(
         return RoomStatus(
             "No ballot yet" + ". Ask your assistant to judge." * bool(round.settings.assistant), None, True
         )
+    if for_drills:
+        return RoomStatus("Set for drills")
     return RoomStatus("Not judged yet" if is_transcript else f"Paused {place}", side)
 
 

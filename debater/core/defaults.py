@@ -3,6 +3,6 @@
 DEFAULT_CAP = 10.0
 """US dollars."""
 ADD_EVIDENCE = (
-    'Add your files with "debater evidence add", run "debater evidence pull", '
-    'or cut a new topic\'s cards from articles with "debater research RESOLUTION --from FOLDER".'
+    'Add your files ("debater evidence add") or the public corpus ("debater evidence pull") to the library, '
+    'or research the topic from articles ("debater research RESOLUTION --from FOLDER").'
 )

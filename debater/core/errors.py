@@ -1,4 +1,17 @@
-"""Errors, split by who can fix them. Each message names the cause and the fix."""
+"""Errors, split by who can fix them. Each message names the cause and the fix.
+
+A message may be read on a page. So a flag or a command stands in brackets, and the rest is whole without it.
+"""
+
+import re
+
+_FOR_A_TERMINAL = re.compile(r' \((?:--(?!total-cap)[\w, -]+|"debater [^"]+")\)')
+"""--total-cap stays, since the server's command line is the only way to it."""
+
+
+def for_page(message: str) -> str:
+    """A message without the flags and commands in its brackets."""
+    return _FOR_A_TERMINAL.sub("", message)
 
 
 class DebaterError(Exception):

@@ -128,7 +128,7 @@ def _from_keyring(entry: str) -> str:
         return key
     raise ProviderError(
         "A saved key cannot be read from the system's keyring. Unlock the keyring and start Debater again, "
-        'or give the key again with "debater setup".'
+        'or give the key again in set-up ("debater setup").'
     )
 
 

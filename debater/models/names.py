@@ -193,8 +193,8 @@ def check_ready(model: Model | str) -> None:
     key = key_of(model.provider)
     if model.provider in catalogue()["providers"] and not key:
         raise ProviderError(
-            f'{model.name} needs a key. Set {key_names(model.provider)[0]}, or run "debater setup", which '
-            'says where to get one and keeps it. The model "local" needs none.'
+            f'{model.name} needs a key. Set {key_names(model.provider)[0]}, or use set-up ("debater setup"), '
+            'which says where to get one and keeps it. The model "local" needs none.'
         )
     if not re.fullmatch(r"[!-~]*", key):
         raise ProviderError(

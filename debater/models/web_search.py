@@ -17,7 +17,7 @@ def check_can_search(model: Model) -> None:
         *others, last = (f"{provider}:NAME" for provider in catalogue()["search"])
         raise InputError(
             f"{model.name} cannot search the web. Use a model named {', '.join(others)} or {last}, "
-            "or leave out --web and name the sources with --from."
+            "or leave out the search (--web) and name the sources (--from)."
         )
 
 

@@ -57,7 +57,7 @@ def read_files(
         if cards > MAX_CARDS or len(names) == MAX_FILES:
             raise InputError(
                 f"The {ours}'s files are over the limit of {MAX_CARDS:,} cards or {MAX_FILES} files. Give "
-                'those for this round, and put the rest in the library with "debater evidence add".'
+                'those for this round, and put the rest in the library ("debater evidence add").'
             )
         names.append(f"{name} ({len(names) + 1})" if name in names else name)
         readers.append(BlockReader(names[-1], ours, rules, book.position_kinds()))

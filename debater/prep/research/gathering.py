@@ -142,7 +142,10 @@ def _from_file(path: Path) -> Article | list[str]:
     ):
         return listed
     if suffix in _TABLE_SUFFIXES:
-        raise InputError('It is not a list of addresses. If its rows are cards, use "debater evidence add".')
+        raise InputError(
+            "It is not a list of addresses. If its rows are cards, add it to the library "
+            '("debater evidence add").'
+        )
     if suffix == ".docx":
         entries = read_document(path).entries
         if listed := _listed(" ".join(entry.text for entry in entries)):
@@ -150,7 +153,9 @@ def _from_file(path: Path) -> Article | list[str]:
         if any(
             isinstance(each, Card) and each.author and each.read != one_line(each.text) for each in entries
         ):
-            raise InputError('It holds cards that are cut already. Add it with "debater evidence add".')
+            raise InputError(
+                'It holds cards that are cut already. Add it to the library ("debater evidence add").'
+            )
     return read_article(path)
 
 

@@ -55,13 +55,13 @@ def read_case(
     rules = playbook.format(format or _format_shown(path, lines, playbook))
     slot, own, notes = _own_part(path, lines, rules, side, kinds)
     if not format:
-        notes.insert(0, f"The format is a guess: {rules.title or rules.name}. Set it with --format.")
+        notes.insert(0, f"The format is a guess: {rules.title or rules.name}. Choose the format (--format).")
     _check_size(path, own)
     notes += remarks_on(own)
     speech = _flowed(own, rules, slot, wpm or rules.wpm, kinds)
     years = [card.year for card in speech.cards if card.year and card.year <= datetime.date.today().year]
     if years and not today:
-        notes.append(f"Age is judged from {max(years)}, the year of its newest card. Set that with --today.")
+        notes.append(f"Age is judged from {max(years)}, the year of its newest card. Set the year (--today).")
     return Case(
         name=one_line(path.name),
         format=rules,
@@ -135,11 +135,11 @@ def _own_part(
         case = next((each for each in cases if each.slot.side is side), cases[0])
         slot, lines = openers[side or case.slot.side], case.lines
         if others := [each.slot.name for each in sections if each is not case]:
-            advice = " Choose the other case with --side." * (len(cases) > 1 and not side)
+            advice = " For the other case, choose its side (--side)." * (len(cases) > 1 and not side)
             notes.append(f"Only the {case.slot.name} is scouted. Left out: {', '.join(others)}.{advice}")
     else:
         slot = openers[side or _side_shown(path, lines)]
-        notes += [f"The side is a guess: {slot.side.full_name}. Set it with --side."] * (not side)
+        notes += [f"The side is a guess: {slot.side.full_name}. Choose the side (--side)."] * (not side)
     for at, line in enumerate(lines):
         if not slot.answers and line.is_heading and _BLOCKS.match(line.text) and has_words(lines[:at]):
             return slot, lines[:at], [*notes, f'The blocks from "{line.text[:60]}" on are left out.']

@@ -21,7 +21,7 @@ _SECOND_LOOKS = MOST_CALLS - (
 )
 NO_LIBRARY = (
     "There is no library, so the blocks have analytics alone and every card is left to research. "
-    'Give one with --library, or fill your own with "debater evidence add".'
+    'Choose a library (--library), or add cards to your own ("debater evidence add").'
 )
 
 
@@ -75,7 +75,7 @@ def checked_by_code(case: Case, ours: bool, model: str) -> ScoutingReport:
     warning = (
         f"Checked by code alone: {model} is too small to read a card whole, and was not asked. "
         "These are leads, and many will be harmless. For findings, questions, strategies and blocks, "
-        'give --model a hosted model or one of 4B parameters or more ("debater setup" helps).'
+        'choose a hosted model or one of 4B parameters or more (--model). Set-up helps ("debater setup").'
     )
     return ScoutingReport(case=case, ours=ours, cards=tuple(case_cards(case)), warnings=(warning,))
 
