@@ -1,6 +1,6 @@
 """Speeches that a coach has asked students to practise."""
 
-import hashlib
+from collections.abc import Iterable
 from datetime import date
 from itertools import count
 from pathlib import Path
@@ -15,12 +15,14 @@ from debater.api.roster import add_student, known_student, spelt, student_folder
 from debater.api.runner import Hooks
 from debater.api.setup import TRANSCRIPT_FILE
 from debater.api.standing import ASSIGNED
-from debater.api.student_rounds import rounds_folder, where_now
+from debater.api.student_rounds import where_now
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.text import one_line
 from debater.journal import JOURNAL_FILE, read_round, write_whole
 from debater.journal.cover import MAX_NAME_CHARS, keep_name, name_of
+from debater.journal.files import rounds_folder
 from debater.models import Answerer, Gate
 
 MAX_NOTE_CHARS = 500
@@ -99,7 +101,7 @@ def assign(
     is the data folder's unless given, is copied there up to that speech, so that the page can open it.
     The model of `judge` flows a transcript or a document first.
     """
-    names = list({student_key(name): spelt(name) for name in reversed(listed(students))}.values())[::-1]
+    names = _once_each(listed(students))
     if not names:
         raise InputError("Nobody is chosen. Name at least one student.")
     if kind not in get_args(DrillKind):
@@ -111,7 +113,7 @@ def assign(
     folder = _on_the_page(set_in, rounds_folder(rounds), judge, Hooks(gate=gate, answerer=answerer))
     at = now()
     task = AssignedDrill(
-        id=hashlib.sha256(f"{folder!r} {set_in.slot.name} {kind} {at}".encode()).hexdigest()[:8],
+        id=digest_of(f"{folder!r} {set_in.slot.name} {kind} {at}", 8),
         student="",
         source=str(folder),
         title=name_of(folder) or set_in.round.resolution or "A transcript",
@@ -156,6 +158,14 @@ def assigned_to(name: str, unread: list[str] | None = None) -> list[AssignedDril
 def is_assigned(name: str, folder: Path) -> bool:
     """Whether a student has been asked to drill something in this round."""
     return any(Path(each.source) == folder.resolve() for each in assigned_to(name))
+
+
+def _once_each(names: Iterable[str]) -> list[str]:
+    """Each student once, as first spelt."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(student_key(name), spelt(name))
+    return list(spellings.values())
 
 
 def _folder(name: str) -> Path:

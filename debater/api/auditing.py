@@ -8,7 +8,7 @@ from debater.api.estimates import CostEstimate, estimate_work
 from debater.api.judge import HasRound, read_source
 from debater.api.verdict import PathLike
 from debater.checks.audit import Audit, report
-from debater.checks.audit.overclaims import read_tags
+from debater.checks.audit.overclaims import TAGS_AT_ONCE, read_tags
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
 from debater.core.rounds import Round
@@ -16,7 +16,6 @@ from debater.journal import Playbook
 from debater.models import Answerer, Calls, Gate, Model, check_ready, parse_model, run_sync
 from debater.reading.flowing import rough_flow
 
-_TAGS_TO_A_CALL = 6
 _INSTRUCTIONS, _VERDICT = 3000, 300
 """The characters of a call's prompt besides its cards, and of the reply on one tag."""
 
@@ -73,7 +72,7 @@ def audit(
 def estimate_audit(round: Round, model: str, cap: float | None = DEFAULT_CAP) -> CostEstimate:
     """The likely dollars and minutes of having this model read a round's tags. It needs no key."""
     tags = [sum(bool(move.cards and move.text) for move in speech.moves) for speech in round.speeches]
-    calls = sum(math.ceil(count / _TAGS_TO_A_CALL) for count in tags)
+    calls = sum(math.ceil(count / TAGS_AT_ONCE) for count in tags)
     read = sum(len(card.text) for card in round.cards) + calls * _INSTRUCTIONS
     return estimate_work(_reader(model).name, calls, 1, read, sum(tags) * _VERDICT, cap, "medium")
 

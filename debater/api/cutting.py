@@ -5,16 +5,14 @@ from pathlib import Path
 from debater.api.estimates import CostEstimate, estimate_work
 from debater.core.text import count_words
 from debater.library.cutting import Article, read_article
+from debater.library.cutting.article import USUAL_WORDS
 from debater.library.cutting.cards import LONGEST_PIECE
 from debater.library.cutting.choosing import MAX_SHOWN_WORDS
 from debater.models import default_debater, parse_model
+from debater.models.counting import CHARACTERS_PER_WORD
 
-USUAL_WORDS = 2500
-"""A guess, for an article that has yet to be fetched."""
 UNFETCHED = f"No address has been fetched yet, so each is taken for an article of {USUAL_WORDS:,} words."
 
-_CHARACTERS_TO_A_WORD = 7
-"""With its space, and its share of the numbers at which the model points."""
 _INSTRUCTIONS, _REPLY = 3000, 500
 """The characters of the cutter's prompt besides the source, and of its reply."""
 
@@ -35,5 +33,5 @@ def estimate_cut(
     cutter = parse_model(model or default_debater())
     article = source if isinstance(source, Article) else read_article(source)
     words = min(MAX_SHOWN_WORDS, count_words(" ".join(article.paragraphs)))
-    shown = LONGEST_PIECE if cutter.profile.small else words * _CHARACTERS_TO_A_WORD
+    shown = LONGEST_PIECE if cutter.profile.small else words * CHARACTERS_PER_WORD
     return estimate_work(cutter.name, 1, 1, _INSTRUCTIONS + shown, _REPLY, cap, effort)

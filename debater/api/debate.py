@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from debater.api import setup
 from debater.api.files import FilesReport, GivenFiles, check_cases, files_for, files_report
-from debater.api.held import Names, listed, side_called
+from debater.api.held import Names, listed
 from debater.api.roster import Seating, with_students
 from debater.api.runner import Hooks, Runner
 from debater.api.steering import Steering
@@ -19,7 +19,7 @@ from debater.core.defaults import DEFAULT_CAP
 from debater.core.events import Changed, Event
 from debater.core.rounds import Round
 from debater.core.settings import Effort, Settings, Team
-from debater.core.sides import Side
+from debater.core.sides import Side, side_called
 from debater.core.speeches import Speech
 from debater.core.turns import is_finished
 from debater.journal import Journal, Playbook, fork
@@ -256,7 +256,7 @@ class Debate(TurnTaking, Steering):
             cases = {name: path for name, path in settings.cases.items() if name not in seats}
             settings = settings.but(humans=seats, cases=cases, assistant=())
         settings = with_students(settings, students)
-        judges = listed(judges or ()) or settings.judges or (default_judge(setup.debaters(settings)),)
+        judges = listed(judges) or settings.judges or (default_judge(setup.debaters(settings)),)
         check_cases(settings, len(self.round.before(slot).speeches))
         folder = out or setup.new_folder(settings.resolution)
         journal = fork(self.folder, folder, slot, settings.but(case_only=False, judges=judges))

@@ -1,6 +1,5 @@
 """The round that a drill is set in: a saved one, or a transcript that is flowed once."""
 
-import hashlib
 import shutil
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from debater.api.attempts import DrillKind, drills_folder, now
 from debater.api.runner import Hooks
 from debater.api.setup import debaters
 from debater.core.defaults import DEFAULT_CAP
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.rounds import Round, as_events
 from debater.core.settings import Settings, Team
@@ -19,14 +19,10 @@ from debater.reading.flowing import flowed
 from debater.reading.transcripts import ReadRound, read_transcript
 
 
-def _digest(text: str, length: int = 12) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:length]
-
-
 def drill_name(source: Path, round: Round, slot: str) -> str:
     """The name of a drill's folder. It changes if an earlier speech does."""
     key = f"{source}\0{[speech.text for speech in round.speeches]}"
-    return f"{_digest(key)}-{slot}"
+    return f"{digest_of(key)}-{slot}"
 
 
 def _read(source: str | Path) -> tuple[bool, ReadRound]:
@@ -57,7 +53,7 @@ class DrillRound:
         self._refuse_if_short(read.round, str(folder))
         self.round = self._so_far(read.round)
         self.name = drill_name(self.source, self.round, self.slot.name)
-        self.basis = _digest(f"{self.round.resolution} {[speech.text for speech in self.round.speeches]}")
+        self.basis = digest_of(f"{self.round.resolution} {[speech.text for speech in self.round.speeches]}")
         self._saved = self.source
 
     def _refuse_if_short(self, round: Round, named: str) -> None:
@@ -94,7 +90,7 @@ class DrillRound:
         if self.is_saved:
             return
         model = parse_model(judge or default_judge([]))
-        folder = drills_folder("") / self.name / f"flow-{_digest(model.name, 8)}"
+        folder = drills_folder("") / self.name / f"flow-{digest_of(model.name, 8)}"
         if not (folder / JOURNAL_FILE).is_file() or read_round(folder).settings.note:
             if hooks.answerer is None:
                 check_ready(model)

@@ -1,6 +1,5 @@
 """Whether a library has the cards that a round's agents have yet to read."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -10,7 +9,7 @@ from debater.core.formats import Slot
 from debater.core.settings import Settings
 from debater.core.sides import Side
 from debater.core.stems import stems
-from debater.core.text import counted, plain_words
+from debater.core.text import counted, plain_words, without_resolved
 from debater.library import Library
 
 _ON_TOPIC = 1 / 3
@@ -35,9 +34,7 @@ def needs_cards(settings: Settings, given: int = 0) -> bool:
 
 def matches(library: Library, resolution: str, most: int, side: Side | None = None) -> int:
     """How many cards, up to `most`, share a word with the resolution."""
-    return len(
-        library.search(re.sub(r"(?i)^\W*resolved\b", "", resolution), most, side=side, embeddings=False)
-    )
+    return len(library.search(without_resolved(resolution), most, side=side, embeddings=False))
 
 
 def on_topic(library: Library, resolution: str, most: int, side: Side | None = None) -> int:

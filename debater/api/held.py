@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from debater.api.runner import Runner
 from debater.core.errors import InputError
 from debater.core.rounds import Round
-from debater.core.sides import Side, side_named
+from debater.core.sides import side_called as side_called
 from debater.core.text import count_words, one_line
 from debater.core.turns import Waiting, waiting
 
@@ -29,12 +29,6 @@ class HeldRound:
     def waiting(self) -> Waiting | None:
         """What a person must do before the round can go on, if anything."""
         return waiting(self.round)
-
-
-def side_called(side: Side | str) -> Side:
-    if (named := side_named(str(side))) is None:
-        raise InputError(f'There is no side called "{side}". Choose aff or neg.')
-    return named
 
 
 def listed(names: Iterable[str] | str | None) -> tuple[str, ...]:

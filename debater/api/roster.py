@@ -1,6 +1,5 @@
 """The squad's names, and the folder that holds each student's records."""
 
-import hashlib
 import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from debater.api import setup
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.settings import Settings
@@ -36,7 +36,7 @@ def student_key(name: str) -> str:
     """
     seen = "".join(mark for mark in one_line(name) if unicodedata.category(mark) != "Cf")
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", seen).casefold())
-    return hashlib.sha256(one_line(folded).translate(_APOSTROPHES).encode()).hexdigest()[:16]
+    return digest_of(one_line(folded).translate(_APOSTROPHES), 16)
 
 
 def same_student(one: str, other: str) -> bool:

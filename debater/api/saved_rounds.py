@@ -12,7 +12,8 @@ from debater.api.setup import TRANSCRIPT_FILE
 from debater.api.standing import ASSIGNED, RoomStatus, standing
 from debater.core.errors import DebaterError, InputError
 from debater.core.settings import Settings
-from debater.journal import JOURNAL_FILE, cover, home, read_round
+from debater.journal import JOURNAL_FILE, cover, read_round
+from debater.journal.files import rounds_folder
 from debater.journal.locks import FolderLock
 from debater.journal.paths import user_path
 from debater.journal.reading import journal_path
@@ -83,7 +84,7 @@ class ListedRound:
 
 def list_rounds(within: str | Path | None = None) -> list[ListedRound]:
     """The rounds in the data folder, or in the folder `within`, the latest changed first."""
-    return [line for folder in folders_in(_rounds_folder(within)) if (line := listed_round(folder))]
+    return [line for folder in folders_in(rounds_folder(within)) if (line := listed_round(folder))]
 
 
 def rename_round(round: str | Path, name: str, *, within: str | Path | None = None) -> str:
@@ -107,7 +108,7 @@ def delete_round(round: str | Path, *, within: str | Path | None = None) -> None
 
 def deletable(round: str | Path, within: str | Path | None = None) -> Path:
     """The folder that `delete_round` would remove. Raises if it would refuse."""
-    folder, rounds = find_round(round, within), _rounds_folder(within)
+    folder, rounds = find_round(round, within), rounds_folder(within)
     if folder.is_symlink() or folder.resolve().parent != rounds:
         raise InputError(
             f"{folder} is not one of the folders in {rounds}, and Debater deletes nothing else. "
@@ -120,7 +121,7 @@ def deletable(round: str | Path, within: str | Path | None = None) -> Path:
 
 def find_round(round: str | Path, within: str | Path | None = None) -> Path:
     """A round's folder, given its path, its folder's name among the rounds, or the name that it was given."""
-    rounds = _rounds_folder(within)
+    rounds = rounds_folder(within)
     if not (user_path(round) / JOURNAL_FILE).is_file():
         if is_round(rounds, str(round)):
             return rounds / round
@@ -190,7 +191,3 @@ def _stamp(folder: Path) -> tuple[float, int, int] | None:
     except OSError:
         return None
     return stat.st_mtime, stat.st_size, stat.st_ino
-
-
-def _rounds_folder(within: str | Path | None) -> Path:
-    return (user_path(within) if within else home() / "rounds").resolve()

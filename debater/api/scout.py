@@ -1,6 +1,5 @@
 """Scouting a case: its weaknesses, questions on it, and the blocks to read against it or for it."""
 
-import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,8 +7,10 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from debater.api.estimates import CostEstimate, estimate_work
+from debater.api.setup import check_pace
 from debater.api.verdict import PathLike
 from debater.core.defaults import ADD_EVIDENCE, DEFAULT_CAP
+from debater.core.digests import digest_of
 from debater.core.errors import CapReached, InputError, ProviderError, ReplyError
 from debater.core.scouting import (
     Case,
@@ -20,7 +21,7 @@ from debater.core.scouting import (
     WrittenBlock,
 )
 from debater.core.settings import Effort
-from debater.core.sides import side_named
+from debater.core.sides import side_called
 from debater.core.text import counted
 from debater.journal import Playbook, home, write_whole
 from debater.journal.call_log import CallLog
@@ -34,8 +35,6 @@ from debater.prep.scouting.pipeline import checked_by_code, scout_case, workload
 from debater.render import scouting as views
 
 __all__ = ["Scouting", "ascout", "estimate_scouting", "scout"]
-
-_SLOWEST, _FASTEST = 80, 500
 
 
 @dataclass(frozen=True, repr=False)
@@ -139,7 +138,7 @@ async def ascout(case: PathLike, **options: Unpack[ScoutOptions]) -> Scouting:
     if model.profile.small:
         return _saved(checked_by_code(read, ours, model.name), outputs)
     check_ready(model)
-    name = hashlib.sha256(f"{model.name} {ours} {read.model_dump_json()}".encode()).hexdigest()[:16]
+    name = digest_of(f"{model.name} {ours} {read.model_dump_json()}", 16)
     log = CallLog(user_path(options.get("call_log") or home() / "scouting" / f"{name}.jsonl"))
     remembered = log.remembered()
     calls = Calls(
@@ -202,15 +201,13 @@ def _case(path: PathLike, book: Playbook, options: ScoutOptions) -> Case:
     if unknown := options.keys() - ScoutOptions.__annotations__.keys():
         raise TypeError(f"Scouting has no option {min(unknown)!r}.")
     side, wpm = options.get("side"), options.get("wpm")
-    if side and not side_named(side):
-        raise InputError(f'There is no side called "{side}". Choose aff or neg (or pro or con).')
-    if wpm is not None and not _SLOWEST <= wpm <= _FASTEST:
-        raise InputError(f"Nobody speaks at {wpm} words a minute. Give {_SLOWEST} to {_FASTEST}.")
+    if wpm is not None:
+        check_pace(wpm)
     return read_case(
         user_path(path),
         book,
         format=options.get("format"),
-        side=side_named(side or ""),
+        side=side_called(side) if side else None,
         resolution=options.get("resolution", ""),
         wpm=wpm,
         today=options.get("today"),

@@ -183,12 +183,15 @@ def documents_of(format: Format, cases: Mapping[str, str | Path]) -> dict[str, P
     return documents
 
 
+def check_pace(wpm: int) -> None:
+    """Raise unless people debate at this many words a minute."""
+    if wpm not in WPM_RANGE:
+        raise InputError(f"Nobody debates at {wpm} words a minute. Choose {WPM_RANGE[0]} to {WPM_RANGE[-1]}.")
+
+
 def check(settings: Settings, playbook: Playbook, *, needs_keys: bool = True) -> None:
     """Raise if a round with these settings could not be played."""
-    if settings.wpm not in WPM_RANGE:
-        raise InputError(
-            f"Nobody debates at {settings.wpm} words a minute. Choose {WPM_RANGE[0]} to {WPM_RANGE[-1]}."
-        )
+    check_pace(settings.wpm)
     Efforts(settings.effort, playbook)  # It refuses a faulty file.
     if settings.at_once is not None and settings.at_once < 1:
         raise InputError("At least one call must run at a time. Raise at_once.")

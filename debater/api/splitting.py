@@ -1,7 +1,6 @@
 """A transcript's split, to look over before a ballot is paid for. A model is asked only if it is unclear."""
 
 import contextlib
-import hashlib
 import json
 import time
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from debater.core.addresses import without_addresses
+from debater.core.digests import digest_of
 from debater.core.errors import InputError, ProviderError, ReplyError
 from debater.core.events import Called
 from debater.core.text import one_line
@@ -70,7 +70,7 @@ def _is_open(read: ReadRound, model: Model) -> bool:
 def _file(read: ReadRound, model: Model) -> Path:
     format = read.source.format if read.source else None
     asked = json.dumps([model.name, format and format.model_dump(mode="json"), read.lines])
-    return home() / "splits" / f"{hashlib.sha256(asked.encode()).hexdigest()[:32]}.json"
+    return home() / "splits" / f"{digest_of(asked, 32)}.json"
 
 
 def _kept(read: ReadRound, model: Model) -> Pointed | None:

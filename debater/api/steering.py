@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from debater.api import directions, edits, reseating
 from debater.api.directions import Direction
-from debater.api.held import HeldRound, Names, listed, remark, side_called
+from debater.api.held import HeldRound, Names, listed, remark
 from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.events import BallotCast, Changed, Directed, Lifted, Noted, Rewound, Seat
-from debater.core.sides import Side
+from debater.core.sides import Side, side_called
 from debater.core.text import counted, one_line
 from debater.players import is_capable
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from debater.api.roster import add_student, same_student, student_folder
+from debater.core.digests import digest_of
 from debater.core.frozen import Frozen
 from debater.core.rounds import Round
 from debater.core.speeches import Speech
-from debater.journal import JOURNAL_FILE, home, write_whole
-from debater.journal.paths import user_path
+from debater.journal import JOURNAL_FILE, write_whole
+from debater.journal.files import rounds_folder
 
 _NAMES_A_STUDENT = b'"students":{"'
 
@@ -26,11 +27,6 @@ class _RoundPointer(Frozen):
     """Digests of the speeches that a fork began with, which count in the round that they came from."""
 
 
-def rounds_folder(rounds: str | Path | None = None) -> Path:
-    """The folder that the page serves rounds from."""
-    return (user_path(rounds) if rounds else home() / "rounds").resolve()
-
-
 def where_now(stored: str) -> Path:
     """A round's folder as it was stored, or its new place if the data folder has been moved since."""
     folder = Path(stored)
@@ -39,7 +35,7 @@ def where_now(stored: str) -> Path:
 
 
 def speech_digest(speech: Speech) -> str:
-    return hashlib.sha256(f"{speech.slot} {speech.text}".encode("utf-8", "replace")).hexdigest()[:12]
+    return digest_of(f"{speech.slot} {speech.text}")
 
 
 def folder_id(folder: Path) -> str:

@@ -10,7 +10,7 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
-import httpx
+import httpx2
 
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
@@ -57,8 +57,8 @@ def measure_delays(answerer: Answerer, rounds: int = 3, viewers: int = 30) -> De
 
 
 async def _play(url: str, site: Site, rounds: int, viewers: int) -> list[float]:
-    unlimited = httpx.Limits(max_connections=None)
-    async with httpx.AsyncClient(base_url=url, timeout=120, limits=unlimited, trust_env=False) as client:
+    unlimited = httpx2.Limits(max_connections=None)
+    async with httpx2.AsyncClient(base_url=url, timeout=120, limits=unlimited, trust_env=False) as client:
         watching = []
         for count in range(min(rounds, viewers)):
             reply = await client.post(
@@ -79,7 +79,7 @@ async def _play(url: str, site: Site, rounds: int, viewers: int) -> list[float]:
     return delays
 
 
-async def _watch(client: httpx.AsyncClient, page: str) -> list[tuple[int, float]]:
+async def _watch(client: httpx2.AsyncClient, page: str) -> list[tuple[int, float]]:
     """How many events each update brought the viewer up to, and when it came."""
     arrivals = []
     async with client.stream("GET", f"{page}/events") as stream:

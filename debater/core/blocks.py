@@ -1,10 +1,10 @@
 """A team's files: blocks that were written before the round, to be read as they stand."""
 
-import hashlib
 from functools import cached_property
 from typing import Any, Literal
 
 from debater.core.cards import Card
+from debater.core.digests import digest_of
 from debater.core.frozen import Frozen
 from debater.core.moves import Move
 from debater.core.sides import Side
@@ -111,7 +111,7 @@ class Files(Frozen):
     @property
     def path(self) -> str:
         """Its place in a round's folder. Other files have another, so that none is ever overwritten."""
-        return f"files/{self.side}-{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]}.json"
+        return f"files/{self.side}-{digest_of(self.model_dump_json())}.json"
 
     def index(self, *, only: bool = False) -> FileIndex:
         headings = tuple(block.heading for block in self.blocks)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from debater.core.ballots import Ballot
 from debater.core.blocks import Block
-from debater.core.frozen import Frozen
+from debater.core.frozen import Frozen, Totals
 from debater.core.notes import CardNote, Cut
 from debater.core.settings import Settings
 from debater.core.sides import Side
@@ -28,7 +28,7 @@ class Seat(Frozen):
     chat: str = ""
 
 
-class Usage(Frozen):
+class Usage(Totals):
     """What model calls have cost."""
 
     calls: int = 0
@@ -39,9 +39,6 @@ class Usage(Frozen):
     """In US dollars."""
     unpriced: int = 0
     """Calls to a model with no known price."""
-
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(**{name: getattr(self, name) + getattr(other, name) for name in Usage.model_fields})
 
 
 class _Stamped(Frozen):

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from debater.core.errors import InputError
+
 
 class Side(StrEnum):
     """Affirmative or negative. Pro and con count as these."""
@@ -27,3 +29,10 @@ _SIDES = {
 def side_named(name: str) -> Side | None:
     """The side for a word such as "A", "neg" or "Pro"."""
     return _SIDES.get(name.strip().lower())
+
+
+def side_called(name: Side | str) -> Side:
+    """The same, or an InputError that names the choices."""
+    if (side := side_named(str(name))) is None:
+        raise InputError(f'There is no side called "{name}". Choose aff or neg.')
+    return side

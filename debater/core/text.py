@@ -86,3 +86,8 @@ def speakable(text: str, words: int) -> str:
         kept.append(sentence)
         words -= count_words(sentence)
     return text
+
+
+def without_resolved(resolution: str) -> str:
+    """A resolution's own words, without an opening such as "Resolved: That"."""
+    return re.sub(r"(?i)^\W*resolved\b\W*(?:that\s+)?", "", resolution)

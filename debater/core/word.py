@@ -1,7 +1,8 @@
 """What our Word files say about a card, so that reading one back gives the same card."""
 
-import hashlib
 import re
+
+from debater.core.digests import digest_of
 
 CITE_STYLE = "DebaterCite"
 BODY_STYLE = "DebaterCard"
@@ -20,4 +21,4 @@ def says_fiction(cite: str) -> bool:
 
 def cite_property(printed: str) -> str:
     """The name of the document property that describes a printed cite. An edited cite has none."""
-    return f"Debater1_{hashlib.sha256(printed.encode()).hexdigest()[:24]}"
+    return f"Debater1_{digest_of(printed, 24)}"

@@ -1,9 +1,10 @@
 """Where drafts of speeches are kept."""
 
-import hashlib
 from pathlib import Path
+
+from debater.core.digests import digest_of
 
 
 def seat_path(folder: Path, name: str) -> Path:
     """Where a round's folder keeps the draft of the speech of this name."""
-    return folder / "drafts" / f"{hashlib.sha256(name.encode()).hexdigest()[:12]}.json"
+    return folder / "drafts" / f"{digest_of(name)}.json"

@@ -32,6 +32,11 @@ def home() -> Path:
     return user_path(os.environ.get("DEBATER_HOME") or user_data_path("debater", appauthor=False))
 
 
+def rounds_folder(given: str | Path | None = None) -> Path:
+    """The whole path of the folder that holds rounds: the one given, or else the data folder's."""
+    return (user_path(given) if given else home() / "rounds").resolve()
+
+
 def read_text(path: str | Path, limit: int = MAX_TEXT_BYTES) -> str:
     """A text file in any usual encoding, if it is at most `limit` bytes."""
     return read_decoded(path, limit).text

@@ -1,10 +1,10 @@
 """The prompts, formats and positions that a round is played by."""
 
-import hashlib
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.positions import PositionKind
@@ -118,7 +118,7 @@ class Playbook:
             for path in root.glob(pattern)
             if not path.name.startswith((".", "~"))
         }
-        return hashlib.sha256("\0".join(self.text(name) for name in sorted(names)).encode()).hexdigest()[:12]
+        return digest_of("\0".join(self.text(name) for name in sorted(names)))
 
     def _record(self, kind: type[Record], folder: str, name: str) -> Record:
         file = f"{folder}/{name}.toml"

@@ -1,18 +1,19 @@
 """The files in the folders and zips that a user names."""
 
 import hashlib
+import io
 import os
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 from debater.core.errors import InputError
 from debater.core.text import counted, one_line
+from debater.journal.paths import is_litter
 
-WORD_SUFFIXES = (".docx", ".docm")
 MAX_FOLDER_FILES = 200_000
 MAX_ZIP_FILES = 50_000
 MAX_ZIP_BYTES = 20_000_000_000
@@ -49,11 +50,8 @@ class FoundFile:
 
     @cached_property
     def digest(self) -> str:
-        digest = hashlib.sha256()
         with self.opened() as file:
-            while chunk := file.read(1 << 20):
-                digest.update(chunk)
-        return digest.hexdigest()
+            return hashlib.file_digest(cast(io.BufferedIOBase, file), "sha256").hexdigest()
 
 
 def files_at(path: Path, skip: Skip) -> Iterator[FoundFile]:
@@ -136,8 +134,3 @@ def _walk(path: Path, skip: Skip) -> Iterator[Path]:
                 skip(Path(folder, name[1:].removesuffix(".icloud")), "it is only in iCloud; download it")
             elif not is_litter(name):
                 yield Path(folder, name)
-
-
-def is_litter(name: str) -> bool:
-    """Whether Word or the operating system left it there."""
-    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")

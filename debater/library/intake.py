@@ -12,10 +12,11 @@ from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.text import counted, one_line
 from debater.core.word import says_fiction
+from debater.journal.paths import WORD_SUFFIXES
 from debater.library.cuts import Filed, body_key
 from debater.library.database import SIDE_FILES
 from debater.library.filing import filed_rows
-from debater.library.finding import WORD_SUFFIXES, FoundFile, files_at, files_in
+from debater.library.finding import FoundFile, files_at, files_in
 from debater.library.report import AddReport
 from debater.library.rows import MAX_CARD_CHARACTERS
 from debater.library.tables import READERS, Row

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from debater.core.cards import Card, Span
 from debater.core.errors import InputError
-from debater.core.sides import Side, side_named
+from debater.core.sides import Side, side_called
 from debater.core.text import counted, one_line
 from debater.journal import Playbook
 from debater.journal.files import home
@@ -401,11 +401,10 @@ def _filters(
 ) -> Filters:
     if not 0 <= top <= MAX_TOP:
         raise InputError(f"Cannot return {top} cards. Ask for up to {MAX_TOP:,}.")
-    if side and not side_named(side):
-        raise InputError(f'There is no side called "{side}". Choose aff or neg.')
+    named = side_called(side) if side else None
     check_years(since, until)
     event = event_named(event or "") or None
-    return Filters(side_named(side or ""), since, until, event, one_line(source or "") or None)
+    return Filters(named, since, until, event, one_line(source or "") or None)
 
 
 def _new_source(name: str) -> str:

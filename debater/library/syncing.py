@@ -8,8 +8,8 @@ from typing import Literal
 
 from debater.core.errors import InputError
 from debater.core.text import counted, one_line
-from debater.journal.paths import user_path
-from debater.library.finding import WORD_SUFFIXES, FoundFile, storable
+from debater.journal.paths import WORD_SUFFIXES, user_path
+from debater.library.finding import FoundFile, storable
 from debater.library.intake import UNSAVED_SUFFIXES, Intake
 from debater.library.tables import READERS
 from debater.library.whereabouts import Destination, Known

@@ -12,9 +12,10 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from debater.core.cards import Card
+from debater.journal.paths import WORD_SUFFIXES
 from debater.library.corrections import has_table
 from debater.library.cuts import DOCUMENT_GAP, body_key, fingerprint
-from debater.library.finding import WORD_SUFFIXES, FoundFile
+from debater.library.finding import FoundFile
 from debater.library.writing import CutWriter, Held
 
 _SHARED = 0.5

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NoReturn
 
-import httpx
+import httpx2
 import numpy as np
 
 from debater.core.errors import InputError, ProviderError
@@ -69,7 +69,7 @@ class HostedVoices:
         self._gate.check()
         try:
             samples = (self._gemini if self._model.provider == "google" else self._endpoint)(text, voice)
-        except httpx.HTTPError:
+        except httpx2.HTTPError:
             raise Setback("could not be reached") from None
         is_silent = np.abs(samples).max(initial=0) <= QUIET
         if is_silent or len(samples) / self.rate < len(text.split()) * 60 / _CUT_SHORT:
@@ -84,7 +84,7 @@ class HostedVoices:
     def _endpoint(self, text: str, voice: str) -> Samples:
         key = key_of(self._model.provider)
         url = self._model.url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL
-        with httpx.stream(
+        with httpx2.stream(
             "POST",
             f"{url.rstrip('/')}/audio/speech",
             json={

@@ -1,12 +1,12 @@
 """What there is to voice in a round: its parts, and who says each line."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal
 
 from debater.core.addresses import without_addresses
+from debater.core.digests import digest_of
 from debater.core.frozen import Frozen
 from debater.core.moves import Move
 from debater.core.rounds import Round
@@ -65,7 +65,7 @@ class Track(Frozen):
 
 
 def fingerprint(*things: object) -> str:
-    return hashlib.sha256(repr(things).encode(errors="replace")).hexdigest()[:16]
+    return digest_of(repr(things), 16)
 
 
 def parts_of(round: Round) -> list[Track]:

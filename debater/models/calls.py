@@ -1,7 +1,6 @@
 """Asking a model for a typed reply: with retries, within a budget, and never twice for one answer."""
 
 import asyncio
-import hashlib
 import json
 import math
 import random
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol, Self
 
 from pydantic import BaseModel
 
+from debater.core.digests import digest_of
 from debater.core.errors import CapReached, InputError, PromptTooLong, Refused, ReplyError
 from debater.core.events import Called, Seat, Usage
 from debater.journal import Playbook
@@ -301,7 +301,7 @@ def _refusal(model: Model, seat: Seat, refusal: Refusal) -> str:
 
 def _key(model: Model, prompt: Prompt, schema: type[BaseModel], seat: Seat) -> str:
     parts = [model.name, seat.model_dump(mode="json"), prompt.system, prompt.user, full_schema(schema)]
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+    return digest_of(json.dumps(parts, sort_keys=True), 32)
 
 
 def _read(response: Response, schema: type[Reply]) -> tuple[Reply | None, str]:

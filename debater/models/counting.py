@@ -7,6 +7,11 @@ from typing import Any
 from debater.models.prices import Tokens
 
 CHARACTERS_PER_TOKEN = 4
+"""In plain prose: for what a call costs."""
+CHARACTERS_PER_DENSE_TOKEN = 3
+"""In cards and flows, which are full of numbers and marks: for how much a context holds."""
+CHARACTERS_PER_WORD = 7
+"""With its space, and its share of the numbers at which a model points."""
 
 _MOST_TOKENS = 100_000_000
 # No server's context is so small that it would cut a prompt to less, so a lower count is only wrong.

@@ -58,11 +58,11 @@ def _checked(address: str) -> str:
 
 def _models_at(url: str) -> tuple[str, ...] | None:
     """None if nothing is there, or something that is no model server."""
-    import httpx
+    import httpx2
 
-    with suppress(httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError, RecursionError):
+    with suppress(httpx2.HTTPError, httpx2.InvalidURL, ValueError, LookupError, TypeError, RecursionError):
         body = b""
-        with httpx.stream("GET", f"{url}/models", timeout=_SECONDS, trust_env=False) as response:
+        with httpx2.stream("GET", f"{url}/models", timeout=_SECONDS, trust_env=False) as response:
             for chunk in response.raise_for_status().iter_bytes():
                 if len(body := body + chunk) > _MOST_BYTES:
                     return None

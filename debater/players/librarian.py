@@ -7,7 +7,7 @@ from dataclasses import replace
 from debater.chats import Message
 from debater.checks.tags import TAG_WORDS, doubts
 from debater.core.notes import CardNote, Cut
-from debater.core.text import one_line, speakable
+from debater.core.text import one_line, speakable, without_resolved
 from debater.desk import duties
 from debater.desk.block_pages import for_speech
 from debater.desk.checking import Checked, check, label
@@ -50,7 +50,7 @@ class Librarian:
         ]
         pages = to_study(desk, self._room // 4)
         self.studied = list(pages)
-        about = desk.plan or re.sub(r"(?i)^\W*resolved\W*", "", desk.round.resolution)
+        about = desk.plan or without_resolved(desk.round.resolution)
         looks = bool(duties.open_kinds(desk) and desk.can_search and not desk.is_kept_to_files)
         first = await self.shelf.look([about], results=_FIRST_LOOK) if looks else ""
         blocks = [for_speech(desk, self._room // 6)] if desk.files else []

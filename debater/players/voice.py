@@ -13,12 +13,11 @@ from debater.core.errors import Refused
 from debater.desk import Desk
 from debater.desk.record import record
 from debater.models import Calls, Model, Prompt, parse_model, render_prompt
+from debater.models.counting import CHARACTERS_PER_DENSE_TOKEN
 from debater.models.prompts import block
 
 Form = TypeVar("Form", bound=BaseModel)
 
-_CHARACTERS_PER_TOKEN = 3
-"""Fewer than prose has, since cards are full of numbers and marks."""
 _REPLY_TOKENS = 5000
 _LEAST_ROOM = 24_000
 _RECORD_SHARE = 0.4
@@ -50,7 +49,7 @@ class Voice:
     def room(self, role: str) -> int:
         """The most characters that one of this role's prompts may hold."""
         tokens = self.model(role).profile.context_tokens - _REPLY_TOKENS
-        return max(_LEAST_ROOM, tokens * _CHARACTERS_PER_TOKEN - len(self.system))
+        return max(_LEAST_ROOM, tokens * CHARACTERS_PER_DENSE_TOKEN - len(self.system))
 
     def prompt(self, name: str, **values: object) -> Prompt:
         """The playbook's agents/NAME.md, filled in for this side and speech."""

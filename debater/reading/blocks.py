@@ -1,6 +1,5 @@
 """One file's lines as blocks: shells, frontlines, extensions and answers, each in the order written."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from itertools import groupby
 
 from debater.core.blocks import Block, FileNote, Use
 from debater.core.cards import Card
+from debater.core.digests import digest_of
 from debater.core.flow import Flow
 from debater.core.formats import Format
 from debater.core.moves import Move
@@ -277,7 +277,7 @@ class BlockReader:
     def _add(self, title: str, moves: list[Move], notes: str, **purpose: object) -> None:
         said = "\n".join([title, str(purpose), *(move.spoken for move in moves)])
         block = {
-            "id": hashlib.sha256(said.encode("utf-8", "replace")).hexdigest()[:10],
+            "id": digest_of(said, 10),
             "title": one_line(title)[:120],
             "source": self._source,
             "lines": len(moves),

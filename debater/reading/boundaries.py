@@ -12,6 +12,7 @@ from debater.core.formats import Format
 from debater.core.positions import Kinds
 from debater.journal import Playbook
 from debater.models import Calls, Model, render_prompt
+from debater.models.counting import CHARACTERS_PER_DENSE_TOKEN
 from debater.reading.labels import read_label
 from debater.reading.lines import TextLine
 from debater.reading.plain import MAX_TURNS, PLAIN, plain_format
@@ -21,7 +22,6 @@ from debater.reading.stretches import CX, NOTHING, LineRun, name_in, split_of, s
 
 _SHOWN = (240, 120, 50)
 """The most words of a line that the model sees. Fewer are tried until the transcript fits its context."""
-_CHARACTERS_A_TOKEN = 3
 _REPLY_TOKENS = 2000
 
 
@@ -51,7 +51,7 @@ async def ask_where(
         rows = [_ShownLine(_shortened(line.spoken, most), round(line.pause)) for line in lines]
         prompt = render_prompt(playbook, "splitter", rows=rows, formats=formats, plain=PLAIN)
         if (
-            len(prompt.system + prompt.user) / _CHARACTERS_A_TOKEN + _REPLY_TOKENS
+            len(prompt.system + prompt.user) / CHARACTERS_PER_DENSE_TOKEN + _REPLY_TOKENS
             < model.profile.context_tokens
         ):
             break

@@ -8,21 +8,22 @@ from pathlib import Path
 from debater.core.drafts import SpeechDraft
 from debater.core.errors import InputError
 from debater.core.formats import Format
+from debater.journal.paths import WORD_SUFFIXES, as_people_sort, is_litter
 from debater.reading.drafts import lines_of_draft
 from debater.reading.labels import read_label
 from debater.reading.lines import TextLine, lines_of_file, lines_of_text, numbered, remarks_on
 from debater.reading.sections import labels_of, split_by_names
 
-SUFFIXES = {".docx", ".docm", ".txt", ".md", ".markdown"}
+SUFFIXES = {*WORD_SUFFIXES, ".txt", ".md", ".markdown"}
 MAX_FILES = 60
 
 
 def files_in(folder: Path) -> list[Path]:
     """A folder's files as a person would sort them, without hidden ones and Word's lock files."""
-    files = [path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "~$"))]
+    files = [path for path in folder.iterdir() if path.is_file() and not is_litter(path.name)]
     if len(files) > MAX_FILES:
         raise InputError(f"{folder} has over {MAX_FILES} files. Give a folder that holds one round.")
-    return sorted(files, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(9), path.name.casefold()))
+    return sorted(files, key=lambda path: as_people_sort(path.name))
 
 
 def lines_of_documents(files: Sequence[Path], format: Format | None) -> tuple[list[TextLine], list[str]]:

@@ -12,10 +12,10 @@ from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.highlighting import shortened
-from debater.core.sides import Side, side_named
+from debater.core.sides import Side, side_called
 from debater.core.text import count_words, counted, one_line
 from debater.journal import Playbook
-from debater.journal.paths import is_file, user_path
+from debater.journal.paths import WORD_SUFFIXES, as_people_sort, is_file, is_litter, user_path
 from debater.library import Library
 from debater.library.word import Heading, read_document
 from debater.reading.blocks import BlockReader
@@ -24,7 +24,6 @@ from debater.reading.lines import TAG, TextLine, check_length, lines_of_file
 MAX_FILES = 200
 MAX_CARDS = 5000
 """A round keeps a copy of its sides' files. A season's evidence belongs in the library."""
-_WORD_FILES = {".docx", ".docm"}
 _UNMARKED_WORDS = 170
 """A card with no marks at all is read whole only if it is no longer than this: 45 seconds."""
 
@@ -45,8 +44,7 @@ def read_files(
 
     Each source is a Word, text or Markdown file, a folder of Word files, or a source in `library`.
     """
-    if (ours := side_named(str(side))) is None:
-        raise InputError(f'There is no side called "{side}". Choose aff or neg.')
+    ours = side_called(side)
     book = playbook if isinstance(playbook, Playbook) else Playbook(playbook)
     rules = book.format(format) if isinstance(format, str) else format
     named = [sources] if isinstance(sources, str | PathLike) else list(dict.fromkeys(sources))
@@ -106,13 +104,13 @@ def _opened(
 
 
 def _in_folder(folder: Path, remarks: list[str]) -> Iterator[tuple[str, list[TextLine]]]:
-    found = (path for path in folder.rglob("*") if path.suffix.lower() in _WORD_FILES)
-    seen = (p for p in found if not any(part.startswith((".", "~$")) for part in p.relative_to(folder).parts))
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in WORD_SUFFIXES)
+    seen = (p for p in found if not any(map(is_litter, p.relative_to(folder).parts)))
     paths = list(islice(seen, MAX_FILES + 1))
     if not 0 < len(paths) <= MAX_FILES:
         count = f"over {MAX_FILES}" if paths else "no"
         raise InputError(f"{folder} has {count} Word files. Give the folder that holds this side's files.")
-    for path in sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(9), str(path).casefold())):
+    for path in sorted(paths, key=lambda path: as_people_sort(str(path))):
         name = path.relative_to(folder).as_posix()
         try:
             yield name, _lines_of(path)
@@ -122,7 +120,7 @@ def _in_folder(folder: Path, remarks: list[str]) -> Iterator[tuple[str, list[Tex
 
 def _lines_of(path: Path) -> list[TextLine]:
     """A file's lines with its notes. Each of a Word file's analytics stays one line, however long."""
-    if path.suffix.lower() not in _WORD_FILES:
+    if path.suffix.lower() not in WORD_SUFFIXES:
         return lines_of_file(path)
     entries = read_document(path, path.name).entries
     check_length(entries)

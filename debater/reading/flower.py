@@ -11,7 +11,7 @@ from debater.core.rounds import Round
 from debater.core.speeches import Speech
 from debater.journal import Playbook
 from debater.models import Calls, Model, Prompt, render_prompt
-from debater.models.counting import estimated
+from debater.models.counting import CHARACTERS_PER_DENSE_TOKEN, estimated
 from debater.models.prices import charge, usage_of
 from debater.reading.pointing import Column, Flowed, Said, runs, sentences_of
 
@@ -22,7 +22,6 @@ _LONGEST_MOVE = 40
 """In sentences. A longer move means that the model stopped flowing."""
 _REPLY_CHARACTERS = 80
 """For each sentence: a pointer takes about 185, and a move has two or three sentences."""
-_CHARACTERS_PER_TOKEN = 3
 _VIEWS = ((700, None), (200, None), (120, 3), (60, 3))
 """From the fullest: the characters shown of each earlier move, and how many of the last speeches."""
 _CACHED = "\n<!-- cached -->\n"
@@ -68,7 +67,7 @@ def _fitted(
     round: Round, draft: Speech, column: Column, left: Sequence[Said], model: Model, playbook: Playbook
 ) -> tuple[Prompt, int]:
     """A prompt that fits the model's context, and how many of the sentences it holds."""
-    room = model.profile.context_tokens * _CHARACTERS_PER_TOKEN
+    room = model.profile.context_tokens * CHARACTERS_PER_DENSE_TOKEN
     for width, speeches in _VIEWS:
         count = min(len(left), _MOST_SENTENCES)
         # The flow is shortened before the speech is cut into many calls, each of which repeats it.

@@ -10,6 +10,7 @@ from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.text import one_line, printable
 from debater.journal.files import read_decoded
+from debater.journal.paths import WORD_SUFFIXES
 from debater.reading.foreign import refuse_disguised, refuse_source
 from debater.reading.unspoken import as_read, up_to_mark
 
@@ -17,7 +18,7 @@ MAX_CHARACTERS = 2_000_000
 MAX_LINES = 50_000
 TAG = 4
 """The heading level of a tag."""
-WORD_FILES = {".docx", ".docm"}
+WORD_FILES = set(WORD_SUFFIXES)
 
 _HASHES = re.compile(r"(#{1,6})\s+(.*)")
 _RULE = re.compile(r"([-=_*~] ?){3,}")

@@ -7,6 +7,7 @@ from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.text import count_words, one_line, speakable
 from debater.journal.files import read_text
+from debater.journal.paths import WORD_SUFFIXES
 from debater.reading.lines import as_seen
 
 MAX_ARGUMENTS = 60
@@ -20,7 +21,7 @@ _CONTEXT_WORDS = 600
 def arguments_in(path: Path) -> dict[str, str]:
     """Each argument, in order, with the words of any cards read for it."""
     found: dict[str, str] = {}
-    for text, read in _from_word(path) if path.suffix.lower() in (".docx", ".docm") else _from_text(path):
+    for text, read in _from_word(path) if path.suffix.lower() in WORD_SUFFIXES else _from_text(path):
         if read or count_words(text) >= _SHORTEST:
             context = f"{found.get(one_line(text), '')} {read}".split()[:_CONTEXT_WORDS]
             found[one_line(text)] = " ".join(context)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from debater.core.flow import Flow
-from debater.core.frozen import Frozen
+from debater.core.frozen import Frozen, Totals
 from debater.core.moves import Move
 from debater.core.rounds import Round
 from debater.core.speeches import Speech
 from debater.core.text import plain_words
 
 
-class FlowScore(Frozen):
+class FlowScore(Totals):
     """Counts over the moves of a round that answer the opponent."""
 
     answers: int = 0
@@ -23,11 +23,6 @@ class FlowScore(Frozen):
     """From an answer to each argument that it answers, in the round's own flow."""
     arrows_drawn: int = 0
     arrows_right: int = 0
-
-    def __add__(self, other: "FlowScore") -> "FlowScore":
-        return FlowScore(
-            **{name: getattr(self, name) + getattr(other, name) for name in FlowScore.model_fields}
-        )
 
 
 class Placement(Frozen):

@@ -1,6 +1,5 @@
 """The ballots that a run asks for, and the file that keeps their results."""
 
-import hashlib
 import json
 import os
 import random
@@ -13,6 +12,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from debater.bench.judge.judged import JudgedRound, RealBallot
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.rounds import Round
@@ -98,7 +98,7 @@ def cases_in(
 
 
 def digest(*parts: str) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
+    return digest_of(json.dumps(parts))
 
 
 class TrialResults(dict[Trial, Result]):

@@ -18,7 +18,7 @@ from debater.core.text import one_line, quotations, sentence_spans, spaced, spea
 from debater.journal import Playbook
 from debater.models import Calls, Model, render_prompt, together
 
-_TAGS_AT_ONCE = 6
+TAGS_AT_ONCE = 6
 """A model that is shown more cards in one call reads each less closely."""
 _MOST_CHARACTERS = 60_000
 _CHARACTERS_PER_TOKEN = 2
@@ -114,7 +114,7 @@ def _marked(card: Card, sentence: Span) -> str:
 def _batches(tagged: Sequence[_Tagged], room: int) -> Iterator[list[_Tagged]]:
     batch: list[_Tagged] = []
     for each in tagged:
-        if len(batch) == _TAGS_AT_ONCE or sum(len(one.shown) for one in (*batch, each)) > room:
+        if len(batch) == TAGS_AT_ONCE or sum(len(one.shown) for one in (*batch, each)) > room:
             yield batch
             batch = []
         batch.append(each)

@@ -12,10 +12,10 @@ from debater.core.text import one_line
 from debater.judging.chair import Chair
 from debater.judging.pages import Page, PageLine
 from debater.models import Prompt, together
+from debater.models.counting import CHARACTERS_PER_WORD
 
 _CHARACTERS_PER_TOKEN = 3.2
 """Fewer than in plain prose: ids, cites and clipped highlighting cost more."""
-_CHARACTERS_PER_WORD = 7
 _REPLY_TOKENS = 3000
 _LEAST_ROOM = 1500
 _PASSES = 3
@@ -78,7 +78,7 @@ async def _flowed(chair: Chair, pages: Sequence[Page], room: int) -> list[Page]:
     most = max(_LEAST_ROOM, room_beside(chair, chair.prompt("flow", page=Page("", ()), words=0)) - 200)
 
     async def notes_on(part: Page) -> PageLine:
-        words = min(max(15, int(part.characters * share / _CHARACTERS_PER_WORD)), most // 30)
+        words = min(max(15, int(part.characters * share / CHARACTERS_PER_WORD)), most // 30)
         reply = await chair.ask(chair.prompt("flow", page=part, words=words), Notes)
         return PageLine("(your notes)", one_line(reply.notes))
 

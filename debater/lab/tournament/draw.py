@@ -9,6 +9,7 @@ from pydantic import Field
 
 from debater.api import setup
 from debater.core.blocks import Files
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.core.frozen import Frozen
@@ -80,7 +81,7 @@ class Draw(Frozen):
 
 def digest(*values: object) -> str:
     """A short fingerprint of plain data."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:12]
+    return digest_of(json.dumps(values, sort_keys=True))
 
 
 def make_draw(plan: Plan, shelf: Shelf | None = None) -> Draw:

@@ -6,6 +6,8 @@ from debater.core.frozen import Frozen
 from debater.core.text import one_line
 from debater.library.cites import author_and_year
 
+USUAL_WORDS = 2500
+"""A guess, for an article that has yet to be found or fetched."""
 FILE_DATED = "file dated "
 """Begins a date that is only the day on which a file was made, which may be long after its text."""
 

@@ -1,6 +1,5 @@
 """The standard strategy, which the library's filing and the flow choose with no model."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from debater.core.highlighting import match_scores
 from debater.core.positions import Position, PositionKind
 from debater.core.stems import stems
 from debater.core.strategy import is_off_case, offence_on
+from debater.core.text import without_resolved
 from debater.desk import Desk
 from debater.desk.duties import (
     is_vetoed,
@@ -39,7 +39,7 @@ def subject(desk: Desk) -> str:
 
 
 def resolution_as_plan(desk: Desk) -> str:
-    return re.sub(r"^\W*resolved\W*(?:that\s+)?", "", desk.round.resolution, flags=re.IGNORECASE)
+    return without_resolved(desk.round.resolution)
 
 
 async def new_positions(voice: Voice, shells: Sheets) -> list[Assignment]:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from debater.checks.tags import TAG_WORDS
 from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.sides import side_named
@@ -15,7 +16,6 @@ from debater.models import Prompt
 from debater.prep.research.brief import TopicBrief, room
 from debater.prep.research.passages import Excerpt, passages
 
-TAG_WORDS = 35
 _MOST_CARDS = 30
 _SUMMARY_WORDS = 90
 _UNUSABLE = {

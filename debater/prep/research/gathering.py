@@ -1,6 +1,5 @@
 """The articles in the folders, files and lists of addresses that a user names."""
 
-import hashlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -10,13 +9,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from debater.core.cards import Card
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.text import count_words, one_line
 from debater.journal.files import read_text
-from debater.journal.paths import user_path
+from debater.journal.paths import is_litter, user_path
 from debater.library.cutting import Article, read_article
 from debater.library.cutting.sources import MAX_TEXT_BYTES
-from debater.library.finding import is_litter
 from debater.library.word import read_document
 
 MAX_SOURCES = 300
@@ -34,7 +33,7 @@ _WORDS_TO_AN_ADDRESS = 25
 
 def digest(article: Article) -> str:
     """The same for the same text, whatever its file is called."""
-    return hashlib.sha256("\n".join(article.paragraphs).encode("utf-8", "replace")).hexdigest()[:24]
+    return digest_of("\n".join(article.paragraphs), 24)
 
 
 @dataclass

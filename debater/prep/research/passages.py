@@ -12,10 +12,10 @@ from debater.core.text import count_words, one_line, sentence_spans, sentences
 from debater.desk.marking import marked
 from debater.library.cutting import Article
 from debater.library.cutting.cards import card_from
+from debater.models.counting import CHARACTERS_PER_WORD
 
 _MOST_PARAGRAPHS = 6
 """Words further than this from the first that are read belong to another card."""
-_CHARACTERS_TO_A_WORD = 7
 
 
 @dataclass(frozen=True)
@@ -130,4 +130,4 @@ def _pieces(paragraph: str, words: int) -> Iterator[str]:
 
 def _size(paragraph: str) -> int:
     """In words, also where a language has no spaces."""
-    return max(1, count_words(paragraph), len(paragraph) // _CHARACTERS_TO_A_WORD)
+    return max(1, count_words(paragraph), len(paragraph) // CHARACTERS_PER_WORD)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from debater.core.cards import Card
 from debater.core.positions import kind_called
 from debater.core.sides import Side
-from debater.core.text import spaced, speakable
+from debater.core.text import counted, spaced, speakable
 from debater.core.topics import Prospect
 from debater.models import together
 from debater.prep.research.brief import TopicBrief, room
@@ -73,7 +73,7 @@ async def file(
     size = max(1, room(brief.model) // _CARD_WORDS)
     batches = [cards[at : at + size] for at in range(0, len(cards), size)]
     if cards:
-        brief.notify(f"Filing {len(cards)} cards")
+        brief.notify(f"Filing {counted(len(cards), 'card')}")
     new = chain.from_iterable(await together(*(_filed(batch, known, brief) for batch in batches)))
     every: dict[tuple[str, tuple[str, ...]], Card] = {}
     for card in (*filed, *new):

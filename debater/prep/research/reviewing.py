@@ -6,16 +6,16 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from debater.checks.tags import doubts, unread_numbers
+from debater.checks.tags import TAG_WORDS, doubts, unread_numbers
 from debater.core.cards import Card
 from debater.core.duplicates import same_evidence
 from debater.core.errors import ReplyError
-from debater.core.text import count_words, speakable
+from debater.core.text import count_words, counted, speakable
 from debater.desk import pages
 from debater.library.cutting.cards import as_printed
 from debater.models import together
 from debater.prep.research.brief import TopicBrief, room
-from debater.prep.research.cutting import TAG_WORDS, NewCut
+from debater.prep.research.cutting import NewCut
 
 _MOST_AT_ONCE = 24
 
@@ -48,7 +48,7 @@ async def review(drafts: Iterable[NewCut], have: Sequence[Card], brief: TopicBri
             new.append(draft)
     batches = list(_batches(new, room(brief.model)))
     if new:
-        brief.notify(f"Checking {len(new)} tags against their cards")
+        brief.notify(f"Checking the tags of {counted(len(new), 'card')}")
     reviewed = Reviewed()
     for batch, reply in zip(batches, await together(*(_ask(each, brief) for each in batches)), strict=True):
         if isinstance(reply, ReplyError):

@@ -1,10 +1,10 @@
 """What research on a topic keeps between runs, apart from its cards, which are in the library."""
 
-import hashlib
 from pathlib import Path
 
 from pydantic import Field, ValidationError
 
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.text import spaced
@@ -71,4 +71,4 @@ class Saved:
 
 
 def _name(key: str) -> str:
-    return hashlib.sha256(key.encode("utf-8", "replace")).hexdigest()[:16]
+    return digest_of(key, 16)

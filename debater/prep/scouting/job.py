@@ -21,12 +21,12 @@ from debater.desk import Desk, pages
 from debater.journal import Playbook
 from debater.library import Library
 from debater.models import Calls, Gate, Model, Prompt, render_prompt
+from debater.models.counting import CHARACTERS_PER_DENSE_TOKEN
 from debater.models.schemas import Reply
 
 MOST_CALLS = 40
 SHORTEST_CONTEXT = 16_000
 _REPLY_TOKENS = 12_000
-_CHARACTERS_PER_TOKEN = 3
 _INSTRUCTIONS = 8_000
 """The characters that the standing instructions and the longest task take."""
 _CALL_CHARACTERS = 70_000
@@ -89,7 +89,7 @@ class ScoutingJob:
     def whole_room(self) -> int:
         """The characters of material that one call can hold."""
         context = self.model.profile.context_tokens
-        return (context - min(_REPLY_TOKENS, context // 3)) * _CHARACTERS_PER_TOKEN - _INSTRUCTIONS
+        return (context - min(_REPLY_TOKENS, context // 3)) * CHARACTERS_PER_DENSE_TOKEN - _INSTRUCTIONS
 
     @property
     def room(self) -> int:

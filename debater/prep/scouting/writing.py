@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from debater.checks.tags import TAG_WORDS
 from debater.core.blocks import Use
 from debater.core.notes import CardNote
 from debater.core.positions import Part
@@ -21,7 +22,6 @@ _MOST_SEARCHES = 6
 _MOST_PICKED = 7
 _FILED_WITH = 3
 _LINE_WORDS = 90
-_TAG_WORDS = 35
 _LIBRARY_CHARACTERS = 80_000
 _SEARCH_CHARACTERS = 4_000
 """The room that is wanted for each search, so that its results leave most of it for open cards."""
@@ -58,7 +58,7 @@ async def write_blocks(
         return written
     picked = () if job.ours else errand.cards[:_MOST_PICKED]
     expected = "\n".join(
-        f"{card.spoken_cite}: {speakable(card.tag, _TAG_WORDS)}\n  Reads: {speakable(card.read, 80)}"
+        f"{card.spoken_cite}: {speakable(card.tag, TAG_WORDS)}\n  Reads: {speakable(card.read, 80)}"
         for card in errand.cards[:_FILED_WITH] * job.ours
     )
     room = min(job.room - len(notes) - len(expected), _LIBRARY_CHARACTERS)
@@ -99,7 +99,7 @@ def _written(job: ScoutingJob, errand: BlockErrand, reply: DraftBlocks, shelf: S
     needs = [
         Need(position=errand.position, claim=claim, search=speakable(each.search, 15))
         for each in reply.needs[:_MOST_NEEDS]
-        if (claim := speakable(each.claim, _TAG_WORDS))
+        if (claim := speakable(each.claim, TAG_WORDS))
     ]
     drafts: list[tuple[Use, str, str, list[ProposedLine]]] = [(errand.use, errand.slot.name, "", reply.lines)]
     answering = errand.slot if errand.use == "extension" else errand.later
@@ -117,7 +117,7 @@ def _written(job: ScoutingJob, errand: BlockErrand, reply: DraftBlocks, shelf: S
                 job.dropped.append("line: it is a double turn, or the other side's argument")
                 continue
             if answer and answer.card == "needed" and not line.card and use == "frontline":
-                claim = f"A card for this {answer.name}: {speakable(line.text, _TAG_WORDS)}"
+                claim = f"A card for this {answer.name}: {speakable(line.text, TAG_WORDS)}"
                 needs.append(Need(position=errand.position, claim=claim))
             labels.add(line.label)
             lines.append(line if use == "shell" else line.but(is_proposal=False))
@@ -127,7 +127,7 @@ def _written(job: ScoutingJob, errand: BlockErrand, reply: DraftBlocks, shelf: S
 
 
 def _line(job: ScoutingJob, errand: BlockErrand, draft: ProposedLine, shelf: Shelf) -> BlockLine | None:
-    text = speakable(_NUMBERING.sub("", draft.text), _TAG_WORDS if draft.card > 0 else _LINE_WORDS)
+    text = speakable(_NUMBERING.sub("", draft.text), TAG_WORDS if draft.card > 0 else _LINE_WORDS)
     label = draft.label.strip().casefold()
     part = errand.kind.part(label)
     label = label if part or errand.kind.answer(label) else ""

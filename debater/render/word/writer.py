@@ -1,6 +1,5 @@
 """Paragraphs in Verbatim's styles, and the .docx file that holds them."""
 
-import hashlib
 import io
 import json
 import re
@@ -14,6 +13,7 @@ from xml.sax.saxutils import escape
 from debater.core import word
 from debater.core.addresses import without_addresses
 from debater.core.cards import Card, covers
+from debater.core.digests import digest_of
 from debater.core.text import printable
 from debater.render.references import around_ids
 
@@ -185,7 +185,7 @@ def _run(text: str, look: str = "") -> str:
 
 def _bookmark(id: str) -> str:
     """Word takes only a short name of letters, digits and underscores."""
-    return f"at_{hashlib.sha256(_writable(id).encode()).hexdigest()[:12]}"
+    return f"at_{digest_of(_writable(id))}"
 
 
 def _linked(text: str, links: Collection[str], look: str = "") -> str:
