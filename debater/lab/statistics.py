@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from statistics import NormalDist, fmean, variance
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,26 +57,33 @@ def bootstrap(
     """A statistic with a seeded percentile interval. None where the statistic is undefined."""
     if not items or (value := statistic(items)) is None:
         return None
-    from scipy import stats
 
-    def of_places(places: NDArray[np.intp]) -> float:
-        found = statistic([items[place] for place in places.tolist()])
-        return math.nan if found is None else found
+    def of_resamples(resamples: NDArray[np.intp], axis: int) -> Vector:
+        rows = resamples.reshape(-1, len(items)).tolist()
+        found = [statistic([items[place] for place in row]) for row in rows]
+        return np.array(found, dtype=float).reshape(resamples.shape[:axis])
 
-    drawn = np.array([value])
-    if len(items) > 1:
-        # Its own interval is lost to one resample with no statistic, so ours is taken from the rest.
-        with warnings.catch_warnings(action="ignore"):
-            drawn = stats.bootstrap(
-                [np.arange(len(items))], of_places, n_resamples=_RESAMPLES, method="percentile", rng=seed
-            ).bootstrap_distribution
-    low, high = np.nanpercentile([value, *drawn], [2.5, 97.5])
-    return Estimate(value=value, low=min(low, value), high=max(high, value), n=len(items))
+    return _resampled(value, np.arange(len(items)), of_resamples, seed)
 
 
 def mean(values: Sequence[float]) -> Estimate | None:
     """The mean, with a bootstrap interval."""
-    return bootstrap(values, lambda sample: math.fsum(sample) / len(sample))
+    return _resampled(fmean(values), np.array(values, dtype=float), np.mean) if values else None
+
+
+def _resampled(value: float, sample: NDArray[Any], statistic: Callable[..., Any], seed: int = 0) -> Estimate:
+    from scipy import stats
+
+    drawn = [value]
+    if len(sample) > 1:
+        # One resample with no statistic leaves SciPy with no interval, so ours is taken from the rest.
+        with warnings.catch_warnings(action="ignore"):
+            found = stats.bootstrap(
+                [sample], statistic, n_resamples=_RESAMPLES, method="percentile", rng=seed
+            )
+        drawn += found.bootstrap_distribution.tolist()
+    low, high = np.nanpercentile(drawn, [2.5, 97.5])
+    return Estimate(value=value, low=min(low, value), high=max(high, value), n=len(sample))
 
 
 def kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> Estimate | None:
@@ -120,12 +127,12 @@ def student_interval(value: float, samples: Sequence[Sequence[float]], n: int) -
     """`value` with Welch's interval, where its error is that of these samples' means added up."""
     if not samples or any(len(sample) < 2 for sample in samples):
         return None
-    from scipy.stats import t
+    from scipy.special import stdtrit
 
     errors = [(variance(sample) / len(sample), len(sample) - 1) for sample in samples]
     total = sum(error for error, _ in errors)
     freedom = total**2 / sum(error**2 / degrees for error, degrees in errors) if total > 1e-12 else 1
-    reach = t.ppf(0.975, int(freedom + 1e-9)) * math.sqrt(total)
+    reach = stdtrit(int(freedom + 1e-9), 0.975) * math.sqrt(total)
     return Estimate(value=value, low=value - reach, high=value + reach, n=n)
 
 
