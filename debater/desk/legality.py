@@ -4,7 +4,7 @@ import re
 
 from debater.checks.quotations import misquoted, quotable, without_misquotations
 from debater.core.cards import Card
-from debater.core.duplicates import is_among, overlap
+from debater.core.duplicates import overlap, same_evidence
 from debater.core.moves import WEIGHING, Move
 from debater.core.positions import Position
 from debater.core.strategy import double_turns, is_new
@@ -61,8 +61,11 @@ def legal_lines(desk: Desk, sheets: Sheets) -> tuple[Sheets, list[str]]:
 def _check_card(card: Card, ruled_out: frozenset[str], read: list[Card]) -> None:
     if card.id in ruled_out:
         raise _Illegal(f"reads {card.spoken_cite}, which was rejected. Make the point without it")
-    if is_among(card, read):
-        raise _Illegal(f"reads {card.spoken_cite}, whose words are read elsewhere. Refer to that reading")
+    if twin := next((other for other in read if same_evidence(card, other)), None):
+        raise _Illegal(
+            f"reads {card.spoken_cite}, which is the same passage as {twin.spoken_cite}, read earlier. "
+            "A passage is read once, whichever words are marked. Refer to that reading"
+        )
 
 
 def _check_answer(desk: Desk, position: Position, move: Move, before: list[Move]) -> None:

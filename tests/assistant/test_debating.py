@@ -1,17 +1,22 @@
 """An assistant in a round against its user."""
 
+import os
 import threading
+import time
 from functools import partial
 
+import docx
 import pytest
 
 from debater.api.assistant import Assistant
 from debater.api.debate import Debate
+from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.events import CardReadied, Directed, Noted, Searched, Seat
 from debater.core.notes import CardNote, Cut
 from debater.core.sides import Side
-from debater.journal import Journal, read_round
+from debater.journal import Journal, read_round, write_whole
+from debater.journal.drafts import seat_path
 from debater.library import Library
 from tests.assistant.chat import ANSWER, CASE, ballot, caller, cut_one, ids_in, on, say, started
 
@@ -42,6 +47,40 @@ def test_a_speech_is_the_assistants_and_reads_the_librarys_own_words(at_1nc):
     assert ours.cards[0].text == Library.practice().cuts(id)[0].text
     with pytest.raises(InputError, match="has been read"):
         call("cut_cards", cuts=[{"card": id, "tag": ours.moves[1].text}])
+
+
+def test_a_card_that_cannot_be_read_is_explained_when_it_is_cut(at_1nc, fresh_home):
+    _, call, sheet = at_1nc
+    id, number = cut_one(call)
+    card = Library.practice().cuts(id)[0]
+    longer = Card(**card.model_dump(exclude={"id"}) | {"text": f"{card.text} It ends so.", "author": "Twin"})
+    (kept := fresh_home / "assistant" / ".cards").mkdir(parents=True, exist_ok=True)
+    (kept / f"{longer.id}.json").write_text(longer.model_dump_json(), "utf-8")
+    call("open_cards", cards=[longer.id])
+    told = call("cut_cards", cuts=[{"card": longer.id, "tag": " ".join(card.read.split()[:12])}])
+    assert f"same passage as READY {number}" in told
+    lines = [{"card": each, "on": ["1AC.2"]} for each in (number, number + 1)]
+    assert f"same passage as {card.spoken_cite}" in call("write_speech", sheets=[on(sheet, *lines)])
+    with pytest.raises(InputError, match="quote them exactly in an analytic"):
+        call("cut_cards", cuts=[{"card": "1AC.2", "tag": "Fares are small"}])
+
+
+def test_an_assistant_learns_that_the_user_is_writing_and_none_of_their_words(call, fresh_home):
+    name, call = started(call, my_side="neg")
+    assert "relay_speech" in call("see_round")
+    write_whole(draft := seat_path(fresh_home / "rounds" / name, "1AC"), "zebras")
+    assert "writing it on the page" in (told := call("see_round")) and "zebras" not in told
+    os.utime(draft, (0, time.time() - 20 * 60))
+    assert "20 minutes ago" in call("see_round")
+
+
+def test_a_speechs_cards_can_be_saved_without_its_analytics(at_1nc, files):
+    _, call, sheet = at_1nc
+    say(call, on(sheet, DOUBT, {"card": cut_one(call)[1], "on": ["1AC.2"]}))
+    for name, only in (("whole", False), ("cards", True)):
+        assert "with 1 card" in call("write_word_file", name=name, speech="1NC", cards_only=only)
+        words = [each.text for each in docx.Document(files / f"{name}.docx").paragraphs]
+        assert (DOUBT["text"] in " ".join(words)) is not only
 
 
 def test_nothing_is_left_out_of_a_speech_unless_the_assistant_was_told(at_1nc):

@@ -1,5 +1,6 @@
 """What an assistant is told of a round: whose turn it is, what it has not yet heard, and what to do next."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,8 @@ from debater.render.labels import FICTION, decision
 
 _WHOLE = 10**9
 _LISTED = 40
+_STILL_WRITING_SECONDS = 300
+"""A debater may read cards for this long without changing a draft."""
 
 
 def rounds() -> str:
@@ -46,6 +49,9 @@ def next_step(seat: AssistantSeat) -> str:
     turn, due = seat.turn, open_questioning(seat.round)
     if turn is None:
         how = "" if seat.round.panel else _BALLOT if seat.is_debating else "Call read_for_ballot."
+    elif due is None and not (seat.is_my_turn or seat.papers.heard) and (at := seat.drafted_at(turn.slot)):
+        idle = max(time.time() - at, 0)
+        how = _WRITING if idle < _STILL_WRITING_SECONDS else _LEFT_OFF.format(round(idle / 60))
     elif due is None:
         how = _MY_SPEECH if seat.is_my_turn else _UNFLOWED if seat.papers.heard else _THEIR_SPEECH + _ON_PAGE
     else:
@@ -58,6 +64,8 @@ def next_step(seat: AssistantSeat) -> str:
 
 _MY_SPEECH = "see_round shows what it must do. Then research, and use write_speech."
 _THEIR_SPEECH = "Ask them for it, and pass on their exact words with relay_speech."
+_WRITING = "They are writing it on the page now. Keep calling see_round with `wait`."
+_LEFT_OFF = "Their draft on the page last changed {} minutes ago. Ask them to tell you when it is given."
 _UNFLOWED = "You have passed on their words: call relay_speech with `flow` to give the speech."
 _MY_REMARK = 'Use cross_examine with by="me", and say it to the user too.'
 _THEIR_REMARK = 'Wait for their words, and pass them on with cross_examine, by="user".'
@@ -101,7 +109,7 @@ def _for_speech(seat: AssistantSeat, desk: Desk) -> list[str]:
     last_cx = seat.round.cross_examination(own[-1].slot) if own else None
     ready = [f"READY {n}. {pages.ready(cut)}" for n, cut in seat.ready().items() if desk.may_read(cut.card)]
     return [
-        Voice(desk, None).prompt("assistant/speech").user,
+        Voice(desk, None).prompt("assistant/speech", words=desk.words).user,
         f"How the speech and each sheet stand:\n{block(state(desk))}",
         "You have a draft. write_speech with no sheets shows it." * bool(seat.papers.draft.entries),
         block(questioning(desk, last_cx)) if last_cx and last_cx.exchanges else "",

@@ -14,6 +14,7 @@ from debater.checks.quotations import misquoted
 from debater.checks.tags import doubts
 from debater.core.cards import Card
 from debater.core.defaults import ADD_EVIDENCE
+from debater.core.duplicates import same_evidence
 from debater.core.errors import InputError
 from debater.core.notes import CardNote, Cut
 from debater.core.rounds import Round
@@ -110,7 +111,13 @@ class CardTable:
                 continue
             if seat:
                 desk.keep_cut("writer", "", cut)
-                number = next(n for n, other in seat.ready().items() if other.card.id == cut.card.id)
+                ready = seat.ready()
+                number = next(n for n, other in ready.items() if other.card.id == cut.card.id)
+                remark += "".join(
+                    f"\n  It is the same passage as READY {n}, and only one of them can be read."
+                    for n, other in ready.items()
+                    if n != number and same_evidence(cut.card, other.card)
+                )
             else:
                 self.keep(cut.card.but(tag=cut.tag))
             rows.append(f"{f'READY {number}' if seat else f'CUT {cut.card.id}'}. {pages.ready(cut)}{remark}")
@@ -120,6 +127,11 @@ class CardTable:
         return _said(block("\n".join(rows)), then)
 
     def _cut(self, cutting: CardCutting, desk: Desk, *, in_round: bool) -> tuple[Cut, str]:
+        if "." in cutting.card:
+            raise InputError(
+                "That is a line of the round, and a card is read only once. To use its unread words, quote "
+                "them exactly in an analytic on that line."
+            )
         card = self._card(cutting.card.strip())
         if card.id not in self._opened:
             raise InputError("Read it with open_cards first.")

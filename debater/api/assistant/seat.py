@@ -22,6 +22,7 @@ from debater.core.text import one_line
 from debater.core.turns import Waiting, waiting
 from debater.desk import Desk
 from debater.journal import JOURNAL_FILE, Journal, Playbook, home, write_whole
+from debater.journal.drafts import seat_path
 from debater.journal.files import validated
 from debater.library import Library, practice_packet
 from debater.players.drafts import Draft
@@ -78,6 +79,17 @@ class AssistantSeat:
     @property
     def is_my_turn(self) -> bool:
         return self.turn is not None and self.round.settings.is_assistant(self.turn.speaker)
+
+    def drafted_at(self, slot: str) -> float | None:
+        """When the user last changed their draft of this speech on the page. Its words are never read."""
+        path = seat_path(self.folder, slot)
+        return path.stat().st_mtime if path.is_file() else None
+
+    @property
+    def is_on_page(self) -> bool:
+        """Whether the user wrote their latest speech on the page."""
+        given = [each.slot for each in self.round.speeches if each.slot not in self.round.settings.assistant]
+        return bool(given and self.drafted_at(given[-1]))
 
     def desk(self) -> Desk:
         """The assistant's desk for its next speech, or else its last. It holds only its own side's work."""

@@ -104,9 +104,11 @@ def scouted(path: Path, side: Side | None, format: str, book: Playbook, table: C
     table.note(case.speech.cards)
     leads = {each.card.id: each.weaknesses for each in case_cards(case)}
     kinds = {position.name: position.kind for position in case.speech.positions}
-    rows = [f"Note: {note}" for note in case.notes]
+    # Of the command line's options, only the side and the format can be given here.
+    notes = (note.removesuffix(" Set the year (--today).") for note in case.notes)
+    rows = [f"Note: {note.replace('(--', '(')}" for note in notes]
     for sheet, moves in groupby(case.speech.moves, lambda move: move.position):
-        rows.append(f"Sheet: {sheet} ({kinds[sheet]})")
+        rows.append(f"Sheet: {sheet} (its kind is guessed: {kinds[sheet]})")
         for move in moves:
             rows.append(one_line(f"{move.signpost} {move.text}"))
             for card in move.cards:

@@ -63,12 +63,17 @@ def write(seat: AssistantSeat, sheets: Sequence[SpeechSheet], edits: Sequence[Li
         runner.give(reading.checked.speech)
     unsaid = [f"L{entry.number}" for entry in draft.entries if entry.number not in reading.heard]
     cut = f" Not spoken: {', '.join(unsaid)}." * bool(unsaid)
+    speech = seat.round.speeches[-1]
+    ids = "\n".join(f"{move.id} {_opening(move.text)}" for move in speech.moves)
+    shown = (
+        "The user can read it on the page."
+        if seat.is_on_page
+        else "Show the user its words as they stand here, without the ids, labels and long cites."
+    )
     told = [
-        f"The {desk.slot.name} is given.{cut} Unless the "
-        "user is reading it on the page, show them its words as they stand here, without the ids, labels "
-        "and long cites. Remember the ids: your later speeches extend these lines by them.",
-        f"Roadmap: {quote(reading.checked.speech.roadmap)}" * bool(reading.checked.speech.roadmap),
-        briefing.heard(seat.desk(), seat.round.speeches[-1:]),
+        f"The {desk.slot.name} is given.{cut} {shown} Your later speeches extend these lines by their ids.",
+        f"Roadmap: {quote(speech.roadmap)}" * bool(speech.roadmap and not seat.is_on_page),
+        block(ids) if seat.is_on_page else briefing.heard(seat.desk(), [speech]),
         briefing.next_step(seat),
     ]
     return "\n".join(filter(None, told))
@@ -150,7 +155,10 @@ def _read_back(reading: DraftReading) -> str:
     rows, sheet = [], None
     for entry in reading.draft.entries:
         if entry.sheet != sheet:
-            rows.append(f"Sheet: {(sheet := entry.sheet)}")
+            sheet = entry.sheet
+            numbers = (each.number for each in reading.draft.entries if each.sheet == sheet)
+            words = sum(line.move.words for number in numbers for line in reading.heard.get(number, ()))
+            rows.append(f"Sheet: {sheet}, {words} words")
         lines = reading.heard.get(entry.number)
         rows += [_row(f"L{entry.number}", line) for line in lines or ()] or [
             f"L{entry.number} (NOT SPOKEN) {_opening(entry.spoken.text) or f'card {entry.spoken.card}'}"

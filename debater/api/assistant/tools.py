@@ -20,9 +20,11 @@ from debater.api.assistant.forms import (
     SpeechStart,
 )
 from debater.api.assistant.paging import paged
+from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.settings import Level
 from debater.core.sides import Side
+from debater.core.text import counted
 from debater.journal import Playbook
 from debater.journal.paths import user_path
 from debater.judging.reasoned.calling import Call
@@ -73,7 +75,7 @@ class Assistant:
         """Read cards whole, with sentences numbered and the words read aloud between « and ».
 
         `cards` are ids from search_cards or read_source. With `round`, a line's id such as "1AC.3" opens the
-        card that was read there, unread words and all. About four fit in one call.
+        card that was read there, unread words and all. A call shows two to four, and names the rest.
         """
         with self._alone:
             return self._table.open(cards, self._seat(round) if round else None, page)
@@ -129,23 +131,39 @@ class Assistant:
         return f"Card {card.id} is cut.\n" + block("\n".join([*rows, *(f"Check: {c}" for c in cautions)]))
 
     def write_word_file(
-        self, name: str, title: str = "", entries: Sequence[FileEntry] = (), round: str = "", speech: str = ""
+        self,
+        name: str,
+        title: str = "",
+        entries: Sequence[FileEntry] = (),
+        round: str = "",
+        speech: str = "",
+        cards_only: bool = False,
     ) -> str:
         """Save a new Word file in Verbatim's styles, in the user's folder. Nothing is ever overwritten.
 
         Either a block: a `title` and `entries`, each a card's id or an analytic. Or a `round` with its
-        ballot, or one `speech` of it, such as "1NC".
+        ballot, or one `speech` of it, such as "1NC", which has its analytics too unless `cards_only`.
         """
         from debater.render.word import cards_document, round_document
 
         with self._alone:
             if round and entries:
                 raise InputError("Give `entries` or a `round`, not both.")
+            filed: Sequence[Card | str]
             if round:
-                content = round_document(self._seat(round).round, speech or None)
+                whole = self._seat(round).round
+                content = round_document(whole, speech or None)
+                given = [each for each in whole.speeches if not speech or each is whole.speech(speech)]
+                moves = [move for each in given for move in each.moves]
+                filed = [card.but(tag=move.text) for move in moves for card in move.cards]
+                if cards_only and not filed:
+                    raise InputError("No card was read there. Leave out `cards_only`.")
             else:
-                content = cards_document(title, self._table.entries(entries))
-            return f"Saved {self.folders.write(name, content)}. Tell the user where it is."
+                filed = self._table.entries(entries)
+            if cards_only or not round:
+                content = cards_document(title or speech, filed)
+            cards = counted(sum(isinstance(each, Card) for each in filed), "card")
+            return f"Saved {self.folders.write(name, content)}, with {cards}. Tell the user where it is."
 
     def start_round(
         self,
@@ -170,10 +188,12 @@ class Assistant:
             settings = seat.seats(self.playbook, Side(my_side), format, level, wpm)
             style = deciding.paradigm_given(paradigm, self.playbook)
             seated = seat.start(settings, resolution, self._library, self.playbook, style)
+        today = seated.round.settings.today
+        year = f" It is set in {today}, the year of the library's newest card." * bool(today and resolution)
         return (
             f"The round is {seated.name}, saved in {seated.folder}. Tell the user that they can speak in "
             "this chat, or run `debater serve` and open the round there, where they see the flow and can "
-            f"upload Word files.\n{briefing.next_step(seated)}\n\n{briefing.rules(seated.desk())}"
+            f"upload Word files.{year}\n{briefing.next_step(seated)}\n\n{briefing.rules(seated.desk())}"
         )
 
     def see_round(self, round: str = "", show: str = "now", wait: int = 0, page: int = 1) -> str:
@@ -181,8 +201,8 @@ class Assistant:
 
         With no `round`, lists your rounds, which outlast this chat. `show` is "now"; "rules", which you must
         read when you take up a round from another chat; "record", for every speech; or one speech, such as
-        "1AC". While the user takes their turn on the page, `wait` up to 45 seconds for it. After a few waits,
-        stop, and ask them to tell you when they are done.
+        "1AC". While the user takes their turn on the page, `wait` up to 45 seconds for it, and again while
+        the result says that they are writing. Otherwise stop after a few waits, and tell them so.
         """
         from debater.api.assistant import briefing
 
@@ -240,8 +260,8 @@ class Assistant:
     def cross_examine(self, round: str, by: Literal["me", "user"], text: str = "", end: bool = False) -> str:
         """Enter one question or one answer of cross-examination, whichever is due.
 
-        by="me" is yours: a question of up to 35 words, or an answer of up to 60. by="user" is their exact
-        words from the chat: never make them up. end=true, with no text, stops the questions early.
+        by="me" is yours: one sentence to ask (35 words at most) or two to answer (60). by="user" is their
+        exact words from the chat: never make them up. end=true, with no text, stops the questions early.
         """
         from debater.api.assistant import relaying
 
