@@ -2,7 +2,7 @@
 import { isRecording, record } from "./dictation.js";
 import { finder, markAdded, openCard } from "./finder.js";
 import { newId, outbox } from "./outbox.js";
-import { all, attempt, clock, element, one, post, toast, upload } from "./page.js";
+import { all, answered, attempt, clock, counted, element, one, post, toast, upload } from "./page.js";
 import { anchorAt, catchUp, dragging, fieldsIn, readFields, setDrawn, setField, step, tidy, unitOf, wordsOf } from "./pieces.js";
 import { dropZone } from "./uploads.js";
 
@@ -17,6 +17,13 @@ function aim(row, option) {
   const act = one("[name=act]", row);
   one("[name=position]", row).value = position;
   if ((own === "true") !== ["extend", "retract"].includes(act.value)) act.value = own === "true" ? "extend" : "argue";
+}
+
+/** Add the argument that was picked to those that a row also answers. */
+function alsoAim(row, picker) {
+  const also = one("[name=also]", row);
+  also.value = [...new Set([...also.value.split(/[\s,]+/), picker.value].filter(Boolean))].join(", ");
+  picker.value = "";
 }
 
 /** Show words that can no longer be saved, since their speech has been given or taken back. */
@@ -100,7 +107,7 @@ export function openBuilder(root) {
     const [seconds, allowed] = [(words * 60) / root.dataset.wpm, root.dataset.seconds];
     const used = element("b", { textContent: `${clock(seconds)} of ${clock(allowed)}` });
     const pace = element("span", { className: "wide-only", textContent: ` at ${root.dataset.wpm} wpm` });
-    one(".count", root).replaceChildren(`${words.toLocaleString()} word${words === 1 ? "" : "s"} · `, used, pace);
+    one(".count", root).replaceChildren(`${counted(words, "word")} · `, used, pace);
     one("header progress", root).value = seconds;
     root.classList.toggle("over", seconds > allowed);
     for (const each of all("[data-takes]", root)) each.textContent = time(each.dataset.takes);
@@ -116,10 +123,18 @@ export function openBuilder(root) {
     if (pane === "write" && wantsFlow) post(`${root.dataset.round}/rewrite${query}`, { slot }).catch(() => {});
     wantsFlow = pane === "check";
     root.dataset.pane = isFinding ? "find" : pane;
-    for (const each of all(".panes button", root)) each.ariaPressed = each.dataset.show === pane;
     if (isFinding) look(pane);
+    fit();
     if (pane === "cards") one(".finder input", root).focus();
     if (pane === "write" && place) (one(".conflict", list) ?? onward()).scrollIntoView({ block: "nearest" });
+  }
+
+  /** Where there is room the finder is always in view, and the buttons above it say what it is showing. */
+  function fit() {
+    const isSplit = root.dataset.pane === "write" && one(".finder", root).checkVisibility();
+    if (isSplit) look(root.dataset.among ?? "cards");
+    const shown = isSplit || root.dataset.pane === "find" ? root.dataset.among : root.dataset.pane;
+    for (const each of all(".panes button", root)) each.ariaPressed = each.dataset.show === shown;
   }
 
   function written(field) {
@@ -227,8 +242,7 @@ export function openBuilder(root) {
 
   async function download() {
     await settled();
-    const response = await fetch(address("speech.docx"));
-    if (!response.ok) throw new Error(await response.text());
+    const response = await answered(address("speech.docx"));
     element("a", { href: URL.createObjectURL(await response.blob()), download: `${slot}.docx` }).click();
   }
 
@@ -241,9 +255,10 @@ export function openBuilder(root) {
     dismiss: () => edits.push({ do: "dismiss" }),
     download: () => attempt(writing, download),
     record: (_, button) => record(button, take),
-    async open({ dataset: { id: piece } }) {
+    async open(item) {
+      const [piece, { card, filed: source }] = [item.dataset.id, one("[data-card]", item).dataset];
       await edits.flushQuietly();
-      openCard(builder, { piece }, { marked: (was, to) => edits.push({ do: "mark", piece, was, to }) });
+      openCard(builder, { piece }, { filed: { card, source }, marked: (was, to) => edits.push({ do: "mark", piece, was, to }) });
     },
   };
 
@@ -262,11 +277,20 @@ export function openBuilder(root) {
     const row = target.closest(".drafted");
     if (target.closest(".piece")) written(target), count();
     if (!row) return;
+    if (target.matches("[data-also]")) alsoAim(row, target);
     if (target.name === "target" && target.value) aim(row, target.selectedOptions[0]);
     const { id: piece, wordsSaid: words } = row.dataset;
     edits.push({ do: "correct", piece, words, was: rowOf(row, (field) => field.was), to: rowOf(row, (field) => field.value) });
     fieldsIn(row).forEach((field) => setField(field, field.value));
   });
+
+  // Every row could pick from the whole flow, so a row's list is made when it is first wanted.
+  for (const kind of ["pointerdown", "focusin"]) {
+    root.addEventListener(kind, ({ target }) => {
+      if (!target.matches("[data-also]") || target.length > 1) return;
+      target.append(...all("[name=target] optgroup", target.closest(".drafted")).map((sheet) => sheet.cloneNode(true)));
+    });
+  }
 
   dropZone(one("label.button", writing), { send: take, anywhere: root, report: one(".came-in", writing) });
 
@@ -312,7 +336,7 @@ export function openBuilder(root) {
   if (localStorage[keptAs]) edits.push({ do: "write", piece: "typed", to: localStorage[keptAs] });
   localStorage.removeItem(keptAs);
   show(root.dataset.pane);
-  if (!root.dataset.round) look("cards");
+  new ResizeObserver(fit).observe(root);
   count();
   edits.flushQuietly();
   return builder;

@@ -7,7 +7,7 @@ const marking = one("#marking");
 const cut = JSON.parse(body.dataset.cut);
 const url = marking.getAttribute("action");
 const canEdit = Boolean(one("#details"));
-const { spans, set, isChanged } = highlighter(body, cut, canEdit ? { changed, button: one("#toggle") } : {});
+const { spans, set, isChanged } = highlighter(body, cut, canEdit ? { changed, button: one("#toggle"), back: one("[data-back]") } : {});
 const preview = (pieces) => post(`${url}/preview`, { highlight: pieces, source: body.dataset.source });
 
 let latest = 0;

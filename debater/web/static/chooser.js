@@ -2,6 +2,18 @@
 import { all, element, one, upload } from "./page.js";
 import { dropZone } from "./uploads.js";
 
+/** A chosen file's line, with the field that names it to the server. */
+export function pickedRow(field, value, name, about = "") {
+  const [row, label] = [element("li"), element("span", { textContent: name })];
+  label.append(element("small", { textContent: about }));
+  row.append(
+    element("input", { type: "hidden", name: field, value, title: name }),
+    label,
+    element("button", { type: "button", textContent: "×", ariaLabel: `Remove ${name}` }),
+  );
+  return row;
+}
+
 export class Chooser {
   /** `dress` is given each new row and the speech that it had, to add fields of its own. */
   constructor(root, dress = () => {}) {
@@ -29,13 +41,7 @@ export class Chooser {
   /** Show a file. One of the same name, perhaps corrected, gives way to it. */
   add(chosen) {
     const old = all("li", this.list).find((row) => !this.input.multiple || row.chosen.name === chosen.name);
-    const [row, label] = [element("li", { chosen }), element("span", { textContent: chosen.name })];
-    label.append(element("small", { textContent: chosen.about ?? "" }));
-    row.append(
-      element("input", { type: "hidden", name: this.root.dataset.field, value: chosen.file }),
-      label,
-      element("button", { type: "button", textContent: "×", ariaLabel: `Remove ${chosen.name}` }),
-    );
+    const row = Object.assign(pickedRow(this.root.dataset.field, chosen.file, chosen.name, chosen.about), { chosen });
     const slot = chosen.slot ?? (old && one("select", old)?.value);
     if (old) old.replaceWith(row);
     else this.list.append(row);

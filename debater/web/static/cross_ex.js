@@ -26,11 +26,3 @@ floor.addEventListener("submit", async (event) => {
   (one("textarea", floor) ?? one(".primary", floor))?.focus();
   one(".primary", floor)?.scrollIntoView({ block: "nearest" });
 });
-
-// A question is one line, so Enter sends it.
-floor.addEventListener("keydown", (event) => {
-  const isPlain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.isComposing);
-  if (event.key !== "Enter" || !isPlain || !event.target.matches("textarea")) return;
-  event.preventDefault();
-  event.target.form.requestSubmit(one(".primary", event.target.form));
-});

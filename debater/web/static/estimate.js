@@ -2,6 +2,8 @@
 import { fieldsOf, one, post } from "./page.js";
 
 const QUIET_MILLISECONDS = 400;
+/** Until the form has what the work is to be done on, there is nothing to estimate. */
+const UNFILLED = "[data-needed]:not(:has(.picked li), fieldset:disabled *), :is(#claim, #text, .prep_form-page #resolution):invalid";
 const shown = one("[data-estimate]");
 const form = shown.closest("form");
 const warnings = one("[data-estimate-warnings]", form) ?? one(".forewarning", form);
@@ -10,6 +12,7 @@ let latest = 0;
 
 async function refresh() {
   const mine = ++latest;
+  if (one(UNFILLED, form)) return void (shown.textContent = warnings.textContent = "");
   const reply = await post(shown.dataset.estimate, fieldsOf(form)).catch((error) => ({
     summary: `No estimate. ${error.message}`,
     warnings: [],

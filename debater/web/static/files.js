@@ -1,5 +1,6 @@
 // The first page: each side's files, and what the server finds in them.
-import { all, element, fieldsOf, one, post, upload } from "./page.js";
+import { pickedRow } from "./chooser.js";
+import { all, fieldsOf, one, post, upload } from "./page.js";
 import { dropZone } from "./uploads.js";
 
 const section = one("#team-files");
@@ -14,13 +15,7 @@ function add(side, value, name) {
   const kind = value.split(":")[0];
   const same = all(".chosen input", side).find((each) => each.title === name && each.value.startsWith(kind));
   if (same) return (same.value = value);
-  const item = element("li");
-  item.append(
-    element("input", { type: "hidden", name: `${side.dataset.files}_files[]`, value, title: name }),
-    element("span", { textContent: name }),
-    element("button", { type: "button", textContent: "×", ariaLabel: `Remove ${name}` }),
-  );
-  one(".chosen", side).append(item);
+  one(".chosen", side).append(pickedRow(`${side.dataset.files}_files[]`, value, name));
 }
 
 async function refresh() {

@@ -12,9 +12,10 @@ function pointer(button) {
 
 /**
  * Show a card whole. `asked` names it. `marked(was, to)` is told of each change to a card of the speech, and
- * `add(highlight)` is called for any other card if it is to join the speech.
+ * `add(highlight)` is called for any other card if it is to join the speech. `filed` names a card of the speech as
+ * the library or the side's files have it.
  */
-export async function openCard({ root, address, time }, asked, { marked, add }) {
+export async function openCard({ root, address, time }, asked, { marked, add, filed }) {
   const first = await post(address("card"), asked).catch((error) => void toast(error.message));
   if (!first || one("dialog.opened")) return;
   const dialog = document.body.appendChild(one("[data-new=whole]", root).content.firstElementChild.cloneNode(true));
@@ -33,9 +34,13 @@ export async function openCard({ root, address, time }, asked, { marked, add }) 
     if (turn === latest) describe(reply);
   }
   one("header", dialog).innerHTML = first.head;
-  const marks = highlighter(one("blockquote", dialog), first.cut, { changed, button: one("[data-mark]", dialog) });
+  const marks = highlighter(one("blockquote", dialog), first.cut, { changed, button: one("[data-mark]", dialog), back: one("[data-back]", dialog) });
   one("[data-clear]", dialog).onclick = () => marks.set([]);
-  one("[data-revert]", dialog).onclick = () => marks.set(first.cut.highlight);
+  one("[data-revert]", dialog).onclick = async () => {
+    // A card that was uploaded is filed nowhere, and goes back to how it was when it was opened.
+    const { cut } = (filed && (await post(address("card"), filed).catch(() => null))) || first;
+    marks.set((cut.text === first.cut.text ? cut : first.cut).highlight);
+  };
   if (!add) one("[value=add]", dialog).replaceWith(Object.assign(one("[value=close]", dialog), { className: "primary", textContent: "Done" }));
   dialog.onclose = () => {
     dialog.remove();

@@ -5,10 +5,10 @@ import { element } from "./page.js";
  * Draw `cut` ({ text, highlight, underline, emphasis }, each mark a list of [start, end]) in `body`.
  *
  * With `changed`, dragging the mouse over words highlights them, or clears them if they all are, and `changed(spans)`
- * is called. `button` does the same to a selection made by touch or with the keyboard.
+ * is called. `button` does the same to a selection made by touch or with the keyboard, and `back` takes back the last change.
  * Returns `spans()`, the highlighting now; `set(spans)`, which replaces it; and `isChanged()`.
  */
-export function highlighter(body, cut, { changed, button } = {}) {
+export function highlighter(body, cut, { changed, button, back } = {}) {
   // The server counts whole characters, where a string counts an emoji as two.
   const letters = [...cut.text];
 
@@ -32,8 +32,10 @@ export function highlighter(body, cut, { changed, button } = {}) {
   }
   const spans = () => runs((at) => highlight[at]).filter((run) => run[2]).map((run) => run.slice(0, 2));
   const first = JSON.stringify(spans());
+  const earlier = [];
 
   function draw() {
+    if (back) back.disabled = !earlier.length;
     const pieces = runs((at) => highlight[at] + 2 * underline[at] + 4 * emphasis[at]);
     body.classList.toggle("plain", pieces.every((run) => !run[2]));
     body.replaceChildren();
@@ -75,16 +77,19 @@ export function highlighter(body, cut, { changed, button } = {}) {
     // A space between two highlighted words is highlighted, and any other is not.
     if (letters[start - 1] === " " && highlight[start - 2]) start--;
     if (letters[end] === " " && highlight[end + 1]) end++;
-    highlight.fill(isOn ? 0 : 1, start, end);
     getSelection().removeAllRanges();
-    draw();
-    changed(spans());
+    change(highlight.slice().fill(isOn ? 0 : 1, start, end));
   }
 
-  function set(marks) {
-    highlight = flags(marks);
+  function show(marked) {
+    highlight = marked;
     draw();
     changed?.(spans());
+  }
+
+  function change(marked) {
+    earlier.push(highlight);
+    show(marked);
   }
 
   draw();
@@ -95,6 +100,7 @@ export function highlighter(body, cut, { changed, button } = {}) {
     // A tap on the button would drop the selection before its click came.
     button?.addEventListener("pointerdown", (event) => event.preventDefault());
     button?.addEventListener("click", toggle);
+    back?.addEventListener("click", () => show(earlier.pop()));
   }
-  return { spans, set, isChanged: () => JSON.stringify(spans()) !== first };
+  return { spans, set: (marks) => change(flags(marks)), isChanged: () => JSON.stringify(spans()) !== first };
 }

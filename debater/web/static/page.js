@@ -3,6 +3,7 @@
 export const one = (selector, root = document) => root.querySelector(selector);
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 export const element = (tag, fields) => Object.assign(document.createElement(tag), fields);
+export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
 export function clock(seconds) {
   const whole = Math.abs(Math.round(seconds));
@@ -16,7 +17,8 @@ export function toast(text) {
   toastTimer = setTimeout(() => (one(".toast").textContent = ""), 4000 + text.length * 60);
 }
 
-async function answered(url, request) {
+/** A reply that succeeded. Any other throws an error whose message is for people. */
+export async function answered(url, request) {
   const response = await fetch(url, request).catch(() => {
     throw new Error("The server is not answering. Start it again; what you typed is still here.");
   });
@@ -127,12 +129,18 @@ document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (form.method !== "post") return;
   event.preventDefault();
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  if ("sent" in form.dataset || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
   const url = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action");
   const reply = await attempt(form, () => post(url, fieldsOf(form, event.submitter)));
   if (reply && "forget" in form.dataset) forget(form);
   if (reply && "reset" in form.dataset) form.reset();
+  if (reply && "once" in form.dataset) form.dataset.sent = "";
   if (reply) form.dispatchEvent(new Event("sent"));
+});
+
+// A form with data-once is replaced when it has been sent, so words typed in it after that would be lost.
+document.addEventListener("beforeinput", (event) => {
+  if (event.target.form?.matches("[data-once]:is([aria-busy], [data-sent])")) event.preventDefault();
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -155,8 +163,10 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("change", ({ target }) => "applies" in target.dataset && target.form.requestSubmit());
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+  const isWholeLine = event.target.matches("[data-one-line]") && !event.shiftKey && !event.isComposing;
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey || isWholeLine)) {
     const form = event.target.form;
+    if (form) event.preventDefault();
     return form?.requestSubmit(one(".primary", form));
   }
   if (event.ctrlKey || event.metaKey || event.altKey) return;

@@ -1,5 +1,5 @@
 // Cards ticked in the library. They stay ticked from one search to the next, for as long as the tab is open.
-import { all, one } from "./page.js";
+import { all, counted, one } from "./page.js";
 
 const keptAs = () => `ticked ${one("#picks").dataset.in}`;
 const ticked = () => JSON.parse(sessionStorage[keptAs()] ?? "[]");
@@ -10,7 +10,7 @@ export function showPicks() {
   const cards = ticked();
   for (const box of all("[data-tick]")) box.checked = cards.some(isOf(box));
   bar.hidden = !cards.length;
-  one("b", bar).textContent = `${cards.length} card${cards.length === 1 ? "" : "s"} ticked`;
+  one("b", bar).textContent = `${counted(cards.length, "card")} ticked`;
   const query = new URLSearchParams([["in", bar.dataset.in], ...cards.flatMap(([card, source]) => [["card", card], ["source", source]])]);
   for (const link of all("a", bar)) link.search = query;
 }

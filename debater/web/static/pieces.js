@@ -2,7 +2,7 @@
 import { all, one } from "./page.js";
 
 export const wordsIn = (text) => text.match(/\S+/g)?.length ?? 0;
-export const fieldsIn = (item) => all("textarea, input, select", item);
+export const fieldsIn = (item) => all("[name]", item);
 const valueOf = (field) => field.dataset.value ?? field.value;
 
 /** Set a field as the server has it. `was` is what an edit will say that it replaces. */
@@ -14,7 +14,10 @@ export function setField(field, value) {
 export const readFields = (root) => fieldsIn(root).forEach((field) => setField(field, valueOf(field)));
 
 export function setDrawn(part, html) {
-  if (part.drawnAs !== html) part.innerHTML = part.drawnAs = html;
+  if (part.drawnAs === html) return;
+  const isOpen = one("details[open]", part);
+  part.innerHTML = part.drawnAs = html;
+  if (isOpen) one("details", part)?.setAttribute("open", "");
 }
 
 /** Make `list` hold the items of `newer`. An item that was never saved stays where it is. */

@@ -1,6 +1,6 @@
 // The first page: documents seated as speeches, and what a piece of prep hands to a new round.
 import { Chooser } from "./chooser.js";
-import { all, element, one, toast } from "./page.js";
+import { all, answered, element, one, toast } from "./page.js";
 
 const section = one("#seated-cases");
 const form = section.closest("form");
@@ -36,15 +36,9 @@ function set(name, value) {
   for (const kind of ["input", "change"]) field.dispatchEvent(new Event(kind, { bubbles: true }));
 }
 
-async function fetched(url) {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-}
-
 async function drop({ url, name, slot }, input) {
   const carried = new DataTransfer();
-  carried.items.add(new File([await (await fetched(url)).blob()], name));
+  carried.items.add(new File([await (await answered(url)).blob()], name));
   input.files = carried.files;
   input.files[0].slot = slot;
   input.closest("details").open = true;
@@ -53,7 +47,7 @@ async function drop({ url, name, slot }, input) {
 
 /** Fill the form as if its user had typed the resolution and dropped the files. */
 async function fillFrom(work) {
-  const handed = await (await fetched(`/prep/work/${encodeURIComponent(work)}/round`)).json();
+  const handed = await (await answered(`/prep/work/${encodeURIComponent(work)}/round`)).json();
   for (const [name, value] of Object.entries(handed.fields)) set(name, value);
   cases.list.replaceChildren();
   cases.changed();

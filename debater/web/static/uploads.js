@@ -1,11 +1,10 @@
 // Every drop zone: chosen or dropped files and folders are sent one at a time, with a line on what became of each.
-import { element, one } from "./page.js";
+import { counted, element, one } from "./page.js";
 
 const MOST_FILES = 2000;
 /** What a system or an editor leaves in a folder, and nobody means to send. */
 const LITTER = /^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$)/i;
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
-const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
 /** The names of the files on this page that have had no reply yet. */
 const unsent = new Set();
@@ -18,9 +17,6 @@ addEventListener("pagehide", () => {
   const listed = names.slice(0, 6).join(", ") + (names.length > 6 ? ", …" : "");
   sessionStorage.said = `You left before ${counted(names.length, "file")} had come in: ${listed}.`;
 });
-
-const stylesheet = "/static/uploads.css";
-if (!one(`link[href="${stylesheet}"]`)) document.head.append(element("link", { rel: "stylesheet", href: stylesheet }));
 
 /** Add to `found` every file at or under an entry of a drop, as { file, name } or { error, name }. */
 async function walk(entry, found) {

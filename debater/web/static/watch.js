@@ -17,6 +17,8 @@ let followed = null;
 let isReading = false;
 /** Where the reader was when a replay began, to go back to afterwards. */
 let beforeReplay = null;
+/** Where the reader was when the desk took the whole width. */
+let beforeDesk = null;
 /** The prep room's lines, as they were sent. */
 let lines = [];
 
@@ -102,7 +104,20 @@ function showDesk() {
   tabOf("desk").hidden = !yours;
   if (yours) select(tabOf("desk"));
   else if (!one("#desk").hidden || !one("aside [aria-selected=true]")) select(tabOf("prep"));
+  tabOf("desk").textContent = one("#desk [data-tab]")?.dataset.tab ?? "Your turn";
+  // The first speech has nothing to be read beside it.
+  sitAtDesk(Boolean(one("#desk .builder") && !one("#speeches .speech")));
+  if (yours) one("aside.panel").classList.remove("folded");
   if (yours) openDesk(one("#desk"));
+}
+
+/** Give the speech that is being built the whole width, or put the round back beside it. */
+function sitAtDesk(isWhole) {
+  if (isWhole === Boolean(one(".at-desk"))) return;
+  if (isWhole) beforeDesk = placeNow();
+  one(".round-body").classList.toggle("at-desk", isWhole);
+  one("[data-at-desk]").textContent = isWhole ? "Show the round" : "More room";
+  if (!isWhole) returnTo(beforeDesk);
 }
 
 function tick() {
@@ -184,10 +199,12 @@ function steerReplay(order) {
 
 document.addEventListener("click", (event) => {
   const control = event.target.closest("button, a[href^='#']");
-  all(".menu[open]").forEach((menu) => event.target.closest("summary")?.parentElement !== menu && (menu.open = false));
+  all(".menu[open]").forEach((menu) => event.target.closest("summary, form")?.parentElement !== menu && (menu.open = false));
   if (event.target.closest("#speeches summary")) isReading = true;
   if (!control) return;
   if (control.dataset.replay) steerReplay(control.dataset.replay);
+  else if (control.matches("[data-at-desk]")) sitAtDesk(!one(".at-desk"));
+  else if (control.matches("aside [role=tab], [data-listen]")) one("aside.panel").classList.remove("folded");
   else if (control.matches("[data-widen]")) {
     const wasAt = placeNow();
     control.setAttribute("aria-pressed", one(".round-body").classList.toggle("alone"));
@@ -195,6 +212,7 @@ document.addEventListener("click", (event) => {
   } else if (control.closest(".order")) {
     event.preventDefault();
     const target = document.getElementById(control.getAttribute("href").slice(1));
+    sitAtDesk(false);
     select(tabOf(target.closest("[role=tabpanel]").id));
     reveal(target);
   }
@@ -207,6 +225,8 @@ new ResizeObserver(fitAside).observe(one(".round-head"));
 setInterval(tick, 1000);
 
 select(tabOf(sessionStorage[lastTab]) ?? tabOf(one("#desk .builder") && one("#flow .sheet") ? "flow" : "speeches"));
+// On a phone the side panel comes first, and a round that has ended should not open on old preparation.
+one("aside.panel").classList.toggle("folded", Boolean(one("#ballot .ballot")));
 showDesk();
 fitAside();
 if (one("#desk [data-focus]") && !hasMoved()) follow();
