@@ -28,6 +28,7 @@ GIST_CHARACTERS = 220
 
 _BOOKKEEPING = {"card", "kind", "priority", "signpost", "act", "label", "on", "read", "action", "shorthand"}
 """Fields of a reply that mean nothing without its prompt. Nor do its numbers."""
+_SPEAK_FOR_THEMSELVES = {"speech", "sheet", "kind", "whose"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,8 @@ def line_of(event: Event, format: Format) -> PrepEntry | None:
             )
         case Posted(by_model=False):
             # A model's own message is shown from its call, field by field.
-            return PrepEntry(event.seat, fields=[("", row) for row in event.text.splitlines() if row.strip()])
+            rows = filter(str.strip, event.text.splitlines())
+            return PrepEntry(event.seat, fields=[("", _in_words(row)) for row in rows])
         case Rejected():
             return PrepEntry(event.seat, f"Turned down {event.label}", [("why", event.reason)])
         case BlockTaken():
@@ -87,6 +89,28 @@ def line_of(event: Event, format: Format) -> PrepEntry | None:
         case Rewound():
             return PrepEntry(None, f"Back to before the {event.slot}")
     return None
+
+
+def _in_words(row: str) -> str:
+    """A line of code's own message. It tells the agents of the speech and of each sheet in JSON."""
+    try:
+        facts = json.loads(row)
+    except (ValueError, RecursionError):
+        return row
+    if not (isinstance(facts, dict) and facts):
+        return row
+    subject, *others = (_fact(name, value) for name, value in facts.items())
+    return f"{subject[:1].upper()}{subject[1:]}: {'; '.join(others)}".removesuffix(": ")
+
+
+def _fact(name: str, value: object) -> str:
+    name = name.replace("_", " ")
+    if value is True:
+        return name
+    if isinstance(value, int):
+        return f"{value:,} {name}"
+    said = ", ".join(map(str, value)) if isinstance(value, dict | list) else str(value)
+    return said if name in _SPEAK_FOR_THEMSELVES else f"{name} {said}"
 
 
 def _fields_of(reply: str) -> list[tuple[str, str]]:

@@ -61,7 +61,7 @@ async def _assign(request: Request, source: Path, form: NewAssignment) -> Respon
         kind=form.kind,
         note=form.note,
         due=form.due,
-        judge=site.judge.partition(", ")[0],
+        judge=site.panel[0],
         rounds=site.folder,
         gate=site.gate,
         answerer=site.answerer,

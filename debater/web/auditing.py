@@ -1,6 +1,5 @@
 """An open round's audit, made in the background a speech at a time."""
 
-import hashlib
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
@@ -10,10 +9,12 @@ from pydantic import ValidationError
 
 from debater.checks.audit import Audit, audit_speech, unchecked
 from debater.checks.audit.overclaims import TagReading
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.events import Usage
 from debater.core.frozen import Frozen
 from debater.core.marks import Mark
+from debater.core.positions import Kinds
 from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination, Speech
 from debater.journal import Playbook, write_whole
@@ -40,6 +41,15 @@ class KeptTags(Frozen):
     notes: tuple[str, ...]
     """Which tags it did not read, and why."""
     usage: Usage
+
+    def has_read(self, speech: Speech) -> bool:
+        return _digest(speech) in self.speeches
+
+
+def marks_of(round: Round, speech: Speech, kinds: Kinds, tags: KeptTags | None) -> list[Mark]:
+    """The audit's marks on a speech, then those of a model that has read its tags."""
+    doubts = tags.marks if tags and tags.has_read(speech) else ()
+    return [*audit_speech(round, speech, kinds), *(mark for mark in doubts if mark.slot == speech.slot)]
 
 
 class Auditing:
@@ -95,9 +105,8 @@ class Auditing:
         for count, speech in enumerate(round.speeches):
             said = (speech, round.cross_examination(speech.slot))
             if count >= len(self._checked) or self._checked[count][:2] != said:
-                is_read = bool(tags and _digest(speech) in tags.speeches)
-                doubts = [mark for mark in tags.marks if mark.slot == speech.slot] if tags and is_read else []
-                marks = [*audit_speech(round, speech, kinds), *doubts]
+                is_read = bool(tags and tags.has_read(speech))
+                marks = marks_of(round, speech, kinds, tags)
                 self._checked = [*self._checked[:count], _Checked(*said, marks, is_read)]
 
     def read_tags(self, round: Round, audit: Callable[[], Awaitable[Audit]]) -> Job:
@@ -134,4 +143,4 @@ class Auditing:
 
 def _digest(speech: Speech) -> str:
     tagged = [(move.id, move.text, [card.read for card in move.cards]) for move in speech.moves]
-    return hashlib.sha256(repr((speech.slot, tagged)).encode()).hexdigest()[:16]
+    return digest_of(repr((speech.slot, tagged)), 16)

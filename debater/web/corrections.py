@@ -1,12 +1,12 @@
 """The flow of a draft, and a person's corrections to it, which outlast a change of words."""
 
-import hashlib
 from collections import Counter
 from difflib import SequenceMatcher
 
 from pydantic import Field
 
 from debater.api.edits import also_naming
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.moves import Act, Move
@@ -65,7 +65,7 @@ class DraftFlow(Frozen):
         seen: Counter[str] = Counter()
         keyed = {}
         for move in self.speech.moves:
-            name = move.cards[0].id if move.cards else hashlib.sha256(move.text.encode()).hexdigest()[:16]
+            name = move.cards[0].id if move.cards else digest_of(move.text, 16)
             seen[name] += 1
             keyed[f"{name}-{seen[name]}"] = move
         return keyed

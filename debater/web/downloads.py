@@ -10,9 +10,9 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 
 from debater import media, render
-from debater.checks.audit import audit
 from debater.core.rounds import Round
 from debater.journal import Playbook, read_text
+from debater.web.auditing import KeptTags, marks_of
 from debater.web.forms import OfSpeech, read_form
 from debater.web.view import View
 from debater.web.visitors import GuestRoute, StudentRoute
@@ -32,12 +32,13 @@ def download(content: str | bytes, name: str) -> Response:
     return Response(content, media_type=_TYPES[name.rpartition(".")[2]], headers=saved_as)
 
 
-def _exported(round: Round, kind: str, slot: str | None) -> str | bytes:
+def _exported(round: Round, tags: KeptTags | None, kind: str, slot: str | None) -> str | bytes:
     if kind == "docx":
         return render.round_document(round, slot)
     if kind == "json":
         return json.dumps(render.to_json(round), ensure_ascii=False, indent=2)
-    marks = audit(round, Playbook(round.settings.playbook or None))
+    kinds = Playbook(round.settings.playbook or None).position_kinds()
+    marks = [mark for speech in round.speeches for mark in marks_of(round, speech, kinds, tags)]
     return (render.to_html if kind == "html" else render.to_markdown)(round, marks)
 
 
@@ -46,9 +47,8 @@ async def export(request: Request) -> Response:
     if kind not in _TYPES:
         raise HTTPException(404, f"A round comes as {', '.join(_TYPES)}. Choose one of those.")
     slot = request.query_params.get("slot") if kind == "docx" else None
-    return download(
-        await asyncio.to_thread(_exported, view.round, kind, slot), f"{slot or view.room.name}.{kind}"
-    )
+    content = await asyncio.to_thread(_exported, view.round, view.room.audit.tags, kind, slot)
+    return download(content, f"{slot or view.room.name}.{kind}")
 
 
 async def _recording(view: View, name: str) -> media.Recording | None:

@@ -1,6 +1,5 @@
 """A person's speech before it is given, as it is kept on disk."""
 
-import hashlib
 import secrets
 from pathlib import Path
 from typing import Literal
@@ -8,6 +7,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from debater.core.cards import Span
+from debater.core.digests import digest_of
 from debater.core.drafts import DraftPiece, SpeechDraft
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
@@ -74,7 +74,7 @@ class KeptDraft(Frozen):
             for piece in self.draft.pieces
             if piece.card or piece.text.strip()
         ]
-        return hashlib.sha256("".join(said).encode()).hexdigest()[:16]
+        return digest_of("".join(said), 16)
 
     @property
     def fresh_flow(self) -> DraftFlow | None:

@@ -22,10 +22,10 @@ from debater.web.view import View
 
 def models_for(view: View) -> dict[str, Any]:
     """What a drill in this round takes from the server: its limits, and its models if the round has none."""
-    site, settings = view.site, view.room.round.settings
+    site, room = view.site, view.room
     return {
-        "model": site.debater if settings.assistant else None,
-        "judge": None if settings.judges else site.judge.partition(", ")[0],
+        "model": site.debater if room.lacks_models else None,
+        "judge": site.panel[0] if room.lacks_judges else None,
         "gate": site.gate,
         "answerer": site.answerer,
     }
@@ -47,7 +47,8 @@ def whose(view: View, student: str, kind: str, slot: str, fields: dict[str, str]
     ]
     own_page = f"/students/{student_key(student)}" if student and find_student(student) else ""
     names = student_names() if view.visitor.is_coach else None
-    return piece("attempts", "whose", student, own_page, names, fields, tasks[-1] if tasks else None)
+    task, sent = tasks[-1] if tasks else None, fields | {"was": student}
+    return piece("attempts", "whose", student, own_page, names, sent, task, f"{view.url}/drilling-as")
 
 
 def whose_drill(view: View) -> Markup:

@@ -38,8 +38,10 @@ class Guard:
             if message["type"] == "http.response.start":
                 # On a shared computer, Back must not show the last student's page from the browser's cache.
                 is_own = self.site.is_classroom and not scope["path"].startswith(_SAME_FOR_ALL)
-                caching = {"Cache-Control": "no-store" if is_own else "no-cache"}
-                MutableHeaders(scope=message).update(_HEADERS | caching)
+                headers = MutableHeaders(scope=message)
+                # After Back, even a script's request is answered from the cache, unless it was never stored.
+                caching = "no-store" if is_own else headers.get("cache-control", "no-cache")
+                headers.update(_HEADERS | {"Cache-Control": caching})
             await send(message)
 
         if scope["type"] == "http":

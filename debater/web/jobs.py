@@ -2,18 +2,29 @@
 
 import asyncio
 import logging
+import re
 import threading
 from collections.abc import Awaitable, Callable
 
-from debater.core.errors import DebaterError
+from debater.core.errors import DebaterError, for_page
+from debater.journal import home
 from debater.models.names import redact
 from debater.models.tasks import until
+
+_UPLOAD_FOLDER = r"[/\\](?:uploads[/\\]files[/\\]\w+|prep[/\\][\w-]+[/\\]inputs[/\\]\d+)[/\\]"
+_LIBRARY_FOLDER = r"(?<!\S)(?:[A-Z]:)?[/\\][^\n\"]*[/\\](?=[^/\\\n\"]*\.duckdb)"
+
+
+def in_page_words(message: str) -> str:
+    """A message with no key, no flag or command in brackets, and an upload or a library by name alone."""
+    upload = re.escape(str(home())) + _UPLOAD_FOLDER
+    return re.sub(f"{upload}|{_LIBRARY_FOLDER}", "", for_page(redact(message)))
 
 
 def explain(error: Exception) -> str:
     """What to tell a person about a failure, without any key."""
     if isinstance(error, DebaterError):
-        return redact(str(error))
+        return in_page_words(str(error))
     logging.getLogger("debater").error("Unexpected failure", exc_info=error)
     return f"Debater failed ({type(error).__name__}). What was finished is saved; the server's log has more."
 

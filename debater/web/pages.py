@@ -1,6 +1,5 @@
 """Drawing the server's pages and their parts."""
 
-import hashlib
 from functools import cache
 from typing import Any
 
@@ -9,7 +8,9 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from debater.core.digests import digest_of
 from debater.render.page import environment
+from debater.web.jobs import in_page_words
 from debater.web.rooms import Rooms
 from debater.web.site import Site
 from debater.web.visitors import visitor_of
@@ -33,7 +34,9 @@ def rooms_of(request: Request) -> Rooms:
 
 @cache
 def _environment() -> Environment:
-    return environment(PackageLoader("debater.web"))
+    pages = environment(PackageLoader("debater.web"))
+    pages.filters["for_page"] = in_page_words
+    return pages
 
 
 def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -50,8 +53,4 @@ def piece(file: str, macro: str, *arguments: object) -> Markup:
 
 
 def keyed(*items: Markup) -> Region:
-    return {
-        hashlib.sha256(item.encode("utf-8", "replace")).hexdigest()[:16]: item
-        for item in items
-        if item.strip()
-    }
+    return {digest_of(item, 16): item for item in items if item.strip()}

@@ -15,7 +15,10 @@ from debater.web.site import Site
 
 
 def _debate(room: Room, site: Site) -> Debate:
-    return Debate.resume(room.folder, notify=room.notify, gate=site.gate, answerer=site.answerer)
+    model, judges = (site.debater, site.panel) if room.is_example else (None, None)
+    return Debate.resume(
+        room.folder, model=model, judges=judges, notify=room.notify, gate=site.gate, answerer=site.answerer
+    )
 
 
 def play_on(room: Room, site: Site, rooms: Rooms) -> None:

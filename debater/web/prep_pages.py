@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -13,13 +12,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from debater.api.prep_work import PrepRecord, PrepWork, all_prep, is_by
-from debater.core.errors import DebaterError, InputError
+from debater.core.errors import InputError
 from debater.library import practice_packet
 from debater.web.card_pages import own_library
 from debater.web.forms import read_form, uploaded
+from debater.web.jobs import in_page_words
 from debater.web.pages import page, site_of
 from debater.web.prep_orders import ORDERS, CutOrder, PrepOrder
-from debater.web.prep_running import for_page, runner_of
+from debater.web.prep_running import runner_of
 from debater.web.team_files import keep_upload, kept_upload
 from debater.web.visitors import StudentRoute, coach_only, visitor_of
 
@@ -43,15 +43,6 @@ def work_called(request: Request, name: str) -> PrepWork:
     if not work or not (visitor.is_coach or is_by(work.record(), visitor.name)):
         raise HTTPException(404, _GONE)
     return work
-
-
-@asynccontextmanager
-async def in_page_words() -> AsyncIterator[None]:
-    """Reword any refusal, so that it names neither a flag nor a path on the server."""
-    try:
-        yield
-    except DebaterError as error:
-        raise InputError(for_page(str(error))) from None
 
 
 def when(seconds: float) -> str:
@@ -140,9 +131,8 @@ async def _with_order(request: Request, use: Callable[[PrepOrder, list[Path]], T
 
 
 async def estimate(request: Request) -> Response:
-    async with in_page_words():
-        found = await _with_order(request, lambda order, files: order.estimate(site_of(request), files))
-    return JSONResponse(found.but(warnings=map(for_page, found.warnings)).to_json())
+    found = await _with_order(request, lambda order, files: order.estimate(site_of(request), files))
+    return JSONResponse(found.but(warnings=map(in_page_words, found.warnings)).to_json())
 
 
 async def start(request: Request) -> Response:
@@ -156,8 +146,7 @@ async def start(request: Request) -> Response:
         return order
 
     try:
-        async with in_page_words():
-            await runner_of(request).start(work, await _with_order(request, file), student)
+        await runner_of(request).start(work, await _with_order(request, file), student)
     except BaseException:
         work.delete()
         raise

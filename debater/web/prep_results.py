@@ -25,10 +25,11 @@ from debater.render.page import asset
 from debater.web.card_pages import own_library
 from debater.web.downloads import download
 from debater.web.forms import Dollars, Form, Short, read_form
+from debater.web.jobs import in_page_words
 from debater.web.pages import page, piece, site_of
 from debater.web.prep_orders import ORDERS, CaseOrder, CheckedCut, CutOrder, ResearchOrder, ScoutOrder
-from debater.web.prep_pages import in_page_words, owner, when, work_called
-from debater.web.prep_running import for_page, runner_of
+from debater.web.prep_pages import owner, when, work_called
+from debater.web.prep_running import runner_of
 from debater.web.visitors import StudentRoute, coach_only
 
 Saved = TypeVar("Saved", bound=Frozen)
@@ -99,7 +100,7 @@ def show(request: Request) -> Response:
         lines=work.progress(),
         stopping=runner_of(request).is_stopping(work),
         result=_result(request, work, record) if is_shown else None,
-        for_page=for_page,
+        for_page=in_page_words,
     )
 
 
@@ -128,9 +129,8 @@ async def again(request: Request) -> Response:
     order = ORDERS[record.kind].model_validate(record.order | changes.model_dump(exclude_defaults=True))
     if doing := order.for_coach():
         coach_only(request, doing)
-    async with in_page_words():
-        await runner.settled(work)
-        await runner.start(work, order, owner(request))
+    await runner.settled(work)
+    await runner.start(work, order, owner(request))
     return JSONResponse({"go": f"/prep/work/{work.name}"})
 
 

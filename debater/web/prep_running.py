@@ -1,7 +1,6 @@
 """Running the work that is ordered under /prep, and saying how it went in the page's own words."""
 
 import asyncio
-import re
 import threading
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -11,13 +10,11 @@ from starlette.requests import Request
 from debater.api.prep_work import PrepState, PrepWork
 from debater.core.errors import CapReached, InputError
 from debater.core.events import Usage
-from debater.journal import home
 from debater.models import Gate, parse_model
 from debater.models.inner_gate import InnerGate
-from debater.models.names import redact
 from debater.models.tasks import until
 from debater.render.labels import model_name
-from debater.web.jobs import explain
+from debater.web.jobs import explain, in_page_words
 from debater.web.prep_orders import PrepBench, PrepOrder, Task
 from debater.web.site import Site
 
@@ -27,37 +24,6 @@ MOST_FOR_A_STUDENT = 2
 _WATCH_SECONDS = 0.05
 _STOP_SECONDS = 5
 """A download cannot be cut short. After this long the page says that the work is still stopping."""
-_FIELDS = {"format": "Format", "side": "Side", "today": "Year", "resolution": "Resolution"}
-_REWORDED = (
-    (
-        r"Raise the cap \(--total-cap\) to go on\.",
-        "That is the whole server's: restart it to raise --total-cap.",
-    ),
-    (r" \(--[\w-]+(?:, --[\w-]+)*\)", ""),
-    (r"(?<!\S)(?:[A-Z]:)?[/\\][^\n\"]*?\.duckdb", "the library"),
-    (r", run \"debater evidence pull\", or cut a new topic's cards .*?FOLDER\"", ", or research the topic"),
-    (r"run \"debater setup\"", "use the Set-up page"),
-    (rf"with --({'|'.join(_FIELDS)})\b", lambda found: f"under “{_FIELDS[found[1]]}” on the form"),
-    (r"leave out --web and name the sources with --from", "give the sources yourself"),
-    (r"give --model", "choose"),
-    (
-        r"Give one with --library, or fill your own with \"debater evidence add\"",
-        "Add cards on the Library page",
-    ),
-    (r"with \"debater evidence (?:add|edit)\"", "on the Library page"),
-    (r"\"debater evidence cut\" cuts", "“Cut a card” cuts"),
-    (r"\"debater setup\"", "the Set-up page"),
-    (r" You can name another as you resume\.", ""),
-)
-
-
-def for_page(message: str) -> str:
-    """A message as it reads on these pages: with their fields for its flags, and files by name alone."""
-    folder = r"[/\\](?:uploads[/\\]files[/\\]\w+|prep[/\\][\w-]+[/\\]inputs[/\\]\d+)[/\\]"
-    message = re.sub(re.escape(str(home())) + folder, "", redact(message))
-    for pattern, words in _REWORDED:
-        message = re.sub(pattern, words, message)
-    return message
 
 
 class _Tally(InnerGate):
@@ -87,7 +53,7 @@ class _Try:
         # Fetching pages never waits on the event loop, so this is where it can be stopped.
         if self.stopping.is_set() and threading.current_thread().name != self.work.name:
             raise asyncio.CancelledError
-        self.work.say(for_page(line))
+        self.work.say(in_page_words(line))
 
     def run(self, task: Task, held: ExitStack) -> None:
         state: PrepState
@@ -99,7 +65,7 @@ class _Try:
                 state = self.ending
             except Exception as failure:  # Nobody is above this thread, so the record is told.
                 state = "capped" if isinstance(failure, CapReached) else "failed"
-                error = for_page(explain(failure))
+                error = explain(failure)
             with suppress(InputError):
                 self.work.change(state=state, error=error)
 

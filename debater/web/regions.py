@@ -13,7 +13,7 @@ from debater.core.sides import Side
 from debater.core.speeches import Speech
 from debater.journal import Playbook
 from debater.render.page import part
-from debater.web.desk_region import desk_region
+from debater.web.desk_region import desk_region, floor_region
 from debater.web.drilling import attempts_region, whose_drill
 from debater.web.pages import Region, keyed, piece
 from debater.web.view import View
@@ -33,6 +33,7 @@ def regions_of(view: View) -> dict[str, Region]:
             "title": keyed(_piece(view, "title"), whose_drill(view)),
             "files": _files(view) if view.has_files else {},
             "desk": desk_region(view),
+            "floor": floor_region(view),
             "steer": _steering(view),
             "attempts": attempts_region(view),
         }

@@ -11,8 +11,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from debater.api.example import names_example
 from debater.api.setup import TRANSCRIPT_FILE
-from debater.api.standing import RoomStatus, standing
+from debater.api.standing import ASSIGNED, RoomStatus, standing
 from debater.core.errors import DebaterError, InputError
 from debater.core.events import Called, Event, Questioned, Rewound, SpeechGiven, Working
 from debater.core.sides import Side
@@ -25,6 +26,7 @@ from debater.web.jobs import Job, explain
 __all__ = ["TRANSCRIPT_FILE", "Room"]
 
 POLL_SECONDS = 0.1
+_GONE = -1
 ELSEWHERE = "Another program, such as a terminal, is running this round. Stop it there, or wait for it."
 
 
@@ -77,9 +79,30 @@ class Room:
 
     @property
     def now(self) -> RoomStatus:
+        if self._file == _GONE:
+            return RoomStatus("Moved or deleted")
         return standing(
-            self.round, self.busy, self.is_transcript, stop=self.stopped, elsewhere=self.elsewhere
+            self.round,
+            self.busy,
+            self.is_transcript,
+            stop=self.stopped,
+            elsewhere=self.elsewhere,
+            for_drills=self.name.startswith(ASSIGNED),
         )
+
+    @property
+    def is_example(self) -> bool:
+        """Whether it is the example as shipped. Its models are only those of the day that it was opened."""
+        return names_example(self.folder) and not self.round.rewinds
+
+    @property
+    def lacks_models(self) -> bool:
+        """Whether agents who go on from it need the server's model, as where a chat assistant played."""
+        return self.is_example or bool(self.round.settings.assistant)
+
+    @property
+    def lacks_judges(self) -> bool:
+        return self.is_example or not self.round.settings.judges
 
     @property
     def stepwise(self) -> bool:
@@ -175,12 +198,13 @@ class Room:
             self._read()
             self.damage = ""
         except OSError:
-            self.damage, self._file = "This round has been moved or deleted.", -1
+            self.damage, self._file = "This round has been moved or deleted.", _GONE
         except DebaterError as error:
             self.damage = explain(error)
         if self.job and self.job.error and not busy and self._failed_at is None:
             self._failed_at = len(self.events)
-        self.title, self.stopped = cover.name_of(self.folder), cover.stop_of(self.folder)
+        if self._file != _GONE:
+            self.title, self.stopped = cover.name_of(self.folder), cover.stop_of(self.folder)
         audited = (self.audit.marks(self.round), self.audit.error)
         covered = (self.title, self.stopped, self.stepwise, self.elsewhere)
         state = (self._file, len(self.events), self.job, busy, self.notice, self.damage, audited, covered)

@@ -80,6 +80,14 @@ def offered_to(view: View) -> list[HumanSeat]:
     return [seat for seat in seats_in(view) if seat.is_open and mine <= {seat.side}]
 
 
+def to_give(view: View) -> list[HumanSeat]:
+    """The seats that a student may give a partner. They keep one, or they could cross to the other side."""
+    mine = [seat for seat in seats_in(view) if same_student(seat.student, view.visitor.name)]
+    if view.visitor.is_coach or view.now.finished or not mine:
+        return []
+    return (mine if len(mine) > 1 else []) + offered_to(view)
+
+
 def seats_region(view: View) -> Region:
     """What the desk shows to someone who has a seat to choose, or to the coach."""
     if not view.is_live or not view.seated or view.now.finished:
@@ -151,6 +159,7 @@ async def show(request: Request) -> Response:
         view=view,
         seats=seats_in(view),
         offered=offered_to(view),
+        to_give=to_give(view),
         written=_written(view) if is_coach else "",
         roster=student_names() if is_coach else [],
         starter=access.starter_of(view.room.folder) if is_coach else "",
@@ -177,14 +186,16 @@ async def take(request: Request) -> Response:
 
 
 async def hand_over(request: Request) -> Response:
-    """A student gives one seat to a partner. They keep another, or they could cross to the other side."""
+    """A student gives a partner one of their seats, or an open one on their side."""
     view, form = await _view(request), await read_form(request, Handover)
     async with view.room.acting:
         view = view.again()
         settings = view.room.round.settings
-        mine = {slot.name for slot in access.slots_held(view.visitor.name, settings)}
-        if view.now.finished or not {*form.slots} < mine:
-            raise InputError("You can give a partner one of your seats if you keep another. Ask your coach.")
+        if not any({*form.slots} == {*seat.slots} for seat in to_give(view)):
+            raise InputError(
+                "You can give a partner an open seat on your side, or one of yours if you keep another. "
+                "Ask your coach."
+            )
         partner = find_student(form.student)
         if partner is None or same_student(partner, view.visitor.name):
             raise InputError("No classmate has that name. Type it as they signed in.")

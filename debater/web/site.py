@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.errors import InputError
-from debater.journal import Playbook, home
+from debater.journal import Playbook
+from debater.journal.files import rounds_folder
 from debater.models import Answerer, Gate, default_debater, default_judge, parse_model
 from debater.models.names import offered
 
@@ -48,11 +49,11 @@ class Site:
     @cached_property
     def folder(self) -> Path:
         """Where the rounds are."""
-        return (self.rounds or home() / "rounds").resolve()
+        return rounds_folder(self.rounds)
 
     @cached_property
     def gate(self) -> Gate:
-        return Gate(self.total_cap, option="--total-cap")
+        return Gate(self.total_cap, option="start the server again with a higher --total-cap")
 
     @cached_property
     def answers(self) -> "dict[str, list[FoundAnswer]]":
@@ -68,8 +69,12 @@ class Site:
         return self.model or default_debater()
 
     @property
+    def panel(self) -> Sequence[str]:
+        return self.judges or [default_judge([self.debater])]
+
+    @property
     def judge(self) -> str:
-        return ", ".join(self.judges) or default_judge([self.debater])
+        return ", ".join(self.panel)
 
     @property
     def models(self) -> list[str]:

@@ -11,9 +11,11 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from debater.api import example
+from debater.api.assignments import assigned_to
 from debater.api.debate import Debate
 from debater.api.estimating import estimate_round
 from debater.api.prep_work import give_if_written
+from debater.api.progress import progress
 from debater.api.roster import same_student, student_names
 from debater.api.setup import is_practice_topic, slots_of
 from debater.core.errors import InputError
@@ -23,7 +25,6 @@ from debater.core.sides import Side
 from debater.journal import JOURNAL_FILE
 from debater.judging import paradigm_names
 from debater.library import Library, practice_packet
-from debater.models import default_judge
 from debater.web.access import note_starter, own_seats
 from debater.web.forms import Dollars, Form, Judging, OfSpeech, Short, read_form
 from debater.web.pages import page, rooms_of, site_of
@@ -56,6 +57,14 @@ class _TakingOver(OfSpeech):
     student: Short = ""
 
 
+def _to_do(visitor: Visitor, site: Site) -> int:
+    """How many of a student's assignments are still to be done, and can be."""
+    if visitor.is_coach or not assigned_to(visitor.name):
+        return 0
+    tasks = progress(visitor.name, rounds=site.folder).assignments
+    return sum(not (task.done or task.is_gone) for task in tasks)
+
+
 def index(request: Request) -> Response:
     site, asked = site_of(request), request.query_params.get("skip", "")
     skip = int(asked) if asked.isdecimal() and len(asked) < 9 else 0
@@ -73,6 +82,7 @@ def index(request: Request) -> Response:
         practice=practice_packet().resolution,
         formats=[*site.book.formats().values()],
         paradigms=paradigm_names(site.book),
+        to_do=_to_do(visitor_of(request), site),
         students=student_names() if visitor_of(request).is_coach else [],
     )
 
@@ -141,9 +151,8 @@ async def open_example(request: Request) -> Response:
     site, _ = site_of(request), await read_form(request, Form)
     if not _has_example(site):
         raise InputError("This server has no example round. Start a round of your own.")
-    judges = site.judges or [default_judge([site.debater])]
     copy = await asyncio.to_thread(
-        lambda: Debate.resume(example.example(), model=site.debater, judges=judges, cap=site.cap)
+        lambda: Debate.resume(example.example(), model=site.debater, judges=site.panel, cap=site.cap)
     )
     return JSONResponse({"go": f"/rounds/{quote(copy.folder.name)}"})
 
@@ -157,8 +166,12 @@ async def take_over(request: Request) -> Response:
     slots = view.round.format.slots
     seats = [slot.name for slot in slots[slots.index(seat) :] if slot.speaker == seat.speaker]
     students = _students(view.visitor, view.round.format, seats, {seat.speaker: form.student})
+    model = view.site.debater if view.room.lacks_models else None
+    judges = view.site.panel if view.room.lacks_judges else None
     forked = await asyncio.to_thread(
-        lambda: Debate.resume(view.room.folder).fork(seat.name, out, humans=seats, students=students)
+        lambda: Debate.resume(view.room.folder).fork(
+            seat.name, out, humans=seats, students=students, model=model, judges=judges
+        )
     )
     return await open_round(request, forked.folder.name)
 

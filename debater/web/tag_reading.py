@@ -11,7 +11,6 @@ from debater.core.errors import InputError
 from debater.models import check_ready, parse_model
 from debater.web.forms import Form, Short, read_form
 from debater.web.jobs import Job
-from debater.web.prep_pages import in_page_words
 from debater.web.room import POLL_SECONDS, Room
 from debater.web.view import View
 from debater.web.visitors import StudentRoute
@@ -44,12 +43,11 @@ async def estimate(request: Request) -> Response:
 async def read(request: Request) -> Response:
     view = await _own_view(request)
     site, room, round, model = view.site, view.room, view.room.round, await _chosen(request, view)
-    async with in_page_words():
-        if not estimate_audit(round, model).calls:
-            raise InputError("No card has been read yet, so there is no tag to check.")
-        site.gate.check()
-        if site.answerer is None:
-            await asyncio.to_thread(check_ready, parse_model(model))
+    if not estimate_audit(round, model).calls:
+        raise InputError("No card has been read yet, so there is no tag to check.")
+    site.gate.check()
+    if site.answerer is None:
+        await asyncio.to_thread(check_ready, parse_model(model))
     book = round.settings.playbook or None
     job = room.audit.read_tags(
         round,

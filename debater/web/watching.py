@@ -8,6 +8,7 @@ from contextlib import suppress
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
+from debater.api.roster import student_names
 from debater.web.access import may_open
 from debater.web.pages import page
 from debater.web.regions import regions_of
@@ -43,7 +44,8 @@ class Sent:
 
 async def show(request: Request) -> Response:
     view = await View.of(request)
-    return page(request, "round", view=view, regions=regions_of(view))
+    roster = student_names() if view.visitor.is_coach else []
+    return page(request, "round", view=view, regions=regions_of(view), roster=roster)
 
 
 async def events(request: Request) -> Response:

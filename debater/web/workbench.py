@@ -1,7 +1,6 @@
 """Where one person builds one speech: at a seat, in a drill, or outside any round."""
 
 import asyncio
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -14,6 +13,7 @@ from markupsafe import Markup
 from debater.api.roster import add_student, student_folder
 from debater.api.runner import Hooks, Runner
 from debater.core.cards import Card
+from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.formats import Slot
 from debater.core.rounds import Round
@@ -60,7 +60,7 @@ class Workbench:
     @property
     def key(self) -> str:
         """Names the draft to a page, which keeps unsent edits under it."""
-        return hashlib.sha256(str(self.path).encode()).hexdigest()[:12]
+        return digest_of(str(self.path), 12)
 
     @property
     def lock(self) -> asyncio.Lock:
@@ -102,7 +102,7 @@ def workbench_of(view: View) -> Workbench | None:
     if not view.drill:
         path = seat_path(room.folder, slot.name)
     elif view.student:
-        path = own_path(view.student, f"drill {room.folder} {slot.name}")
+        path = own_path(view.student, f"drill {room.name} {slot.name}")
     else:
         path = seat_path(room.folder, f"drill {slot.name}")
     # A drill of the opponent's speech must not open their files while the round goes on.

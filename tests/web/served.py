@@ -7,7 +7,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
-import httpx
+import httpx2
 
 from debater.bench.scripted import scripted_answer
 from debater.core.settings import Team
@@ -28,7 +28,7 @@ def scripted(request):
 
 def _client_of(url):
     # Otherwise each client would load the certificate store, which plain HTTP on loopback has no use for.
-    return httpx.Client(base_url=url, timeout=60, trust_env=False, verify=False)
+    return httpx2.Client(base_url=url, timeout=60, trust_env=False, verify=False)
 
 
 @contextmanager

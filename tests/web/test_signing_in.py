@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from unittest.mock import Mock
 
-import httpx
+import httpx2
 import pytest
 
 from debater import web
@@ -169,7 +169,7 @@ def unserved(monkeypatch):
 def test_a_program_that_shares_every_address_but_the_first_gives_away_no_coachs_link(unserved):
     site, links = Site(token=TOKEN), []
     web.serve(site, 0, links.extend)
-    assert [httpx.URL(link).params["token"] for link in links] == [site.coach_token, TOKEN]
+    assert [httpx2.URL(link).params["token"] for link in links] == [site.coach_token, TOKEN]
 
 
 def test_the_command_prints_both_links_and_keeps_the_tokens_that_it_is_given(unserved, cli, monkeypatch):
