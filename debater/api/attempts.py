@@ -58,6 +58,14 @@ class Attempt(_Kept):
     speech: Speech
     feedback: Feedback
 
+    def mended(self, earlier: Feedback) -> list[str]:
+        """The ids that an earlier try dropped and this one answers.
+
+        A judge names only the drops that matter most, so that its silence alone does not show an answer.
+        """
+        answered = {id for move in self.speech.moves for id in move.targets}
+        return [id for id in earlier.dropped if id in answered and id not in self.feedback.dropped]
+
 
 class CrossExAttempt(_Kept):
     """One try at asking, or answering, in a cross-examination."""

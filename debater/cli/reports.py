@@ -60,41 +60,75 @@ def show_audit(console: "Console", round: "Round", audit: "Audit") -> None:
         print_line(console, f"  {note}")
 
 
+def gist(fix: str) -> str:
+    """The first sentence of a judge's advice, for a table. The rest is usually a worked example."""
+    from debater.core.text import sentences
+
+    return next(iter(sentences(fix)), "")
+
+
 def _show_advice(console: "Console", feedback: "Feedback | CrossExFeedback") -> None:
     from debater.core.faults import FAULTS
 
-    lines = [f"Fix first: {feedback.fix}"] * bool(feedback.fix)
-    lines += [f"{FAULTS[name].title}. {FAULTS[name].advice}" for name in feedback.faults if name in FAULTS]
-    for line in (*lines, *feedback.caveats):
-        print_line(console, line)
+    if feedback.fix:
+        print_line(console, "\nFix first", "bold")
+        print_line(console, feedback.fix)
+    if habits := [FAULTS[name] for name in feedback.faults if name in FAULTS]:
+        print_line(console, "\nHabits to break", "bold")
+    for habit in habits:
+        print_line(console, f"  {habit.title}. {habit.advice}")
+    for caveat in feedback.caveats:
+        print_line(console, f"Caveat: {caveat}")
+
+
+def _show_drops(console: "Console", round: "Round", attempts: "Sequence[Attempt]") -> None:
+    """What the last attempt dropped, by sheet, and what it covered that the one before had dropped."""
+    from debater.core.shorthand import shorthand_of
+
+    dropped = attempts[-1].feedback.dropped
+    sheets: dict[str, list[str]] = {}
+    for move in filter(None, map(round.flow.moves.get, dropped)):
+        sheets.setdefault(move.position, []).append(f"    {move.id} {shorthand_of(move)}")
+    if sheets:
+        print_line(console, "\nDropped", "bold")
+    for sheet, moves in sheets.items():
+        print_line(console, "\n".join([f"  {sheet}", *moves]))
+    if len(attempts) > 1 and (covered := attempts[-1].mended(attempts[-2].feedback)):
+        print_line(console, f"\nNo longer dropped: {', '.join(covered)}")
 
 
 def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attempt]") -> None:
-    """The last attempt's feedback, then all attempts side by side."""
-    from debater.render.labels import clock, model_name
-    from debater.render.terminal import show_notices
+    """The last attempt as it was flowed and its feedback, then all attempts side by side."""
+    from debater.render.labels import model_name, time_used
+    from debater.render.terminal import show_notices, show_speech
 
-    feedback = attempts[-1].feedback
+    last = attempts[-1]
+    feedback = last.feedback
     show_notices(console, round)
-    print_line(
-        console,
-        f"{model_name(feedback.judge)} on attempt {attempts[-1].number} at the {feedback.slot}",
-        "bold green",
-    )
+    # The judge refers to the student's arguments by their ids.
+    show_speech(console, last.speech.but(verbatim=None) if last.speech.moves else last.speech)
+    points = "" if feedback.points is None else f": {feedback.points:.1f} points"
+    title = f"{model_name(feedback.judge)} on attempt {last.number} at the {feedback.slot}{points}"
+    print_line(console, f"\n{title}", "bold green")
     print_line(console, feedback.comments)
-    for move in filter(None, map(round.flow.moves.get, feedback.dropped)):
-        print_line(console, f"  Dropped {move.id}, on {move.position}: {move.text[:110]}")
     _show_advice(console, feedback)
+    _show_drops(console, round, attempts)
+    marks = [it for it in last.marks if it.check != "dropped" or set(it.moves) - set(feedback.dropped)]
+    if marks:
+        print_line(console, "\nThe audit", "bold")
+    for mark in marks:
+        print_line(console, f"  {mark.check.capitalize()}: {mark.message}")
     rows = [
         (
             each.number,
-            clock(each.speech.seconds),
+            time_used(each.speech),
             each.feedback.points or "",
             len(each.feedback.dropped),
-            each.feedback.fix,
+            gist(each.feedback.fix),
         )
         for each in attempts
     ]
+    print_line(console, "")
     print_table(console, ("Attempt", "Time", "Points", "Dropped", "Fix first"), rows)
 
 
@@ -112,7 +146,13 @@ def show_cross_ex_attempts(console: "Console", round: "Round", attempts: "Sequen
     print_line(console, last.feedback.comments)
     _show_advice(console, last.feedback)
     rows = [
-        (each.number, len(each.cross_examination.exchanges), each.feedback.points or "", each.feedback.fix)
+        (
+            each.number,
+            len(each.cross_examination.exchanges),
+            each.feedback.points or "",
+            gist(each.feedback.fix),
+        )
         for each in attempts
     ]
+    print_line(console, "")
     print_table(console, ("Attempt", "Questions", "Points", "Fix first"), rows)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from debater.cli.drill_options import drill_command
-from debater.cli.reports import print_line, print_table
+from debater.cli.reports import gist, print_line, print_table
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -16,13 +16,16 @@ def _figure(value: float | None, form: str = ".1f") -> str:
 
 
 def show_student(console: "Console", student: "StudentProgress") -> None:
+    from debater.api.progress import LATELY
     from debater.core.text import counted
 
     so_far = f"{counted(len(student.attempts), 'attempt')}, {counted(len(student.rounds), 'round')}"
     print_line(console, f"{student.name}: {so_far}", "bold")
     if student.recent_points is not None:
         change = "" if student.change is None else f", {student.change:+.1f} since the start"
-        print_line(console, f"Recent points {student.recent_points:.1f}{change}")
+        scores = min(len(student.points), LATELY)
+        mean = f" (the mean of the last {scores})" * (scores > 1)
+        print_line(console, f"Recent points {student.recent_points:.1f}{mean}{change}")
     if student.assignments:
         print_line(console, "\nAssigned", "bold")
     for task in student.assignments:
@@ -37,7 +40,7 @@ def show_student(console: "Console", student: "StudentProgress") -> None:
             f"{line.at:%d %b %Y}",
             f"{line.task} ({line.result})" if line.result else line.task,
             _figure(line.points) + "*" * bool(line.caveats and line.points),
-            line.fix,
+            gist(line.fix),
         )
         for line in student.lines
     ]
@@ -63,7 +66,8 @@ def show_squad(console: "Console", squad: "SquadProgress") -> None:
             each.name,
             len(each.attempts),
             len(each.rounds),
-            f"{sum(task.done for task in each.assignments)} of {len(each.assignments)}",
+            f"{sum(task.done for task in each.assignments)} of {len(each.assignments)}"
+            * bool(each.assignments),
             _figure(each.recent_points),
             _figure(each.change, "+.1f"),
             each.recurring[0].title if each.recurring else "",

@@ -129,6 +129,7 @@ async def reasoned_feedback(chair: Chair, paradigm: Paradigm, slot: Slot) -> Fee
     """Comments on the last speech of the chair's round."""
     values: dict[str, Any] = {"paradigm": paradigm, "notes": (), "background": "", "slot": slot}
     values["habits"] = meanings(SpeechFault)
+    values["unused"] = int(slot.seconds - chair.round.speeches[-1].seconds)
     reply, caveats = await ask_about_round(chair, "feedback", values, Comments)
     check = Checker(chair.round, (paradigm.text,))
     theirs = {move.id for move in chair.round.flow.moves_by(slot.side.opponent)}
