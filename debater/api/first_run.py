@@ -84,6 +84,12 @@ class Setup:
         return default_judge([self.debater])
 
     @property
+    def defaults(self) -> str:
+        """Which model debates and which judges, as a sentence."""
+        debater, judge = ("the embedded model" if it == "local" else it for it in (self.debater, self.judge))
+        return f"By default, {debater} debates and {f'{judge} ' * (judge != debater)}judges."
+
+    @property
     def is_new(self) -> bool:
         """Whether nothing has been chosen yet, here or in the environment."""
         return not (keys.setup_file().exists() or os.environ.get("DEBATER_MODEL") or offered("debater"))
@@ -118,7 +124,7 @@ class Setup:
         saved = f"The key works, and is saved in {self.account(provider).saved_in}."
         wins = f" {account.variable} is set, and is used in its place." if account.variable else ""
         pinned = ' To debate with this key, choose the model "auto".' if self.is_pinned else ""
-        return f"{saved}{wins} {self._defaults()}{pinned}"
+        return f"{saved}{wins} {self.defaults}{pinned}"
 
     def forget_key(self, provider: str) -> str:
         """Remove a saved key. If the default model needed it, the other keys choose the model again."""
@@ -129,7 +135,7 @@ class Setup:
         keys.forget_key(account.provider)
         if not account.variable and keys.saved().model.startswith(f"{account.provider}:"):
             keys.save_model("")
-        return f"The key is forgotten here. {self._defaults()} To revoke it, go to {account.get_key}"
+        return f"The key is forgotten here. {self.defaults} To revoke it, go to {account.get_key}"
 
     def use(self, model: str | None) -> str:
         """Make a model the default, after one tiny call to it. With None or "auto", the keys choose."""
@@ -142,7 +148,7 @@ class Setup:
             name = f"local:{chosen.file.resolve()}" if chosen.file else chosen.name
         keys.save_model(name)
         wins = "DEBATER_MODEL is set, and wins over this choice. " if os.environ.get("DEBATER_MODEL") else ""
-        return wins + self._defaults()
+        return wins + self.defaults
 
     def to_json(self) -> dict[str, Any]:
         """The defaults and the accounts, with no key."""
@@ -154,9 +160,6 @@ class Setup:
 
     def _calls(self) -> Calls:
         return Calls(notify=self._notify, gate=self._gate)
-
-    def _defaults(self) -> str:
-        return f"By default, {self.debater} debates and {self.judge} judges."
 
     async def _best_judge(self, provider: str) -> str:
         """Raises unless the provider's debater answers, which also judges if no better model does."""

@@ -14,7 +14,7 @@ from debater.cli.drill_options import (
     drill_command,
     round_to_drill,
 )
-from debater.cli.options import CapOption, JsonOption, PlaybookOption, print_json, tell
+from debater.cli.options import CapOption, EstimateOption, JsonOption, PlaybookOption, print_json, tell
 from debater.core.defaults import DEFAULT_CAP
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ def audit(
     ] = None,
     cap: CapOption = DEFAULT_CAP,
     playbook: PlaybookOption = None,
+    estimate: EstimateOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Report a round's time, drops, repeats and other faults. Only --model calls a provider."""
@@ -43,11 +44,18 @@ def audit(
 
     from debater.api import auditing
     from debater.cli.reports import show_audit
+    from debater.core.errors import InputError
     from debater.journal import Playbook
     from debater.render import show_flow
     from debater.render.labels import usage_line
 
+    if estimate and model is None:
+        raise InputError("Without --model an audit is free, and takes seconds. Add the model to estimate.")
     round = auditing.round_to_audit(folder, Playbook(playbook))
+    if estimate and model is not None:
+        cost = auditing.estimate_audit(round, model, cap)
+        print_json(cost.to_json()) if as_json else print(cost)
+        return
     found = auditing.audit(round, model, playbook=playbook, cap=cap, notify=tell)
     if model:
         tell(usage_line(found.usage))
@@ -82,14 +90,19 @@ def drill(
 
     practice = Drill(round_to_drill(folder), slot, student=student, judge=judge, model=model)
     _introduce(practice.notes, practice.student)
+
+    def attempt(source: Path | str) -> None:
+        tell(f"Flowing your {practice.slot}, and then the judge hears it...")
+        _introduce(practice.attempt(source).notes)
+
     if speech:
-        _introduce(practice.attempt(speech).notes)
+        attempt(speech)
     elif not as_json:
         show_flow(Console(), practice.round)
         show_unanswered(Console(), practice.round, practice.round.format.slot(practice.slot).side)
         if sys.stdin.isatty():
             with typed_speech(student=practice.student) as source:
-                _introduce(practice.attempt(source).notes)
+                attempt(source)
         else:
             command = drill_command("speech", folder, practice.slot, practice.student)
             tell(f"Give your {practice.slot} with: {command}")
@@ -170,7 +183,7 @@ def _question(practice: "CrossExDrill", given: list[str], is_live: bool) -> None
     def say(text: str) -> None:
         reply = practice.say(text)
         if practice.role == "ask":
-            tell(f"A: {reply}")
+            tell(f"A: {reply}" if is_live else f"Q: {text}\nA: {reply}")
 
     practice.start()
     for count, text in enumerate(given):

@@ -70,7 +70,7 @@ def setup(
     if key is not None:
         say(_take_key(mine, mine.account(key)))
     if model is not None:
-        say(mine.use(model))
+        say(_use(mine, model))
     if as_json:
         print_json(mine.to_json() | {"servers": [server.model_dump() for server in mine.servers()]})
         return
@@ -99,6 +99,12 @@ def _connect(library: Path | None = None, folders: Sequence[Path] = (), as_json:
         print("", *(f"{app}: {place}" for app, place in each.places.items()), "", each.text, sep="\n")
 
 
+def _use(mine: "Setup", model: str) -> str:
+    if model.strip().lower().startswith("compat:"):
+        tell("Checking it with one tiny call. A server that must first load the model can take minutes...")
+    return mine.use(model)
+
+
 def _take_key(mine: "Setup", account: "Account") -> str:
     from debater.api.first_run import MAX_KEY_CHARACTERS
 
@@ -119,7 +125,7 @@ def _show(mine: "Setup") -> "list[Account | str]":
         choices.append(choice)
         print(f"{len(choices):>3}. {line}")
 
-    print(f"By default, {mine.debater} debates and {mine.judge} judges.")
+    print(mine.defaults)
     print("\nA hosted model debates best. It needs a key, and you pay its provider for each round.")
     for account in mine.accounts:
         where = "" if account.variable or account.saved_in else f" Get one at {account.get_key}"
@@ -133,6 +139,7 @@ def _show(mine: "Setup") -> "list[Account | str]":
     offer("local", "The embedded model: local. It shows how a round works, but is a poor opponent.")
     if not servers:
         print("     No Ollama or LM Studio was found. If you have one, start it and run this again.")
+    print("     For any other server: debater setup --model compat:NAME@http://HOST:PORT/v1")
     if mine.is_pinned:
         print()
         offer("auto", "Let the keys choose the model again: auto")
@@ -154,7 +161,7 @@ def _converse(mine: "Setup", choices: "list[Account | str]") -> None:
             _connect()
             continue
         try:
-            print(mine.use(choice) if isinstance(choice, str) else _take_key(mine, choice))
+            print(_use(mine, choice) if isinstance(choice, str) else _take_key(mine, choice))
         except DebaterError as error:
             tell(f"Error: {error}")
 

@@ -37,8 +37,8 @@ def steer(
     """Step into a saved round, then resume it. --plan, --swap and --redo set aside the later speeches."""
     from debater.api import directions, edits
     from debater.api.debate import Debate
-    from debater.api.held import side_called
     from debater.core.errors import InputError
+    from debater.core.sides import side_called
     from debater.core.text import printable
     from debater.journal.paths import for_shell
 
