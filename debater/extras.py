@@ -7,6 +7,9 @@ from pathlib import Path
 from debater.core.errors import InputError
 
 _MODULES = {
+    "bench": ("bm25s", "tantivy"),
+    "cluster": ("distributed",),
+    "ducksearch": ("ducksearch",),
     "excel": ("openpyxl",),
     "mcp": ("mcp",),
     "media": ("imageio_ffmpeg", "PIL", "piper", "onnx"),
@@ -20,8 +23,12 @@ def has_extra(extra: str) -> bool:
 
 def how_to_add(extra: str) -> str:
     """A sentence with the command that adds an extra to this installation."""
-    installer = "uv tool install" if (Path(sys.prefix) / "uv-receipt.toml").exists() else "pip install -e"
-    return f'To add it, run this in the checkout: {installer} ".[{extra}]"'
+    command = f'pip install -e ".[{extra}]"'
+    if (Path(sys.prefix) / "uv-receipt.toml").exists():
+        # uv keeps only the extras that it was last given.
+        extras = ",".join(sorted({extra, *filter(has_extra, _MODULES)}))
+        command = f'uv tool install ".[{extras}]"'
+    return f"To add it, run this in the checkout: {command}"
 
 
 def require(extra: str, purpose: str) -> None:

@@ -182,7 +182,7 @@ def _day(due: date | str | None) -> date | None:
 
 
 def _on_the_page(set_in: DrillRound, rounds: Path, judge: str | None, hooks: Hooks) -> Path:
-    """The folder, among those that the page serves, of a round that holds the drill."""
+    """A folder in `rounds` from which the page can open the drill. A source from elsewhere is copied in."""
     source = set_in.source.parent if set_in.source.name == JOURNAL_FILE else set_in.source
     if set_in.is_saved and source.parent == rounds:
         return source
@@ -190,7 +190,7 @@ def _on_the_page(set_in: DrillRound, rounds: Path, judge: str | None, hooks: Hoo
     copies = [each for each in sorted(rounds.glob(f"{name}*")) if set_in.is_in(each)]
     if sound := [each for each in copies if set_in.is_saved or not read_round(each).settings.note]:
         return sound[0]
-    # The flow of any copy is partly a guess. It serves again only if this one is no better.
+    # Any earlier copy's flow is partly a guess. Flow it again, and keep that copy if this is a guess too.
     set_in.flow(judge, hooks)
     if copies and set_in.round.settings.note:
         return copies[0]

@@ -41,7 +41,7 @@ def drills_in(source: str | Path) -> dict[DrillKind, list[str]]:
 
 
 class DrillRound:
-    """A round up to one speech, and `through` it for a cross-examination."""
+    """A round as it stood just before one speech; with `through`, just after it and before questions."""
 
     def __init__(self, folder: str | Path, slot: str, *, through: bool = False) -> None:
         self.source = user_path(folder).resolve()
@@ -79,7 +79,7 @@ class DrillRound:
         )
 
     def is_in(self, folder: Path) -> bool:
-        """Whether a saved round has the same words up to here."""
+        """Whether the round in this folder has the same resolution and speeches, as far as the drill."""
         try:
             return DrillRound(folder, self.slot.name, through=self._through).basis == self.basis
         except InputError:

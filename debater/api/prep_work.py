@@ -13,11 +13,13 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
+from debater.api.roster import same_student
 from debater.core.errors import InputError
 from debater.core.events import SpeechGiven, Usage
 from debater.core.frozen import Frozen
 from debater.core.text import one_line
 from debater.journal import Journal, home, read_round, write_whole
+from debater.journal.cover import is_held
 
 VERSION = 1
 
@@ -133,11 +135,7 @@ class PrepWork:
     @property
     def is_running(self) -> bool:
         """Whether any process is at work on it."""
-        try:
-            with FileLock(self.folder / ".lock", timeout=0):
-                return False
-        except Timeout:
-            return True
+        return is_held(self.folder)
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -170,7 +168,7 @@ def all_prep() -> Iterator[tuple[PrepWork, PrepRecord | None]]:
 
 def is_by(record: PrepRecord | None, student: str) -> bool:
     """Whether this student began the work."""
-    return bool(record and student and record.student.casefold() == one_line(student).casefold())
+    return record is not None and same_student(record.student, student)
 
 
 def forget_prep(student: str) -> int:

@@ -13,7 +13,7 @@ from debater.api.records import RecordLine, attempts_of, rounds_of
 from debater.api.roster import known_student, student_names
 from debater.core.faults import FAULTS, AnsweringFault, AskingFault
 from debater.core.frozen import Frozen
-from debater.core.spreadsheets import Row, to_csv
+from debater.core.spreadsheets import Cell, table_csv
 
 LATELY = 3
 """How many scores are averaged at each end of a record: one alone is mostly the judge's noise."""
@@ -78,7 +78,7 @@ class StudentProgress(Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def change(self) -> float | None:
-        """The last three scores less the first three; with under six, the later half less the earlier."""
+        """The mean of the last three scores less that of the first three. With under six, by halves."""
         points = self.points
         each = min(LATELY, len(points) // 2)
         return round(fmean(points[-each:]) - fmean(points[:each]), 1) + 0.0 if each else None
@@ -90,7 +90,7 @@ class StudentProgress(Frozen):
 
     def to_csv(self) -> str:
         """A row for each attempt and round."""
-        return _table(_LINE_COLUMNS, [_line_row(line) for line in self.lines])
+        return table_csv(_LINE_COLUMNS, [_line_row(line) for line in self.lines])
 
 
 class SquadFault(Frozen):
@@ -125,9 +125,9 @@ class SquadProgress(Frozen):
     def to_csv(self, *, by_student: bool = False) -> str:
         """A row for each attempt and round, or for each student."""
         if by_student:
-            return _table(_STUDENT_COLUMNS, [_student_row(each) for each in self.students])
+            return table_csv(_STUDENT_COLUMNS, [_student_row(each) for each in self.students])
         lines = [*self.attempts, *(line for each in self.students for line in each.rounds)]
-        return _table(_LINE_COLUMNS, [_line_row(line) for line in sorted(lines, key=lambda line: line.at)])
+        return table_csv(_LINE_COLUMNS, [_line_row(line) for line in sorted(lines, key=lambda line: line.at)])
 
 
 @overload
@@ -209,12 +209,7 @@ def fault_titles(line: RecordLine) -> list[str]:
     return [FAULTS[name].title for name in line.faults if name in FAULTS]
 
 
-def _table(columns: Sequence[str], rows: Sequence[Sequence[str | float | bool | None]]) -> str:
-    named: list[Row] = [dict(zip(columns, row, strict=True)) for row in rows]
-    return to_csv(named) if named else ",".join(f'"{name}"' for name in columns) + "\r\n"
-
-
-def _line_row(line: RecordLine) -> list[str | float | bool | None]:
+def _line_row(line: RecordLine) -> list[Cell]:
     return [
         *(line.student, f"{line.at:%Y-%m-%d %H:%M}", line.kind, ", ".join(line.slots), line.title),
         *(line.number, line.points, line.result, line.dropped, line.seconds),
@@ -226,7 +221,7 @@ def _line_row(line: RecordLine) -> list[str | float | bool | None]:
     ]
 
 
-def _student_row(student: StudentProgress) -> list[str | float | bool | None]:
+def _student_row(student: StudentProgress) -> list[Cell]:
     tasks, lines = student.assignments, student.lines
     return [
         *(student.name, len(student.attempts), len(student.rounds), len(tasks)),

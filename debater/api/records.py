@@ -183,9 +183,8 @@ def _round_line(folder: Path, _stamp: object, name: str, inherited: tuple[str, .
     scores = [score for ballot in played.ballots for score in ballot.points if score.speaker in speakers]
     shared = [each.slot for each in played.speeches if each.speaker in speakers and each not in own]
     caveats = [caveat for ballot in played.ballots for caveat in ballot.caveats]
-    caveats += [f"The points are also for the {', '.join(shared)}, not given by this student here."] * bool(
-        shared
-    )
+    if shared:
+        caveats.append(f"The points are also for the {', '.join(shared)}, not given by this student here.")
     latest = next((e for e in reversed(events) if isinstance(e, SpeechGiven | BallotCast)), events[0])
     return RecordLine(
         id=f"round-{folder_id(folder)}",

@@ -37,7 +37,10 @@ def reseated(
 
 
 def check(old: Settings, new: Settings, playbook: Playbook, needs_keys: bool) -> None:
-    """Raise if the round could not go on so. A model that stays is not asked for its key: it may be done."""
+    """Raise if the round could not be played with the new settings.
+
+    Only a new model needs its key now, since one that stays may have no call left to make.
+    """
     setup.check(new, playbook, needs_keys=False)
     for name in _models(new) - _models(old) if needs_keys else ():
         check_ready(name)

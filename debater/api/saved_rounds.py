@@ -15,7 +15,7 @@ from debater.core.settings import Settings
 from debater.journal import JOURNAL_FILE, cover, read_round
 from debater.journal.files import rounds_folder
 from debater.journal.locks import FolderLock
-from debater.journal.paths import user_path
+from debater.journal.paths import is_file
 from debater.journal.reading import journal_path
 from debater.render.labels import model_name
 
@@ -39,7 +39,7 @@ class ListedRound:
     given: tuple[str, ...] = ()
     """The speeches given so far."""
     debaters: tuple[str, ...] = ()
-    """The models that gave them, or that will. A transcript has none."""
+    """The models that gave those speeches; before the first, the sides' models. A transcript has none."""
     fiction: bool = False
 
     @property
@@ -122,7 +122,7 @@ def deletable(round: str | Path, within: str | Path | None = None) -> Path:
 def find_round(round: str | Path, within: str | Path | None = None) -> Path:
     """A round's folder, given its path, its folder's name among the rounds, or the name that it was given."""
     rounds = rounds_folder(within)
-    if not (user_path(round) / JOURNAL_FILE).is_file():
+    if not is_file(Path(round, JOURNAL_FILE)):
         if is_round(rounds, str(round)):
             return rounds / round
         named = [each for each in folders_in(rounds) if str(round) and cover.name_of(each) == str(round)]
@@ -150,7 +150,10 @@ def folders_in(rounds: Path) -> list[Path]:
 
 
 def listed_round(folder: Path, busy: bool = False, ours: bool = False) -> ListedRound | None:
-    """A round's line, or None if it has gone. We play one that is `busy`, and hold one that is `ours`."""
+    """A round as a list shows it, or None if it has gone.
+
+    `busy` says that this process is playing it, and `ours` that this process has its lock.
+    """
     if (stamp := _stamp(folder)) is None:
         return None
     elsewhere = not (busy or ours) and cover.is_held(folder)

@@ -1,4 +1,4 @@
-"""Where a round stands, in a few words that are true through every door."""
+"""Where a round stands, in a few words for the page, the command line and Python alike."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,7 +47,7 @@ class RoomStatus(NamedTuple):
         return for_page(self.why)
 
     def words_to(self, student: str) -> str:
-        """The words as this student should read them; as they are, for no name."""
+        """The status for a student to read, who is told "Your turn" only if the seat is theirs."""
         if student and self.task and same_student(student, self.holder):
             return f"Your turn to {self.task}"
         return (

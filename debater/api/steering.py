@@ -1,6 +1,6 @@
 """Stepping into a round from outside it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from debater.api import directions, edits, reseating
 from debater.api.directions import Direction
@@ -8,9 +8,13 @@ from debater.api.held import HeldRound, Names, listed, remark
 from debater.core.cards import Card
 from debater.core.errors import InputError
 from debater.core.events import BallotCast, Changed, Directed, Lifted, Noted, Rewound, Seat
+from debater.core.moves import Move
 from debater.core.sides import Side, side_called
 from debater.core.text import counted, one_line
 from debater.players import is_capable
+
+_CANDIDATES = 20
+"""How many search results a swap tries, since the rules may refuse the best."""
 
 
 class Steering(HeldRound):
@@ -112,14 +116,7 @@ class Steering(HeldRound):
         """
         with self._runner.journal.writing():
             move = edits.move_called(self.round, move_id)
-            library, side = self._runner.library, self.round.flow.side_of(move)
-            cards = (
-                library.cuts(card)
-                if isinstance(card, str)
-                else [card]
-                if card
-                else library.search(move.text, 20, side=side)
-            )
+            cards = self._candidates(move, card)
             edit = edits.with_card(self.round, move, cards, self._runner.playbook.position_kinds())
             self._replace(edit)
             return edit.move.cards[0]
@@ -156,6 +153,12 @@ class Steering(HeldRound):
                 if not ballot.retry:
                     self._runner.journal.append(BallotCast(ballot=ballot.but(retry=True), chair=chair))
 
+    def _candidates(self, move: Move, card: Card | str | None) -> Sequence[Card]:
+        library = self._runner.library
+        if card is None:
+            return library.search(move.text, _CANDIDATES, side=self.round.flow.side_of(move))
+        return library.cuts(card) if isinstance(card, str) else [card]
+
     def _given(self, slot: str) -> str:
         if (speech := self.round.speech(slot)) is None:
             raise InputError(f"The {slot} has not been given. Choose a speech that has.")
@@ -172,7 +175,8 @@ class Steering(HeldRound):
 def _called(given: list[Direction], wanted: Direction | str, side: Side | None) -> Direction:
     if isinstance(wanted, str):
         words = one_line(wanted).casefold()
-        found = [each for each in given if each.text.casefold() == words and side in {None, each.side}]
+        sided = (each for each in given if side in {None, each.side})
+        found = [each for each in sided if one_line(each.text).casefold() == words]
     else:
         found = [each for each in given if each == wanted]
     if len({each.side for each in found}) > 1:

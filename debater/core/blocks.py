@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from debater.core.cards import Card
+from debater.core.defaults import DEFAULT_WPM
 from debater.core.digests import digest_of
 from debater.core.frozen import Frozen
 from debater.core.moves import Move
@@ -96,7 +97,7 @@ class Files(Frozen):
     notes: tuple[FileNote, ...] = ()
     remarks: tuple[str, ...] = ()
     """What was skipped or guessed."""
-    wpm: int = 230
+    wpm: int = DEFAULT_WPM
 
     @property
     def cards(self) -> list[Card]:

@@ -2,6 +2,8 @@
 
 DEFAULT_CAP = 10.0
 """US dollars."""
+DEFAULT_WPM = 230
+"""Words a minute, where no format says otherwise: a fast speaker, but not a spreading one."""
 ADD_EVIDENCE = (
     'Add your files ("debater evidence add") or the public corpus ("debater evidence pull") to the library, '
     'or research the topic from articles ("debater research RESOLUTION --from FOLDER").'

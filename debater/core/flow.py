@@ -56,7 +56,10 @@ class Flow:
         return self._sides[other] is self.side_of(move)
 
     def _passed_on(self, id: str, move: Move) -> list[str]:
-        """What `move` carries by extending a line. An older line no longer brings its company with it."""
+        """The arguments that `move` keeps alive by extending a line.
+
+        A line from the side's last turn passes on all that it carried, and an older one only itself.
+        """
         recent = self.chance_of(move.slot) - self.chance_of(self.moves[id].slot) <= 2
         return self._carried[id] if recent else [self._first[id].id]
 

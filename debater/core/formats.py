@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from debater.core.defaults import DEFAULT_WPM
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.sides import Side
@@ -47,7 +48,7 @@ class Format(Frozen):
 
     name: str
     title: str = ""
-    wpm: int = Field(default=230, gt=0)
+    wpm: int = Field(default=DEFAULT_WPM, gt=0)
     prep_seconds: int = 0
     plans: bool = True
     evidence: bool = True

@@ -136,7 +136,7 @@ class Round(Frozen):
         return state
 
     def _panel_of(self, judges: tuple[str, ...]) -> dict[int, Ballot]:
-        """The ballots under these judges. One who takes the chair of a judge who abstained is to be asked."""
+        """The ballots once these are the judges. If one who abstained is replaced, the new one is asked."""
         pairs = enumerate(zip(self.settings.judges, judges, strict=False))
         replaced = {chair for chair, (old, new) in pairs if old != new}
         return {
@@ -146,7 +146,7 @@ class Round(Frozen):
 
 
 def _without(directed: Directed, lifted: Lifted) -> Directed:
-    """Directions less the one that is lifted. A plan takes those that it replaced with it."""
+    """The directions without the one that is lifted. Lifting a plan lifts every earlier plan too."""
     if directed.side is not lifted.side:
         return directed
     rest: dict[DirectionKind, dict[str, object]] = {

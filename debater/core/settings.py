@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from debater.core.blocks import FileIndex, Files
+from debater.core.defaults import DEFAULT_WPM
 from debater.core.formats import Format
 from debater.core.frozen import Frozen
 from debater.core.sides import Side
@@ -42,7 +43,7 @@ class Settings(Frozen):
 
     resolution: str
     format: Format
-    wpm: int = 230
+    wpm: int = DEFAULT_WPM
     today: int | None = None
     """The year in which the debaters stand."""
     seed: int | None = None

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from debater.core.cards import Card
+from debater.core.defaults import DEFAULT_WPM
 from debater.core.frozen import Frozen
 from debater.core.moves import Move
 from debater.core.positions import Position
@@ -23,7 +24,7 @@ class Speech(Frozen):
     speaker: str
     by: str = PERSON
     """The model that gave it, "person" or "assistant". Judges are never shown this."""
-    wpm: int = Field(default=230, gt=0)
+    wpm: int = Field(default=DEFAULT_WPM, gt=0)
     seconds_allowed: int
     roadmap: str = ""
     positions: tuple[Position, ...] = ()

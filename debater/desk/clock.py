@@ -14,7 +14,7 @@ def fitted(desk: Desk, written: Sheets) -> Sheets:
     """The sheets, less what the clock has no room for."""
     sheets = {position: list(lines) for position, lines in written.items()}
     while overrun(desk, sheets) > 0:
-        _cut(desk, sheets)
+        _cut(sheets)
     cut = [
         (line, position) for position in sheets for line in written[position] if line not in sheets[position]
     ]
@@ -40,7 +40,7 @@ def _rank(line: Line) -> tuple[Priority, bool]:
     return line.priority, not line.move.block
 
 
-def _cut(desk: Desk, sheets: Sheets) -> None:
+def _cut(sheets: Sheets) -> None:
     """Remove the line that will be missed least. Every sheet keeps one line for as long as it can."""
     spare = [
         (_rank(line), words_on(lines), place, position)

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from debater.core.errors import InputError
 from debater.core.events import JOURNAL_VERSION, Event, Started
 from debater.core.rounds import Round
-from debater.journal.paths import user_path
+from debater.journal.paths import is_file, user_path
 
 JOURNAL_FILE = "journal.jsonl"
 MAX_JOURNAL_BYTES = 200_000_000
@@ -20,7 +20,7 @@ def journal_path(folder: str | Path) -> Path:
     """The journal of a round, given its folder or the journal itself."""
     path = user_path(folder)
     path = path if path.name == JOURNAL_FILE else path / JOURNAL_FILE
-    if not path.is_file():
+    if not is_file(path):
         raise InputError(
             f"{folder} is not a round: it has no {JOURNAL_FILE}. Name the folder that a round made."
         )

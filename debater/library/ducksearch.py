@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from debater.core.cards import Card
 from debater.core.errors import InputError
+from debater.extras import how_to_add
 from debater.library.authors import NamedCite, author_names
 from debater.library.catalog import Filters, latest
 from debater.library.cuts import CUTS, DOCUMENT_GAP, Filed, one_value
@@ -27,10 +28,7 @@ _CITE_CANDIDATES = 200
 def check_installed() -> None:
     """Raise an error with the install command unless ducksearch can run."""
     if not find_spec("ducksearch") or int(duckdb.__version__.split(".")[0]) >= 2:
-        raise InputError(
-            "The ducksearch engine needs ducksearch and DuckDB 1. "
-            'Install them from the checkout with: pip install ".[ducksearch]"'
-        )
+        raise InputError(f"The ducksearch engine needs its extra, with DuckDB 1. {how_to_add('ducksearch')}")
 
 
 def ducksearch_scores(path: Path, query: str, top: int, key: str) -> dict[str, float]:

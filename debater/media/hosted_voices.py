@@ -118,9 +118,11 @@ class HostedVoices:
         config = types.GenerateContentConfig(
             response_modalities=["AUDIO"], speech_config=types.SpeechConfig(voice_config=chosen)
         )
-        options = types.HttpOptions(timeout=_TIMEOUT * 1000)
         try:
-            with genai.Client(api_key=key_of("google"), vertexai=False, http_options=options) as client:
+            # With the SDK's own client, a failed connection would raise another library's errors.
+            with httpx2.Client() as http:
+                options = types.HttpOptions(timeout=_TIMEOUT * 1000, httpx_client=http)
+                client = genai.Client(api_key=key_of("google"), vertexai=False, http_options=options)
                 reply = client.models.generate_content(model=self._model.id, contents=text, config=config)
         except errors.APIError as error:
             self._fail(Failure(error.code, error.details, getattr(error.response, "headers", {})))

@@ -14,6 +14,8 @@ from debater.models.thoughts import after_thoughts
 Schema = dict[str, Any]
 Reply = TypeVar("Reply", bound=BaseModel)
 
+_ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|\\.")
+
 _LIMITS = {
     "minimum": "At least {}.",
     "maximum": "At most {}.",
@@ -104,11 +106,19 @@ def _object_in(text: str) -> object:
     text = text[start.start() :] if start else ""
     with suppress(ValueError):
         return json.JSONDecoder(strict=False, parse_constant=lambda _: None).raw_decode(text)[0]
+    written = text[: text.rfind("}") + 1]
     # A repair would also close a reply that was cut off, and so pass half a speech for the whole.
-    if text and text.count("{") == text.count("}"):
+    if written and text.count("{") == text.count("}") and _ESCAPE.sub("", written).count('"') % 2 == 0:
         with suppress(ValueError):
-            return json_repair.loads(text[: text.rindex("}") + 1], strict=True)
+            repaired = json_repair.loads(written, strict=True)
+            # It skips words for which it finds no place, and one of them may be a "not".
+            if _letters(json.dumps(repaired, ensure_ascii=False)) >= _letters(written):
+                return repaired
     raise Unusable("It was not one complete JSON object.")
+
+
+def _letters(written: str) -> int:
+    return sum(map(str.isalpha, _ESCAPE.sub("", written)))
 
 
 def _mend(value: Any, node: Schema) -> Any:

@@ -137,15 +137,12 @@ def _lines_of(path: Path) -> list[TextLine]:
 
 
 def _under_headings(cards: Iterable[Card]) -> Iterator[TextLine]:
-    above: tuple[str, ...] | None = None
+    above: Sequence[str | None] = [None] * 3
     for card in cards:
-        headings = card.origin.headings[-3:]
-        if headings != above:
-            padded = [*[""] * (3 - len(headings)), *headings]
-            was = [*[""] * (3 - len(above)), *above] if above is not None else [None] * 3
-            first = next(at for at in range(3) if padded[at] != was[at])
-            yield from (TextLine(text, level) for level, text in enumerate(padded, 1) if level > first)
-            above = headings
+        headings = ["", "", "", *card.origin.headings][-3:]
+        first = next((at for at in range(3) if headings[at] != above[at]), 3)
+        yield from (TextLine(text, level) for level, text in enumerate(headings, 1) if level > first)
+        above = headings
         yield TextLine(card.tag, TAG, card=card)
 
 

@@ -37,11 +37,16 @@ _DECIDES = re.compile(
     re.I,
 )
 
-# What each sign adds to a seating's score. A stretch of a speech's length is worth 2.
+# What each sign adds to a seating's score. A stretch of a speech's length is worth `_FULL_LENGTH`.
 _SAME_SEAT, _NEW_SEAT, _PARTNERS_SEAT, _SECOND_VOICE, _OTHER_SIDE = 1.0, 0.5, -0.3, -1.5, -3.0
 _DECLARED, _URGED, _IN_DOCUMENT = 3.0, 0.7, 6.0
 _QUESTIONED, _TOO_LONG, _SKIPPED, _UNHEARD = 0.7, -0.4, -1.6, -0.3
 _RESUMED, _VOCABULARY, _UNUSUAL, _NO_FORMAT = 1.5, 1.0, -0.5, -1.2
+_FULL_LENGTH, _DIALOGUE, _AFTER_A_BREAK, _A_DECISION, _NEG_FIRST = 2.0, -2.0, 0.3, -4.0, -0.1
+_GRACE = 1.06
+"""A speech may run to this many times its time before that counts against its slot."""
+_OPENING_CHARACTERS = 600
+"""How far into a floor a judge's opening words are looked for."""
 
 
 @dataclass(frozen=True)
@@ -93,10 +98,10 @@ def seat(
     candidates = _candidates(lines, floors)
     text = " ".join(line.spoken for line in lines)
     choices = [(format, 0.0)] if format else [(each, _prior(each, text)) for each in formats.values()]
-    choices += [(swapped, prior - 0.1) for each, prior in choices if (swapped := con_first(each))]
+    choices += [(swapped, prior + _NEG_FIRST) for each, prior in choices if (swapped := con_first(each))]
     for first in () if format else Side:
         sides = [first.opponent if turn % 2 else first for turn in range(len(candidates))]
-        choices.append((plain_format(sides, kinds), _NO_FORMAT - 0.1 * (first is Side.NEG)))
+        choices.append((plain_format(sides, kinds), _NO_FORMAT + _NEG_FIRST * (first is Side.NEG)))
     best = max((_best(candidates, Seating(each, prior)) for each, prior in choices), key=lambda it: it.score)
     if best.format.name == PLAIN and best.speeches:
         fitted = plain_format([slot.side for slot, _ in best.speeches], kinds)
@@ -135,13 +140,12 @@ def _candidates(lines: Sequence[TextLine], floors: Sequence[Floor]) -> list[_Can
         own = lines[floor.start : floor.end]
         text = " ".join(line.spoken for line in own)
         document = next((line.slot for line in own if line.slot), "")
-        weight = min(2.0, 1.5 * math.log(floor.words / (usual / 5)))
+        weight = min(_FULL_LENGTH, 1.5 * math.log(floor.words / (usual / 5)))
         is_dialogue = _is_dialogue(lines, floor)
-        weight += -2.0 if is_dialogue else 0.3 * (own[0].pause >= BREAK)
-        if _DECIDES.search(text[:600].replace("’", "'")) and not any(
-            it.floor.voice == floor.voice for it in found
-        ):
-            weight -= 4.0 * (not _DECLARES.search(text))
+        weight += _DIALOGUE if is_dialogue else _AFTER_A_BREAK * (own[0].pause >= BREAK)
+        is_new = all(it.floor.voice != floor.voice for it in found)
+        decides = _DECIDES.search(text[:_OPENING_CHARACTERS].replace("’", "'")) and not _DECLARES.search(text)
+        weight += _A_DECISION * bool(is_new and decides)
         last = next((it.floor for it in reversed(found) if it.floor.voice == floor.voice), None)
         between = lines[last.end : floor.start] if last else ()
         is_near = words_of(between) < _LONGEST_HOLD_UP and sum(map(asks, between)) < 2
@@ -219,7 +223,7 @@ def _with(seating: Seating, candidate: _Candidate) -> Iterator[Seating]:
         gain = candidate.weight + _SKIPPED * skipped + _document_fit(candidate, slot)
         gain += _voice_fit(floor.voice, slot, seats)
         gain += candidate.for_aff if slot.side is Side.AFF else -candidate.for_aff
-        gain += _TOO_LONG * (candidate.seconds > slot.seconds * 1.06)
+        gain += _TOO_LONG * (candidate.seconds > slot.seconds * _GRACE)
         if candidate.is_questioned:
             gain += _QUESTIONED if slot.cx else 0.0 if is_plain else -_QUESTIONED
         elif slot.cx:
@@ -237,11 +241,7 @@ def _document_fit(candidate: _Candidate, slot: Slot) -> float:
 def _voice_fit(voice: str, slot: Slot, seats: Mapping[str, Slot]) -> float:
     """Partners swap speeches or share a microphone, and a diarizer may hear one person as two."""
     if own := seats.get(voice):
-        return (
-            _OTHER_SIDE
-            if own.side is not slot.side
-            else _SAME_SEAT
-            if own.speaker == slot.speaker
-            else _PARTNERS_SEAT
-        )
+        if own.side is not slot.side:
+            return _OTHER_SIDE
+        return _SAME_SEAT if own.speaker == slot.speaker else _PARTNERS_SEAT
     return _SECOND_VOICE if any(each.speaker == slot.speaker for each in seats.values()) else _NEW_SEAT

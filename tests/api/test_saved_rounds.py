@@ -151,3 +151,12 @@ def test_a_damaged_round_is_listed_and_can_be_deleted(saved):
     assert status().words == "Cannot be read"
     delete_round(saved)
     assert list_rounds() == []
+
+
+def test_a_round_is_found_by_a_name_that_is_too_long_for_a_path():
+    folder, name = practice().folder, "決勝" * 50
+    rename_round(folder, name)
+    delete_round(name)
+    assert list_rounds() == []
+    with pytest.raises(InputError):
+        delete_round(name)

@@ -185,3 +185,9 @@ def test_a_changed_copy_of_the_example_no_longer_says_that_nothing_was_edited(ch
     example()
     note = read_round(debate.folder).settings.note
     assert "nothing was edited" not in note and "changed copy" in note
+
+
+def test_instructions_of_several_lines_can_be_lifted_by_their_words():
+    debate = practice(aff=Team(instructions="Be brief.\nWeigh early."))
+    debate.lift(debate.directions[0].text)
+    assert debate.directions == []

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from debater import Debate, Drill, InputError, ProviderError, read_round
 from debater.api.assignments import assign, unassign
+from debater.api.prep_work import PrepRecord, PrepWork
 from debater.api.progress import progress
 from debater.api.roster import add_student, add_students, student_folder, student_key, student_names
 from debater.api.students import delete_student
@@ -274,3 +275,11 @@ def test_a_chat_assistants_round_is_drilled_with_the_users_own_models(monkeypatc
     monkeypatch.setenv("DEBATER_MODEL", STRONG)
     folder = kept_round(model="local", judges=[], humans=["1NR", "1AR"], assistant=["1NR"])
     assert drilled(folder, "Ana").feedback.judge == STRONG
+
+
+def test_deleting_a_student_finds_their_prep_however_the_name_was_typed():
+    work = PrepWork.new()
+    work.save(PrepRecord(kind="cut", title="A card", student="Ana O’Neil", begun=0, order={}, state="done"))
+    add_student("Ana O'Neil")
+    assert "1 piece of prep" in delete_student("Ana O'Neil").removed
+    assert not work.folder.exists()

@@ -60,7 +60,8 @@ def test_a_right_judge_is_set_beside_the_baselines():
     assert once.missed == ("a", "b", "c")
     assert [each.kappa.value for each in report.kappas] == [0, 1, 0]
     assert "100% (51 to 100), n=4" in report.markdown()
-    assert not any("SECRET" in prompt.user for prompt in script.prompts if "First judge" not in prompt.user)
+    ballots = [prompt.user for prompt in script.prompts if "truly" in prompt.user]
+    assert ballots and not any("SECRET" in shown for shown in ballots)
 
 
 @pytest.mark.parametrize(("rfd", "share"), [("It is alike.", 0.5), ("It differs.", 0)])

@@ -60,6 +60,19 @@ def test_no_reply_that_was_cut_short_is_repaired_into_a_whole_one():
             read_reply(whole[:end], Plan)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"title": "They say "yes", we say", it is not so, "seconds": 9}',
+        '{"title": "The plan works", but not for long, "seconds": 9}',
+        '{"title": "The set :} is cut off in the midd',
+    ],
+)
+def test_a_repair_that_would_lose_words_is_refused(text):
+    with pytest.raises(Unusable):
+        read_reply(text, Step)
+
+
 def test_a_second_object_never_stands_in_for_a_broken_first():
     with pytest.raises(Unusable):
         read_reply('{"title": "mine",} As in this example: {"title": "example"}', Step)

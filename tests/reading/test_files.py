@@ -149,3 +149,20 @@ def test_real_files_hold_a_first_speech(shared):
         assert any(
             block.use == "shell" for block in read_files(path, side, format=format, playbook=book).blocks
         ), path
+
+
+def test_a_folder_from_a_mac_is_read_without_its_litter(tmp_path):
+    (tmp_path / "__MACOSX").mkdir()
+    word_file(tmp_path / "neg.docx", NEG)
+    (tmp_path / "__MACOSX" / "neg.docx").write_bytes(b"\0\5\26\7")
+    files = read_files(tmp_path, "neg")
+    assert files.sources == ("neg.docx",) and not any("MACOSX" in remark for remark in files.remarks)
+
+
+def test_a_blank_heading_above_a_librarys_card_is_no_heading(tmp_path):
+    library, cards = Library(tmp_path / "cards.duckdb"), []
+    for tag, headings in (("Tides fail", ("AT: Tides",)), ("Tides cost", ("", "AT: Tides"))):
+        card = filed_card(tag)
+        cards.append(card.but(origin=card.origin.but(headings=headings)))
+    library.add_cards(cards, "squad")
+    assert [len(block.cards) for block in read_files("squad", "neg", library=library).blocks] == [2]

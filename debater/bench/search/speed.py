@@ -19,6 +19,7 @@ from debater.bench.search.cards import texts
 from debater.bench.search.scale import Clock
 from debater.core.errors import InputError
 from debater.core.stems import STEMMER, STOPWORDS
+from debater.extras import how_to_add
 from debater.library.database import Database
 from debater.library.index import IndexReader, IndexWriter, create_index
 from debater.library.postings import Field, Floats, Weighting, best
@@ -67,7 +68,7 @@ def measure_speed(
     loading = ours.load()
     results.append(ours.timed(OURS, ours.build + loading, ours.search, queries))
     for name, engine in (("bm25s", _bm25s), ("tantivy", _tantivy)):
-        notify(name if find_spec(name) else f'{name} is left out. Install it with: pip install ".[bench]"')
+        notify(name if find_spec(name) else f"{name} is left out. {how_to_add('bench')}")
         if find_spec(name):
             with (clock := Clock()).running():
                 search = engine(corpus)

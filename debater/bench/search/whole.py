@@ -9,6 +9,7 @@ from pathlib import Path
 from debater.bench.search.cards import texts
 from debater.bench.search.scale import Clock
 from debater.bench.search.speed import tantivy_index
+from debater.extras import how_to_add
 from debater.library import Library
 from debater.library.cuts import CUTS
 from debater.library.database import Database
@@ -57,7 +58,7 @@ def measure_whole(path: Path, notify: Callable[[str], None] = lambda _: None) ->
     if find_spec("tantivy"):
         results.append(_timed(PEER, cards, _tantivy(path, cards, notify), queries))
     else:
-        notify('tantivy is left out. Install it with: pip install ".[bench]"')
+        notify(f"tantivy is left out. {how_to_add('bench')}")
     Library(path).close()
     return results
 

@@ -88,10 +88,29 @@ def make_draw(plan: Plan, shelf: Shelf | None = None) -> Draw:
     """Every pair on every resolution and on both sides, ordered so that stopping early leaves it even."""
     book = Playbook(plan.playbook)
     format = book.format(plan.format)
+    pairs = _pairs(plan)
+    shelf = read_shelf(plan) if shelf is None else shelf
+    resolutions, library = _topics(plan, format, shelf)
+    plan = plan.but(
+        resolutions=resolutions,
+        judges=plan.judges or [default_judge(_debaters(plan))],
+        paradigm=load_paradigm(plan.paradigm, book) if plan.paradigm else "",
+        entrants={name: _with_cases_checked(each, format) for name, each in plan.entrants.items()},
+    )
+    pairings = _pairings(plan, pairs, shelf, format, book)
+    return Draw(plan=plan, format=format, library=library, prompts=book.digest(), pairings=pairings)
+
+
+def _pairs(plan: Plan) -> list[tuple[str, str]]:
+    """The entrants who meet. Raises if that makes too many rounds."""
     pairs = [pair for pair in combinations(plan.entrants, 2) if not plan.baseline or plan.baseline in pair]
     if (count := 2 * len(pairs) * plan.repeats * max(len(plan.resolutions), 1)) > MAX_ROUNDS:
         raise InputError(f"That is {count:,} rounds, and the limit is {MAX_ROUNDS:,}. Split the tournament.")
-    shelf = read_shelf(plan) if shelf is None else shelf
+    return pairs
+
+
+def _topics(plan: Plan, format: Format, shelf: Shelf) -> tuple[list[str], Evidence]:
+    """The resolutions, and the one library that all of them draw on."""
     all_have_files = len(shelf) == len(Side) * len(plan.entrants)
     # Files can take the library's place, but a library that is named must be there.
     cardless = not format.evidence or (all_have_files and (not plan.library or Path(plan.library).exists()))
@@ -102,12 +121,13 @@ def make_draw(plan: Plan, shelf: Shelf | None = None) -> Draw:
     libraries = {Evidence.of(library) for library in {each.path: each for each in topics.values()}.values()}
     if len(libraries) > 1:
         raise InputError("The practice resolution has its own cards. Give it a tournament of its own.")
-    plan = plan.but(
-        resolutions=list(topics),
-        judges=plan.judges or [default_judge(_debaters(plan))],
-        paradigm=load_paradigm(plan.paradigm, book) if plan.paradigm else "",
-        entrants={name: _with_cases_checked(each, format) for name, each in plan.entrants.items()},
-    )
+    return list(topics), libraries.pop()
+
+
+def _pairings(
+    plan: Plan, pairs: list[tuple[str, str]], shelf: Shelf, format: Format, book: Playbook
+) -> list[Pairing]:
+    """Each round, named by a digest of all that shapes it."""
     contents = {
         file: hashlib.sha256(Path(file).read_bytes()).hexdigest()
         for entrant in plan.entrants.values()
@@ -154,14 +174,13 @@ def make_draw(plan: Plan, shelf: Shelf | None = None) -> Draw:
             files_only=only,
         )
 
-    pairings = [
+    return [
         pairing(resolution, aff, neg, repeat)
         for repeat in range(1, plan.repeats + 1)
         for resolution in plan.resolutions
         for first, second in pairs
         for aff, neg in ((first, second), (second, first))
     ]
-    return Draw(plan=plan, format=format, library=libraries.pop(), prompts=book.digest(), pairings=pairings)
 
 
 def redraw(earlier: Draw, plan: Plan, spoken: set[str]) -> Draw:

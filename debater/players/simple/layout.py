@@ -1,12 +1,13 @@
 """Lays out a speech by the standard strategy; or the parts of one that a capable model has left out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
 from debater.checks.tags import doubts
 from debater.core.cards import Card
 from debater.core.duplicates import distinct, is_among
 from debater.core.moves import PLAN, SURRENDERS, Move
+from debater.core.positions import Position
 from debater.core.sides import Side
 from debater.core.text import speakable
 from debater.desk import Desk, duties
@@ -46,43 +47,58 @@ async def completed(voice: Voice, sheets: Sheets) -> Sheets:
     Only a position that the user requires costs calls. The rest is made from the flow and the library.
     """
     desk, mute = voice.desk, Voice(voice.desk, None)
-    argues = any(
-        line.move.act not in SURRENDERS
-        for position, lines in sheets.items()
-        for line in lines
-        if position.name in desk.flow.positions or not desk.kind(position).holds_plan
-    )
+    argues = _argues(desk, sheets)
     if not argues:
-        sheets = {
-            position: lines for position, lines in sheets.items() if position.name not in desk.flow.positions
-        }
+        sheets = {each: lines for each, lines in sheets.items() if each.name not in desk.flow.positions}
     owed, required = uncovered(desk, sheets)
     planned = next((position for position in sheets if desk.kind(position).holds_plan), None)
     needs_plan = duties.plan_kind(desk) and not any(line.move.is_plan for line in chain(*sheets.values()))
-    standard = {each.name: each for each in strategy.old_sheets(desk)}
-    missing = [standard.get(name) or Assignment(desk.flow.positions[name]) for name in owed]
-    if not argues:
-        opened = await strategy.new_positions(mute, {})
-        missing = [*(e for e in opened if e.position != planned), *standard.values()]
-    elif needs_plan and not planned:
+
+    missing = _owed_sheets(desk, owed) if argues else await _every_sheet(mute, but=planned)
+    if argues and needs_plan and not planned:
         missing.append(await strategy.plan_sheet(mute))
     added = await _written(mute, missing, sheets)
     for kind, subject in uncovered(desk, sheets | added)[1] if required else ():
         wanted = await strategy.required_position(voice, kind, subject, [*sheets, *added])
         added |= await _written(voice, wanted, sheets | added)
     if needs_plan and planned:
-        text = desk.plan or strategy.resolution_as_plan(desk)
-        plan = Move(id="", act="claim", position=planned.name, part=PLAN, text=text)
-        added[planned] = [Line(plan, Priority.MUST), *sheets[planned]]
+        added[planned] = [_plan_line(desk, planned), *sheets[planned]]
+
     if added:
         names = ", ".join(position.name for position in added)
         told = f"The writer left out what the {desk.slot.name} must hold, so code laid it out: {names}."
         desk.tell("writer", told, warning=True)
-    return dict(
-        sorted(
-            (sheets | added).items(), key=lambda sheet: not (needs_plan and desk.kind(sheet[0]).holds_plan)
-        )
+    return _plan_first(desk, sheets | added) if needs_plan else sheets | added
+
+
+def _argues(desk: Desk, sheets: Sheets) -> bool:
+    """Whether a draft does more than open the plan's sheet and give things up."""
+    return any(
+        line.move.act not in SURRENDERS
+        for position, lines in sheets.items()
+        for line in lines
+        if position.name in desk.flow.positions or not desk.kind(position).holds_plan
     )
+
+
+def _owed_sheets(desk: Desk, names: Iterable[str]) -> list[Assignment]:
+    standard = {each.name: each for each in strategy.old_sheets(desk)}
+    return [standard.get(name) or Assignment(desk.flow.positions[name]) for name in names]
+
+
+async def _every_sheet(voice: Voice, but: Position | None) -> list[Assignment]:
+    """The standard strategy for a whole speech, less a sheet that the writer has opened."""
+    old = strategy.old_sheets(voice.desk)
+    return [*(each for each in await strategy.new_positions(voice, {}) if each.position != but), *old]
+
+
+def _plan_line(desk: Desk, position: Position) -> Line:
+    text = desk.plan or strategy.resolution_as_plan(desk)
+    return Line(Move(id="", act="claim", position=position.name, part=PLAN, text=text), Priority.MUST)
+
+
+def _plan_first(desk: Desk, sheets: Sheets) -> Sheets:
+    return dict(sorted(sheets.items(), key=lambda sheet: not desk.kind(sheet[0]).holds_plan))
 
 
 async def _written(voice: Voice, assignments: Sequence[Assignment], others: Sheets) -> Sheets:

@@ -129,9 +129,9 @@ def _runnable(job: ScoutingJob, report: ScoutingReport, strategy: RankedStrategy
 
 def _in_time(job: ScoutingJob, report: ScoutingReport) -> ScoutingReport:
     """The frontlines trimmed from the bottom, longest first, until the first strategy fits its speeches."""
-    first = [*report.strategies, RankedStrategy(name="", why="", positions=(), goes_for=(), last_speech="")][
-        0
-    ]
+    first = next(
+        iter(report.strategies), RankedStrategy(name="", why="", positions=(), goes_for=(), last_speech="")
+    )
     for slot in report.case.format.slots:
         while True:
             read = report.speeches(first).get(slot.name, [])

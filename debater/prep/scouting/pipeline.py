@@ -19,6 +19,17 @@ _SINGLE_CALLS = 3
 _SECOND_LOOKS = MOST_CALLS - (
     MOST_READINGS + MOST_CHECKS + _SINGLE_CALLS + MOST_POSITIONS + MOST_SHEETS + MOST_REVIEWS
 )
+_STAGES = 6
+"""Reading, comparing, checking, planning, writing and reviewing: each waits for the one before."""
+_OTHER_LIBRARY_CALLS = 3
+"""The calls besides the writers' that are shown the library's cards."""
+
+# Rough sizes in characters, for the estimate.
+_INSTRUCTIONS = 8_000
+_LIBRARY_SHOWN = 60_000
+_READ_AGAIN_FOR_A_CARD = 1_500
+_WRITTEN_FOR_A_CARD, _WRITTEN_BY_A_WRITER, _WRITTEN_BESIDES = 700, 4_500, 15_000
+
 NO_LIBRARY = (
     "There is no library, so the blocks have analytics alone and every card is left to research. "
     'Choose a library (--library), or add cards to your own ("debater evidence add").'
@@ -86,9 +97,10 @@ def workload(job: ScoutingJob) -> ScoutingWork:
     has_shells = schedule.opening_against(job.case) and (job.library or job.ours)
     writers = min(MOST_SHEETS, len(sheets_of(job))) + MOST_POSITIONS * bool(has_shells)
     calls = len(batches) + _SINGLE_CALLS + 1 + writers + 2 * bool(job.library)
-    opening, cards = len(job.outline) + 2_000, len(job.case.speech.cards)
-    library = min(job.room, 60_000) * bool(job.library)
-    fresh = sum(len(page) for batch in batches for _, page in batch) + 1_500 * cards + (writers + 3) * library
+    cards, library = len(job.case.speech.cards), min(job.room, _LIBRARY_SHOWN) * bool(job.library)
+    pages = sum(len(page) for batch in batches for _, page in batch)
+    read = pages + _READ_AGAIN_FOR_A_CARD * cards + (writers + _OTHER_LIBRARY_CALLS) * library
     # Calls that start together cannot read what one another have cached.
-    fresh += calls * (opening + 6_000)
-    return ScoutingWork(calls, 6, fresh, 700 * cards + 4_500 * writers + 15_000)
+    read += calls * (len(job.outline) + _INSTRUCTIONS)
+    written = _WRITTEN_FOR_A_CARD * cards + _WRITTEN_BY_A_WRITER * writers + _WRITTEN_BESIDES
+    return ScoutingWork(calls, _STAGES, read, written)
