@@ -148,7 +148,8 @@ def assigned_to(name: str, unread: list[str] | None = None) -> list[AssignedDril
     for path in _folder(name).glob("*.json"):
         try:
             task = AssignedDrill.model_validate_json(path.read_bytes())
-            found.append(task.but(source=str(where_now(task.source))))
+            source = where_now(task.source)
+            found.append(task.but(source=str(source), title=name_of(source) or task.title))
         except (OSError, ValidationError):
             if unread is not None:
                 unread.append(f"{path} is damaged, or from a newer Debater, and is left out.")

@@ -115,6 +115,11 @@ def _named(line: RecordLine, round: str) -> RecordLine:
     return line.model_copy(update={"title": name}) if name else line
 
 
+def _file_name(source: str) -> str:
+    """A document's name. A round's folder has none that would serve as a title."""
+    return Path(source).stem if Path(source).suffix else ""
+
+
 def _stamp(path: Path) -> tuple[int, ...]:
     """What changes whenever a file does; nothing if it is gone."""
     with suppress(OSError):
@@ -147,7 +152,7 @@ def _attempt_line(path: Path, _stamp: object) -> RecordLine:
             "id": folder_id(Path(*path.parts[-5:-1])),
             "student": attempt.student,
             "at": attempt.at,
-            "title": attempt.resolution or Path(attempt.source).stem or "A transcript",
+            "title": attempt.resolution or _file_name(attempt.source) or "A transcript",
             "fiction": attempt.fiction,
             "number": attempt.number,
             "points": said.points,

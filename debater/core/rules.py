@@ -40,11 +40,11 @@ def _broken_references(round: Round, speech: Speech) -> Iterator[str]:
         if move.position not in sheets:
             yield f'{move.id} is on "{move.position}", which is no position in this round.'
         if move.act in {"extend", "retract", "concede"} and not move.target:
-            yield f"{move.id} must name the move to {move.act}."
+            yield f"{move.id} must name the argument to {move.act}."
         for target in (*move.targets, *move.keeps):
             own = target in move.keeps or (target == move.target and move.act in {"extend", "retract"})
             if target not in sides:
-                yield f"{move.id} points at {target}, which is no earlier move."
+                yield f"{move.id} points at {target}, which is not an argument on the flow."
             elif (sides[target] is speech.side) != own:
                 verb = "extend" if target in move.keeps else move.act if own else "answer"
                 yield f"{move.id} cannot {verb} {target}: it is the {sides[target]}'s."

@@ -1,6 +1,7 @@
 """What a side has at hand while it prepares."""
 
 import asyncio
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,6 +46,7 @@ _SPARE_RESULTS = 12
 """Asked of the library beyond those wanted, since some will have been read or rejected."""
 _SHARED_WORDS = 1 / 3
 """A filed card is listed beside the library's if it has more than this share of the query's words."""
+_LABEL_CHARACTERS = 100
 
 
 @dataclass
@@ -248,7 +250,7 @@ class Desk:
                 seat=self.seat("search", chat),
                 query=query,
                 offered=tuple(card.id for card in offered),
-                labels=tuple(f"{card.spoken_cite}: {card.tag[:100]}" for card in offered),
+                labels=tuple(f"{card.spoken_cite}: {_in_brief(card.tag)}" for card in offered),
             )
         )
         return offered
@@ -271,3 +273,7 @@ class Desk:
         """The round's year, if the library has cards from after it."""
         today = self.round.settings.today
         return today if today and self.library and today < (self.library.latest_year or 0) else None
+
+
+def _in_brief(tag: str) -> str:
+    return textwrap.shorten(tag, _LABEL_CHARACTERS, placeholder="…")

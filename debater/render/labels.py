@@ -15,7 +15,7 @@ from debater.core.speeches import ASSISTANT, PERSON, Speech
 from debater.core.text import count_words, counted
 
 FICTION = "Fiction: the authors, sources and figures in these practice cards are invented. Do not cite them."
-OUR_HIGHLIGHT = "highlighted by Debater"
+OUR_HIGHLIGHT = "machine-highlighted"
 UNTIMED_SECONDS = 3600
 """What a turn is allowed in a debate that has no clock."""
 

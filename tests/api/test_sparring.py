@@ -34,7 +34,7 @@ def test_a_persons_overtime_is_a_warning(played):
     folder = resumed(played).fork("1AR", humans="1AR").folder
     debate = Debate.resume(folder, answerer=ScriptedDebater(), on_event=warnings.append)
     debate.give(SPEECH * 50)
-    assert "of its 300 seconds" in warnings[-1].text
+    assert "of its 5:00" in warnings[-1].text
 
 
 def test_cross_examination_is_live_in_both_directions():

@@ -84,7 +84,7 @@ def test_a_move_is_in_exactly_when_every_answer_to_it_is_out(rng):
         ({"target": "2AC.1"}, {"side": "aff"}, "next speech is"),
         ({"target": "1NC.1"}, {}, "cannot answer"),
         ({"act": "extend", "target": "2AC.1"}, {}, "cannot extend"),
-        ({"target": "2AR.9", "position": "DA"}, {}, "no earlier move"),
+        ({"target": "2AR.9", "position": "DA"}, {}, "not an argument on the flow"),
         ({"position": "Nowhere"}, {}, "no position"),
         ({"target": "2AC.1", "text": "word " * 1841}, {"by": "model"}, "480 seconds"),
         (

@@ -47,7 +47,10 @@ _UNREAD_TAGS = (
     "Code cannot tell whether a tag overstates or reverses its card. "
     "A capable model can: debater audit --model M."
 )
-_UNHEARD = "It does not hear a new warrant inside an extension, or a contradiction in different words."
+_UNHEARD = (
+    "The checks miss some faults, such as a new reason added to an extension, or a contradiction in "
+    "different words."
+)
 _GUESSED = (
     "A person's speech is marked only where its own words bear out the flow, so some faults are missed."
 )

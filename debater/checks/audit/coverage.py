@@ -11,7 +11,7 @@ from debater.core.moves import WEIGHING, Move
 from debater.core.positions import PositionKind, kind_of
 from debater.core.strategy import is_off_case, offence_on
 from debater.core.text import count_words
-from debater.render.labels import UNTIMED_SECONDS
+from debater.render.labels import UNTIMED_SECONDS, clock
 
 _SLOWEST, _FASTEST = 140, 320
 """Words a minute: a little under the pace for a lay judge, and the top pace on the circuit."""
@@ -32,7 +32,7 @@ def time_used(it: Audited) -> Iterator[Mark]:
             speech.seconds > speech.seconds_allowed,
             speech.seconds < FULL * speech.seconds_allowed,
         )
-        message = f"It takes {speech.seconds:.0f} of its {speech.seconds_allowed} seconds."
+        message = f"It takes {clock(speech.seconds)} of its {clock(speech.seconds_allowed)}."
     else:
         words = count_words(speech.text)
         pace = words * 60 / max(speech.seconds_allowed, 1)
