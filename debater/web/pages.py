@@ -9,6 +9,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from debater.core.digests import digest_of
+from debater.core.shorthand import shorthand_of
+from debater.core.text import sentences
 from debater.render.page import environment
 from debater.web.jobs import in_page_words
 from debater.web.rooms import Rooms
@@ -35,7 +37,8 @@ def rooms_of(request: Request) -> Rooms:
 @cache
 def _environment() -> Environment:
     pages = environment(PackageLoader("debater.web"))
-    pages.filters["for_page"] = in_page_words
+    pages.filters |= {"for_page": in_page_words, "shorthand": shorthand_of, "sentences": sentences}
+    pages.globals["shorthand"] = shorthand_of
     return pages
 
 
