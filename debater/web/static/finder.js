@@ -1,6 +1,6 @@
 // Finding cards and blocks for a speech, and opening a card whole to re-highlight it.
 import { highlighter } from "./highlighter.js";
-import { all, one, post, toast } from "./page.js";
+import { all, element, one, post, toast } from "./page.js";
 
 const HINTS = { cards: "Words, a claim, or an author", blocks: "A position, or an argument", heard: "An author, or words that were read" };
 
@@ -13,9 +13,9 @@ function pointer(button) {
 /**
  * Show a card whole. `asked` names it. `marked(was, to)` is told of each change to a card of the speech, and
  * `add(highlight)` is called for any other card if it is to join the speech. `filed` names a card of the speech as
- * the library or the side's files have it.
+ * the library or the side's files have it, and `tag` is the one that it is read under.
  */
-export async function openCard({ root, address, time }, asked, { marked, add, filed }) {
+export async function openCard({ root, address, time }, asked, { marked, add, filed, tag }) {
   const first = await post(address("card"), asked).catch((error) => void toast(error.message));
   if (!first || one("dialog.opened")) return;
   const dialog = document.body.appendChild(one("[data-new=whole]", root).content.firstElementChild.cloneNode(true));
@@ -34,6 +34,11 @@ export async function openCard({ root, address, time }, asked, { marked, add, fi
     if (turn === latest) describe(reply);
   }
   one("header", dialog).innerHTML = first.head;
+  const title = one("h2", dialog);
+  if (tag && tag !== title.textContent) {
+    one("header", dialog).append(element("p", { className: "original", textContent: `Original tag, not spoken: ${title.textContent}` }));
+    title.textContent = tag;
+  }
   const marks = highlighter(one("blockquote", dialog), first.cut, { changed, button: one("[data-mark]", dialog), back: one("[data-back]", dialog) });
   one("[data-clear]", dialog).onclick = () => marks.set([]);
   one("[data-revert]", dialog).onclick = async () => {
@@ -79,7 +84,10 @@ export function finder(builder) {
     const asked = button && pointer(button);
     if (button?.dataset.do === "add") add(asked);
     else if (button?.dataset.do === "beside") search(asked);
-    else if (button && getSelection().isCollapsed) openCard(builder, asked, { add: (highlight) => add({ ...asked, highlight }) });
+    else if (button && getSelection().isCollapsed) {
+      const tag = asked.move && one(".tag", button.closest(".offer")).lastChild.data.trim();
+      openCard(builder, asked, { tag, add: (highlight) => add({ ...asked, highlight }) });
+    }
   });
 
   return function look(where) {

@@ -61,7 +61,7 @@ function stop() {
   all("#flow .unheard").forEach((cell) => cell.classList.remove("unheard"));
   one("#flow").classList.remove("filling");
   tabOf("listening").hidden = true;
-  if (!panel.hidden) select(tabOf(tabOf("desk").hidden ? "prep" : "desk"));
+  if (!panel.hidden) select(one("aside [role=tab]:not([hidden])"));
 }
 
 document.addEventListener("click", ({ target }) => {

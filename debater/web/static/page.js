@@ -129,18 +129,12 @@ document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (form.method !== "post") return;
   event.preventDefault();
-  if ("sent" in form.dataset || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
   const url = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action");
   const reply = await attempt(form, () => post(url, fieldsOf(form, event.submitter)));
   if (reply && "forget" in form.dataset) forget(form);
   if (reply && "reset" in form.dataset) form.reset();
-  if (reply && "once" in form.dataset) form.dataset.sent = "";
   if (reply) form.dispatchEvent(new Event("sent"));
-});
-
-// A form with data-once is replaced when it has been sent, so words typed in it after that would be lost.
-document.addEventListener("beforeinput", (event) => {
-  if (event.target.form?.matches("[data-once]:is([aria-busy], [data-sent])")) event.preventDefault();
 });
 
 document.addEventListener("click", ({ target }) => {

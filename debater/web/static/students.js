@@ -11,7 +11,7 @@ function assigning(form) {
   function offer() {
     const wanted = slot.value || slot.dataset.wanted;
     const names = drills?.[kind.value] ?? [];
-    const none = element("option", { value: "", textContent: drills ? "None in this round" : "Choose a round first" });
+    const none = element("option", { value: "", textContent: drills ? "None in this round" : "No round yet" });
     slot.replaceChildren(...(names.length ? names.map((name) => element("option", { textContent: name })) : [none]));
     if (names.includes(wanted)) slot.value = wanted;
   }

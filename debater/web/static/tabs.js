@@ -13,6 +13,7 @@ export const isBeside = () => getComputedStyle(one("aside.panel")).position === 
 
 const panelOf = (tab) => document.getElementById(tab.getAttribute("aria-controls"));
 const places = new Map();
+let away = null;
 
 export function select(tab) {
   if (!tab || tab.getAttribute("aria-selected") === "true") return;
@@ -36,6 +37,9 @@ export function select(tab) {
   }
 }
 
+/** Note the place in an open tab that the reader is being taken away from. Pressing the tab goes back there. */
+export const leave = (tab) => (away = { tab, place: placeNow() });
+
 /** Turn to the top of a tab, wherever it was left. */
 export function selectAfresh(tab) {
   places.delete(tab);
@@ -53,6 +57,8 @@ document.addEventListener("click", ({ target }) => {
   const tab = target.closest("[role=tab]");
   const isUnseen = tab?.closest("main") && !places.has(tab) && panelOf(tab).hidden;
   select(tab);
+  if (tab && tab === away?.tab) returnTo(away.place);
+  if (tab?.closest("main")) away = null;
   // On a phone the tabs start low on the screen, and what they open would be out of sight.
   if (isUnseen && !isBeside()) scrollBy(0, one("main").getBoundingClientRect().top - parseFloat(getComputedStyle(one("main > .tabs")).top));
 });

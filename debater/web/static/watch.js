@@ -3,7 +3,7 @@ import { openDesk } from "./desk.js";
 import { keepListening } from "./listening.js";
 import { all, clock, one, restore, toast } from "./page.js";
 import { handOver, hasMoved, isScrolled, openPanel, placeNow, restoreSideways, returnTo } from "./places.js";
-import { isAtItsEnd, isBeside, lastTab, select, selectAfresh, tabOf } from "./tabs.js";
+import { isAtItsEnd, isBeside, lastTab, leave, select, selectAfresh, tabOf } from "./tabs.js";
 import { drawTimers } from "./timers.js";
 
 const url = one(".round-head").dataset.url;
@@ -53,13 +53,15 @@ function draw(update) {
   for (const [name, items] of Object.entries(update.regions)) {
     const region = one(`[data-region="${name}"]`);
     fresh[name] = region ? drawRegion(region, items) : [];
-    if (name === "desk" && (fresh.desk.length || !items.length)) showDesk();
   }
+  if (fresh.desk || fresh.floor) showDesk();
   drawLines(update);
   fitAside();
+  offerDesk();
   restoreSideways();
   if (wasAt) returnTo(wasAt);
   document.dispatchEvent(new Event("redrawn"));
+  if (fresh.attempts?.length && one("#attempts .ballot")) sitAtDesk(false);
   if (fresh.attempts?.length) selectAfresh(tabOf("attempts"));
   if (!one("#ballot .ballot")) tabOf("ballot")?.classList.remove("news");
   if (beforeReplay && replay.hidden) {
@@ -100,15 +102,8 @@ function announceBallot(wasFollowing) {
 }
 
 function showDesk() {
-  const yours = one("#desk").children.length > 0;
-  tabOf("desk").hidden = !yours;
-  if (yours) select(tabOf("desk"));
-  else if (!one("#desk").hidden || !one("aside [aria-selected=true]")) select(tabOf("prep"));
-  tabOf("desk").textContent = one("#desk [data-tab]")?.dataset.tab ?? "Your turn";
   // The first speech has nothing to be read beside it.
-  sitAtDesk(Boolean(one("#desk .builder") && !one("#speeches .speech")));
-  if (yours) one("aside.panel").classList.remove("folded");
-  if (yours) openDesk(one("#desk"));
+  if (openDesk(one("#desk"))) sitAtDesk(Boolean(one("#desk [data-due]") && !one("#speeches .speech, #attempts .ballot")));
 }
 
 /** Give the speech that is being built the whole width, or put the round back beside it. */
@@ -118,6 +113,19 @@ function sitAtDesk(isWhole) {
   one(".round-body").classList.toggle("at-desk", isWhole);
   one("[data-at-desk]").textContent = isWhole ? "Show the round" : "More room";
   if (!isWhole) returnTo(beforeDesk);
+}
+
+/** On a phone the desk is above the round. A button goes up to it, and the open tab then leads back to what was being read. */
+function goToDesk() {
+  leave(tabOf(openPanel().id));
+  select(tabOf(one("#floor form") ? "floor" : "desk"));
+  one("aside.panel").scrollIntoView();
+}
+
+const isDeskInSight = () => one("aside.panel").getBoundingClientRect().bottom > 120;
+
+function offerDesk() {
+  one("[data-to-desk]").hidden = !one("#floor [data-calls], #desk [data-due]") || isDeskInSight();
 }
 
 function tick() {
@@ -203,6 +211,7 @@ document.addEventListener("click", (event) => {
   if (event.target.closest("#speeches summary")) isReading = true;
   if (!control) return;
   if (control.dataset.replay) steerReplay(control.dataset.replay);
+  else if (control.matches("[data-to-desk]")) goToDesk();
   else if (control.matches("[data-at-desk]")) sitAtDesk(!one(".at-desk"));
   else if (control.matches("aside [role=tab], [data-listen]")) one("aside.panel").classList.remove("folded");
   else if (control.matches("[data-widen]")) {
@@ -220,14 +229,15 @@ document.addEventListener("click", (event) => {
 place.addEventListener("input", () => replayTo(place.value));
 document.addEventListener("visibilitychange", listen);
 addEventListener("scroll", fitAside, { passive: true });
+addEventListener("scroll", offerDesk, { passive: true });
 addEventListener("resize", fitAside);
 new ResizeObserver(fitAside).observe(one(".round-head"));
 setInterval(tick, 1000);
 
-select(tabOf(sessionStorage[lastTab]) ?? tabOf(one("#desk .builder") && one("#flow .sheet") ? "flow" : "speeches"));
+select(tabOf(sessionStorage[lastTab]) ?? tabOf(one("#desk [data-due]") && one("#flow .sheet") ? "flow" : "speeches"));
 // On a phone the side panel comes first, and a round that has ended should not open on old preparation.
 one("aside.panel").classList.toggle("folded", Boolean(one("#ballot .ballot")));
 showDesk();
 fitAside();
-if (one("#desk [data-focus]") && !hasMoved()) follow();
+if (one("#floor [data-focus]") && !hasMoved()) follow();
 listen();
