@@ -1,5 +1,6 @@
 """A coach's directions to a side: which can have an effect, and which are in force."""
 
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -44,6 +45,12 @@ def in_force(round: Round) -> list[Direction]:
         }
         found += [Direction(side, kind, text) for kind in told for text in dict.fromkeys(told[kind]) if text]
     return found
+
+
+def not_yet_vetoed(round: Round, side: Side, names: Iterable[str]) -> tuple[str, ...]:
+    """Each of these names once, without those that are vetoed already in any letter case."""
+    barred = {spaced(each.text) for each in in_force(round) if (each.side, each.kind) == (side, "veto")}
+    return tuple({spaced(name): name for name in names if spaced(name) not in barred}.values())
 
 
 def agents_of(round: Round, side: Side) -> list[Slot]:

@@ -59,8 +59,9 @@ class Steering(HeldRound):
             said = [directions.vetoed(round, named, name, kinds) for name in names]
             if redo:
                 self.redo(redo)
+            new = directions.not_yet_vetoed(self.round, named, names)
             self._runner.record(
-                Directed(side=named, instructions=instructions, plan=plan, veto=names, barred_cards=cards)
+                Directed(side=named, instructions=instructions, plan=plan, veto=new, barred_cards=cards)
             )
         if unheard:
             return f"{unheard} Your directions are kept, and count only if a speech is redone."

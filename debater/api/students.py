@@ -13,7 +13,7 @@ from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.speeches import PERSON
 from debater.core.text import counted
-from debater.journal import JOURNAL_FILE, read_round, write_whole
+from debater.journal import JOURNAL_FILE, home, read_round, write_whole
 from debater.journal.cover import name_of
 from debater.journal.drafts import seat_path
 from debater.journal.locks import FolderLock
@@ -72,6 +72,11 @@ def delete_student(name: str, *, rounds: str | Path | None = None) -> DeletedStu
     if count := len(named) + len(started - {each.name for each in named}):
         kept.insert(0, f"{counted(count, 'round')} of theirs, with the speeches and ballots, as nobody's.")
     kept += [f"A round is no longer at {each}. If it was moved, the name is still in it." for each in gone]
+    if any((uploads := home() / "uploads" / "files").glob("*")):
+        kept.append(
+            f"Files that anyone uploaded on the page lately, which are in {uploads} until a later upload "
+            "clears out those over a day old."
+        )
     return DeletedStudent(
         name=name,
         removed=(*removed, "the name from the roster"),

@@ -93,6 +93,11 @@ class Journal:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Be the round's only writer for a while."""
+        if not self.folder.is_dir():
+            # Taking the lock would make the folder again.
+            raise InputError(
+                f"The round in {self.folder} has been deleted or moved, so nothing more is kept."
+            )
         with self._lock.held():
             self.refresh()
             yield

@@ -7,6 +7,7 @@ from debater.api.assignments import assign
 from debater.api.cross_ex_drill import CrossExDrill
 from debater.api.drill_round import drills_in
 from debater.api.progress import progress
+from debater.api.students import delete_student
 from debater.core.settings import Settings
 from debater.journal import Playbook, home
 from tests.playing import SMALL, STRONG, Listening
@@ -131,3 +132,15 @@ def test_an_agent_with_no_first_question_leaves_no_attempt_to_be_stuck_in():
     with pytest.raises(ReplyError, match="no question"):
         drill.start()
     assert drill.so_far is None
+
+
+def test_a_student_deleted_while_the_agent_thinks_stays_deleted():
+    judge = Judging()
+
+    async def deleting(*call):
+        delete_student("Quillon")
+        return await judge(*call)
+
+    with pytest.raises(InputError, match="deleted"):
+        CrossExDrill(kept_round(), "1AC", student="Quillon", answerer=deleting).say("Who crosses?")
+    assert list(home().glob("students/*")) == []

@@ -191,3 +191,11 @@ def test_instructions_of_several_lines_can_be_lifted_by_their_words():
     debate = practice(aff=Team(instructions="Be brief.\nWeigh early."))
     debate.lift(debate.directions[0].text)
     assert debate.directions == []
+
+
+def test_a_veto_given_twice_is_lifted_once():
+    debate = practice()
+    debate.direct("neg", veto="Counterplan")
+    debate.direct("neg", veto=["counterplan", "COUNTERPLAN"])
+    debate.lift("counterplan")
+    assert debate.directions == []

@@ -23,7 +23,7 @@ from debater.core.ballots import SpeakerPoints
 from debater.core.events import BallotCast, Changed
 from debater.core.faults import FAULTS, AnsweringFault, AskingFault, SpeechFault
 from debater.core.marks import Check
-from debater.journal import Journal
+from debater.journal import Journal, home
 from debater.journal.cover import keep_name
 from debater.journal.drafts import seat_path
 from tests.playing import SMALL, STRONG, practice
@@ -283,3 +283,8 @@ def test_deleting_a_student_finds_their_prep_however_the_name_was_typed():
     add_student("Ana O'Neil")
     assert "1 piece of prep" in delete_student("Ana O'Neil").removed
     assert not work.folder.exists()
+
+
+def test_deleting_a_student_says_that_uploads_stay():
+    (home() / "uploads" / "files" / "0a1b").mkdir(parents=True)
+    assert any(str(home() / "uploads") in note for note in delete_student(add_student("Ana")).kept)
