@@ -65,6 +65,14 @@ _INLINE = re.compile(
     r"^\W*?(?:\*\*|__)(?P<bold>.+?)(?:\*\*|__)|^\[(?P<boxed>[^\]]+)\]|^(?P<dashed>.+?)(?:\s-+\s|[–—]|\t)"
 )
 _REFERENCE = re.compile(r"(?:at|a2|a|xt|ext|extend|extension|on|off|answers? to|re)(?: |$)")
+_ANNOUNCED = re.compile(
+    r"(?:^|(?<=[.?!] ))(?:(?:ok\w*|so|al+ ?right|um|uh),? )*"
+    r"(?:(?P<plainly>this is|this will be|here is|here's|i(?:'m| am) giving) (?:the |my |our )?)?"
+    r"(?P<code>(?:[12] ?|(?:one|two)[ -])[an] ?[cr])(?=[.,:])(?!.? (?:they|their|he|she)\b)",
+    re.I,
+)
+_OPENING = 120
+"""The characters at the start of a speech within which its speaker may name it."""
 _NUMBERS = {"first": 1, "1st": 1, "one": 1, "second": 2, "2nd": 2, "two": 2, "third": 3, "3rd": 3}
 _STAGES = {
     "c": "constructive",
@@ -106,6 +114,13 @@ def read_label(line: str, format: Format | None = None, heading: bool = False) -
         if label and label.kind == "speech" and (label.is_coded or not lead["dashed"]):
             return replace(label, speech=line[lead.end() :].lstrip(" :-–—"))
     return None
+
+
+def announced(speech: str) -> Label | None:
+    """The speech that these words begin by calling themselves, as in "This is the two NR"."""
+    said = _ANNOUNCED.search(speech[:_OPENING].replace("’", "'"))
+    # Further in, a bare "2AC," is a signpost.
+    return _speech(_plain(said["code"])) if said and (said["plainly"] or said.start() == 0) else None
 
 
 def sides_urged(text: str) -> list[Side]:

@@ -9,7 +9,12 @@ from debater.reading.lines import TextLine
 _NAME = r"(?:the |debate |today['’]s )?(?:resolution|motion|topic|proposition)"
 _NAMED = re.compile(rf"{_NAME}(?: is)?\s*(?:[:：]|\s[-–—]+\s|[–—\t]|$)\s*(?P<words>.*)", re.I)
 _RESOLVED = re.compile(r"(?:be it )?resolved(?: ?[:：,–—-]| that\b)|this house\b|(?-i:TH(?:BT|W))\b", re.I)
-_SAID = re.compile(r"\bresolved ?:[^\n]{10,400}?(?:\.(?=\s|$)(?<![A-Z]\.)|$)", re.I)
+_SAID = re.compile(
+    rf"\b(?:(?=resolved ?:)|{_NAME}(?: \w+)? is[,:]? (?=resolved(?: ?[:,]| th(?:e|at)\b)))"
+    r"(?P<words>resolved\b[^\n]{10,400}?(?:\.(?=\s|$)(?<!\b[A-Z]\.)|$))",
+    re.I,
+)
+"""Within a line. A transcriber hears no colon, so "the topic is, resolved, ..." will also do."""
 _FIELD = re.compile(r"[\w ]{1,20}:")
 _ONLY_A_TITLE = re.compile(r"\b(?:round \d|transcript|tournament|\w*finals?|invitational)\b|^debate$", re.I)
 _UNFINISHED = re.compile(r"(?:[,:]|\b(?:the|an?|of|to|in|on|for|and|or|its|should|that|with|by))$")
@@ -36,8 +41,8 @@ def said_in(speech: Sequence[TextLine]) -> str:
     lines = speech[:8]
     for at, line in enumerate(lines):
         text = _bare(" ".join(each.text for each in lines[at : _end(lines, at, by_length=False)]))
-        if said := _SAID.search(text):
-            return said[0]
+        if said := _said(text):
+            return said
         if (named := _NAMED.fullmatch(text)) and count_words(line.text) <= _LONGEST and named["words"]:
             return named["words"]
     return ""
@@ -60,14 +65,20 @@ def _stated_at(lines: Sequence[TextLine], at: int, by_length: bool = True) -> tu
     text = _bare(" ".join(line.text for line in lines[at:end]))
     named = _NAMED.fullmatch(text)
     if lines[at].card or not (named or _RESOLVED.match(text)):
-        return (said[0] if by_length and (said := _SAID.search(text)) else ""), end
+        return _said(text) if by_length else "", end
     words = named["words"] if named else text
     if (not words or _RESOLVED.fullmatch(words)) and end < len(lines):
         last = _end(lines, end, by_length)
         words, end = _bare(" ".join([words, *(line.text for line in lines[end:last])])), last
     if count_words(words) > _LONGEST:
-        return (said[0] if by_length and (said := _SAID.search(text)) else ""), end
+        return _said(text) if by_length else "", end
     return words, end
+
+
+def _said(text: str) -> str:
+    """The resolution within a line, as it would be written."""
+    said = _SAID.search(text)
+    return re.sub(r"^resolved,", "Resolved:", said["words"], flags=re.I) if said else ""
 
 
 def _end(lines: Sequence[TextLine], at: int, by_length: bool) -> int:

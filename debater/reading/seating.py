@@ -10,7 +10,7 @@ from debater.core.formats import Format, Slot
 from debater.core.positions import Kinds
 from debater.core.sides import Side
 from debater.reading.floors import LONGEST_ANSWER, Floor, asks, is_business, words_of
-from debater.reading.labels import read_label, sides_urged
+from debater.reading.labels import Label, announced, read_label, sides_urged, slot_for
 from debater.reading.lines import TextLine
 from debater.reading.plain import PLAIN, plain_format
 from debater.reading.sections import Split, other_side_first
@@ -39,7 +39,7 @@ _DECIDES = re.compile(
 
 # What each sign adds to a seating's score. A stretch of a speech's length is worth `_FULL_LENGTH`.
 _SAME_SEAT, _NEW_SEAT, _PARTNERS_SEAT, _SECOND_VOICE, _OTHER_SIDE = 1.0, 0.5, -0.3, -1.5, -3.0
-_DECLARED, _URGED, _IN_DOCUMENT = 3.0, 0.7, 6.0
+_DECLARED, _URGED, _IN_DOCUMENT, _ANNOUNCED = 3.0, 0.7, 6.0, 4.0
 _QUESTIONED, _TOO_LONG, _SKIPPED, _UNHEARD = 0.7, -0.4, -1.6, -0.3
 _RESUMED, _VOCABULARY, _UNUSUAL, _NO_FORMAT = 1.5, 1.0, -0.5, -1.2
 _FULL_LENGTH, _DIALOGUE, _AFTER_A_BREAK, _A_DECISION, _NEG_FIRST = 2.0, -2.0, 0.3, -4.0, -0.1
@@ -62,6 +62,8 @@ class _Candidate:
     is_questioned: bool = False
     resumes: Floor | None = None
     """The same voice's floor just before, if this could be more of it."""
+    called: Label | None = None
+    """The speech that its speaker says it is."""
 
 
 @dataclass(frozen=True)
@@ -152,8 +154,9 @@ def _candidates(lines: Sequence[TextLine], floors: Sequence[Floor]) -> list[_Can
         is_alone = all(map(is_business, between)) and speaker_of(own[0]) == floor.voice
         is_more = is_near and (floor.words > LONGEST_ANSWER or (is_alone and not is_dialogue))
         lean = _for_aff(floor.voice, text)
+        resumes, called = last if is_more else None, None if is_dialogue else announced(text)
         found.append(
-            _Candidate(floor, weight, lean, seconds_of(own), document, resumes=last if is_more else None)
+            _Candidate(floor, weight, lean, seconds_of(own), document, resumes=resumes, called=called)
         )
     starts = [it.floor.start for it in found if it.weight > 0.5]
     return [
@@ -216,11 +219,12 @@ def _with(seating: Seating, candidate: _Candidate) -> Iterator[Seating]:
         gain += _QUESTIONED * (candidate.is_questioned and bool(slot.cx))
         speeches = (*seating.speeches[:-1], (slot, (*floors, floor)))
         yield replace(seating, score=seating.score + gain, speeches=speeches)
-    seats = seating.seats
+    seats, called = seating.seats, candidate.called and slot_for(candidate.called, format)
     for skipped, slot in enumerate(format.slots[seating.due :][: 1 if is_plain else None]):
-        if skipped > 2 and seating.speeches and not candidate.document:
+        if skipped > 2 and seating.speeches and not (candidate.document or called):
             break
         gain = candidate.weight + _SKIPPED * skipped + _document_fit(candidate, slot)
+        gain += 0.0 if not candidate.called else _ANNOUNCED if slot == called else -_ANNOUNCED
         gain += _voice_fit(floor.voice, slot, seats)
         gain += candidate.for_aff if slot.side is Side.AFF else -candidate.for_aff
         gain += _TOO_LONG * (candidate.seconds > slot.seconds * _GRACE)
