@@ -6,7 +6,7 @@ from typing import Literal
 from debater.api.held import HeldRound, remark
 from debater.core.blocks import Block
 from debater.core.cards import Card
-from debater.core.drafts import SpeechDraft
+from debater.core.drafts import SpeechDraft, refuse_fiction
 from debater.core.errors import InputError
 from debater.core.events import Noted, Questioned, Seat
 from debater.core.formats import Slot
@@ -17,7 +17,7 @@ from debater.desk.lookup import CardLookup, credited
 from debater.journal.paths import looks_like_document
 from debater.models import parse_model, run_sync
 from debater.reading.documents import left_unread
-from debater.reading.speeches import flow_speech
+from debater.reading.speeches import flow_by_signposts, flow_speech
 
 
 class DryRun(Frozen):
@@ -49,8 +49,9 @@ class TurnTaking(HeldRound):
                 f'"{source.strip()}" is the name of a file, not a speech. Give its words, '
                 "or in Python give the name as a pathlib.Path."
             )
-        if isinstance(source, SpeechDraft):
-            source.check_kind(practice=round.is_fiction)
+        if not isinstance(source, str):
+            read = flow_by_signposts(round, source, runner.playbook) if isinstance(source, Path) else source
+            refuse_fiction(read.cards, practice=round.is_fiction)
 
         async def flowed() -> DryRun:
             failures: list[str] = []
@@ -78,6 +79,7 @@ class TurnTaking(HeldRound):
         given = speech.but(by=PERSON) if isinstance(speech, Speech) else self.draft(speech)
         with self._runner.journal.writing():
             self._expect("speech")
+            refuse_fiction(given.cards, practice=self.round.is_fiction)
             self._runner.give(given)
         return given
 

@@ -1,13 +1,14 @@
 """A speech that a person is building: analytics, cards, blocks and headings, in order."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from debater.core.blocks import Block
 from debater.core.cards import Card, Span, merge_spans
+from debater.core.defaults import DEFAULT_WPM
 from debater.core.errors import InputError
 from debater.core.frozen import Frozen
 from debater.core.speeches import seconds_for
@@ -111,8 +112,7 @@ class SpeechDraft(Frozen):
 
     def check_kind(self, *, practice: bool) -> None:
         """Raise an InputError if it has practice cards, unless it is for a `practice` round."""
-        if not practice and any(card.origin.fiction for card in self.cards):
-            raise InputError("That has practice cards, which are fiction. They never mix with real ones.")
+        refuse_fiction(self.cards, practice=practice)
 
     @property
     def cards(self) -> list[Card]:
@@ -123,9 +123,15 @@ class SpeechDraft(Frozen):
         """Every word said."""
         return "\n\n".join(piece.spoken for piece in self.pieces if piece.spoken.strip())
 
-    def seconds(self, wpm: int = 230) -> float:
+    def seconds(self, wpm: int = DEFAULT_WPM) -> float:
         """How long it takes to say at this pace."""
         return seconds_for(count_words(self.text), wpm)
+
+
+def refuse_fiction(cards: Iterable[Card], *, practice: bool) -> None:
+    """Raise an InputError if any is a practice card, unless they are for a `practice` round."""
+    if not practice and any(card.origin.fiction for card in cards):
+        raise InputError("That has practice cards, which are fiction. They never mix with real ones.")
 
 
 def _pieces_of(part: str | Card | Block | DraftPiece | SpeechDraft) -> Iterator[DraftPiece]:
