@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from debater.api.saved_rounds import ListedRound, delete_round, folders_in, is_round, listed_round
 from debater.core.errors import InputError
-from debater.web.access import may_open
+from debater.web.access import may_open, slots_held
 from debater.web.room import Room
 from debater.web.visitors import Visitor
 
@@ -69,6 +69,11 @@ class Rooms:
             await asyncio.to_thread(delete_round, folder, within=self.folder)
         if room:
             room.refresh()
+
+    def seating(self, student: str) -> list[Room]:
+        """The open rounds in which a student has a seat, always in one order."""
+        rooms = (self._open[name] for name in sorted(self._open))
+        return [room for room in rooms if slots_held(student, room.round.settings)]
 
     def listed(self, skip: int, visitor: Visitor | None = None) -> tuple[list[ListedRound], bool]:
         """A page of a visitor's rounds, the latest first, and whether there are more. It reads the disk."""

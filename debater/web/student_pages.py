@@ -1,7 +1,7 @@
 """The squad's page, and each student's."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -21,8 +21,10 @@ from debater.core.faults import FAULTS
 from debater.journal import JOURNAL_FILE, read_round
 from debater.web.assigning import rounds_to_assign
 from debater.web.forms import Form, read_form
-from debater.web.pages import page, piece, site_of
+from debater.web.pages import page, piece, rooms_of, site_of
+from debater.web.playing import play_on
 from debater.web.points_chart import points_chart
+from debater.web.room import Room
 from debater.web.visitors import StudentRoute, coach_only, visitor_of
 
 
@@ -132,8 +134,20 @@ async def attempt(request: Request) -> Response:
 
 
 async def delete(request: Request) -> Response:
-    name = _student(request)
-    deleted = await asyncio.to_thread(lambda: delete_student(name, rounds=site_of(request).folder))
+    """Agents at work in the student's rounds are stopped, and go on only where a classmate has a seat."""
+    name, site, rooms = _student(request), site_of(request), rooms_of(request)
+
+    def go_on(room: Room, was_busy: bool) -> None:
+        room.refresh()
+        if was_busy and room.round.settings.students:
+            play_on(room, site, rooms)
+
+    async with AsyncExitStack() as stopped:
+        for room in rooms.seating(name):
+            await stopped.enter_async_context(room.acting)
+            stopped.callback(go_on, room, room.busy)
+            await room.stop()
+        deleted = await asyncio.to_thread(delete_student, name, rounds=site.folder)
     return JSONResponse({"html": piece("student_parts", "deleted", deleted)})
 
 
