@@ -12,12 +12,16 @@ from debater.core.frozen import Frozen
 from debater.core.moves import Act, Move
 from debater.core.positions import Position
 from debater.core.rounds import Round
+from debater.core.shorthand import shorthand_of
 from debater.core.speeches import Speech
-from debater.core.text import one_line, plain_words
+from debater.core.text import one_line, plain_words, printable
+from debater.core.unanswered import by_sheet, unanswered_by
 from debater.journal.files import validated
 from debater.web.forms import OfSpeech, Short
 
 COLUMNS = ("position", "act", "target", "also", "attack")
+SHORTHAND = "shorthand"
+"""A row has this field only once a person has written it, so that any other follows the argument's words."""
 SHEET = "sheet "
 """Begins the key of the row that holds a new position's kind."""
 _SAME_ARGUMENT = 0.6
@@ -74,7 +78,7 @@ class DraftFlow(Frozen):
     def form(self) -> dict[str, FlowRow]:
         """Each move's fields, with the corrections."""
         return {
-            key: row_of(move) | (self.rows[key].fields if key in self.rows else {})
+            key: row_of(move) | {SHORTHAND: shorthand_of(move)} | self._fields(key)
             for key, move in self.moves.items()
         }
 
@@ -84,6 +88,13 @@ class DraftFlow(Frozen):
         moves = self.moves
         return {key: row for key, row in self.rows.items() if key not in moves and not key.startswith(SHEET)}
 
+    def _fields(self, key: str) -> FlowRow:
+        return self.rows[key].fields if key in self.rows else {}
+
+    def unanswered(self, round: Round) -> dict[str, list[Move]]:
+        """What the corrected speech leaves unanswered, by sheet."""
+        return by_sheet(unanswered_by(self.corrected(round), round))
+
     def corrected(self, round: Round) -> Speech:
         """The speech with every correction."""
         rows = self.form.values()
@@ -92,13 +103,19 @@ class DraftFlow(Frozen):
         }
         fields = {column: [row[column] for row in rows] for column in COLUMNS}
         whole = fields | {"slot": self.speech.slot, "opened": list(kinds), "kind": list(kinds.values())}
-        return corrected(round, self.speech, validated(Corrections, whole, "The flow"))
+        speech = corrected(round, self.speech, validated(Corrections, whole, "The flow"))
+        written = (one_line(printable(self._fields(key).get(SHORTHAND, ""))) for key in self.moves)
+        moves = zip(speech.moves, written, strict=True)
+        return speech.but(moves=[move.but(shorthand=words or move.shorthand) for move, words in moves])
 
     def with_form(self, round: Round, form: Corrections) -> "DraftFlow":
         """The flow with a whole form as its corrections."""
         corrected(round, self.speech, form)
         rows = {
-            key: CorrectedRow(words=move.text, fields={each: getattr(form, each)[at] for each in COLUMNS})
+            key: CorrectedRow(
+                words=move.text,
+                fields=self._fields(key) | {each: getattr(form, each)[at] for each in COLUMNS},
+            )
             for at, (key, move) in enumerate(self.moves.items())
         }
         for name, kind in zip(form.opened, form.kind, strict=False):

@@ -11,7 +11,7 @@ from debater.core.errors import InputError
 from debater.core.text import printable
 from debater.desk.lookup import CardLookup
 from debater.journal.files import validated
-from debater.web.corrections import COLUMNS, CorrectedRow
+from debater.web.corrections import COLUMNS, SHORTHAND, CorrectedRow
 from debater.web.drafts import TYPED, DraftConflict, KeptDraft, RemovedPieces
 from debater.web.forms import Short
 from debater.web.workbench import Workbench
@@ -139,9 +139,11 @@ class CorrectFlow(_DraftEdit):
     def made(self, kept: KeptDraft) -> KeptDraft:
         if (flow := kept.flow) is None:
             raise InputError("The round has changed since that flow was corrected. Flow the speech again.")
-        row = dict(flow.rows[self.piece].fields if self.piece in flow.rows else self.was)
-        for field in (each for each in (*COLUMNS, "kind") if self.to.get(each) != self.was.get(each)):
-            if (now := row.get(field, "")) not in {self.was.get(field, ""), self.to.get(field)}:
+        shown = {field: value for field, value in self.was.items() if field != SHORTHAND}
+        row = dict(flow.rows[self.piece].fields if self.piece in flow.rows else shown)
+        changed = (each for each in (*COLUMNS, SHORTHAND, "kind") if self.to.get(each) != self.was.get(each))
+        for field in changed:
+            if field in row and (now := row[field]) not in {self.was.get(field, ""), self.to.get(field)}:
                 kept = _conflicted(kept, f"{self.id}-{field}", self.piece, field, now)
             row[field] = self.to.get(field, "")
         return _with_row(kept, self.piece, CorrectedRow(words=self.words, fields=row))

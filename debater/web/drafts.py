@@ -145,7 +145,7 @@ def _upgraded(old: TypedSpeech) -> KeptDraft:
 
 
 def _pieces_of(speech: Speech) -> list[DraftPiece]:
-    pieces, sheet = [], None
+    pieces, sheet = [DraftPiece(text=speech.roadmap)] * bool(speech.roadmap), None
     for move in speech.moves:
         pieces += [DraftPiece.heading(move.position)] * (move.position != sheet)
         sheet = move.position

@@ -19,7 +19,7 @@ from debater.web.pages import rooms_of
 from debater.web.playing import change, play_on
 from debater.web.view import View
 from debater.web.visitors import StudentRoute
-from debater.web.workbench import Workbench, own_workbench
+from debater.web.workbench import Workbench, is_due, own_workbench
 
 
 class Words(OfSpeech):
@@ -41,7 +41,10 @@ def _seated(view: View, slot: str | None, *kinds: str) -> View:
 
 
 def _speaking(view: View, slot: str | None) -> Workbench:
-    return own_workbench(_seated(view, slot, "speech"))
+    bench = own_workbench(view, slot)
+    if not is_due(view.again()):
+        raise InputError(f"It is not time for the {bench.slot.name} in this round. Your draft is kept.")
+    return bench
 
 
 async def _change(bench: Workbench, how: Callable[[KeptDraft], KeptDraft]) -> KeptDraft:
@@ -66,7 +69,14 @@ async def _flow(view: View, bench: Workbench) -> None:
     if flow is None or flow.is_rough:
         runs: list[DryRun] = []
         await change(view.room, view.site, "Flowing your speech", lambda it: runs.append(it.dry_run(draft)))
-        flow = DraftFlow(of=before.digest, rewinds=view.round.rewinds, **dict(runs[0]))
+        (run,) = runs
+        flow = DraftFlow(
+            speech=run.speech,
+            of=before.digest,
+            rewinds=view.round.rewinds,
+            notes=getattr(run, "warnings", run.notes),
+            is_rough=run.is_rough,
+        )
     flowed = flow
     await _change(bench, lambda kept: kept.but(flow=flowed.after(kept.flow), is_checking=True))
     view.room.changed()
@@ -97,7 +107,8 @@ async def flow(request: Request) -> Response:
 async def document(request: Request) -> Response:
     """A Word file joins the draft, which is flowed. A recording or a text file comes back as words."""
     view = await View.of(request)
-    own_workbench(view)
+    if not view.drill:
+        _speaking(view, None)
     async with uploaded(request, view.site) as path:
         if (words := await words_in(path, request, view.round.resolution)) is not None:
             return JSONResponse({"text": words})

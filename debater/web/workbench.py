@@ -17,6 +17,7 @@ from debater.core.digests import digest_of
 from debater.core.errors import InputError
 from debater.core.formats import Slot
 from debater.core.rounds import Round
+from debater.core.turns import is_finished
 from debater.desk.lookup import CardLookup, heard, warnings_on
 from debater.journal import Journal, Playbook, home
 from debater.journal.drafts import seat_path
@@ -94,10 +95,26 @@ def own_path(student: str, name: str) -> Path:
     return seat_path(student_folder(student) if student else home(), name)
 
 
+def is_due(view: View) -> bool:
+    """Whether the round is waiting for this viewer's speech."""
+    return view.turn is not None and view.turn.kind == "speech" and view.is_my_turn
+
+
+def _next_own(view: View) -> Slot | None:
+    """The viewer's speech that is due, or else the next that will be."""
+    round = view.round
+    if round.next_slot is None or not view.is_live or view.room.is_transcript or is_finished(round):
+        return None
+    if is_due(view):
+        return round.next_slot
+    slots = round.format.slots[:1] if round.settings.case_only else round.format.slots
+    return next((slot for slot in slots[slots.index(round.next_slot) :] if view.gives(slot.name)), None)
+
+
 def workbench_of(view: View) -> Workbench | None:
-    """The viewer's own: in a drill, or when the speech that is due is theirs."""
-    room, slot = view.room, view.drill or view.round.next_slot
-    if slot is None or not (view.drill or (view.turn and view.is_my_turn and view.turn.kind == "speech")):
+    """The viewer's own: in a drill, or for their next speech, whether or not its turn has come."""
+    room, slot = view.room, view.drill or _next_own(view)
+    if slot is None:
         return None
     if not view.drill:
         path = seat_path(room.folder, slot.name)

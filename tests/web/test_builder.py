@@ -184,7 +184,7 @@ def test_corrections_outlast_a_lost_server_a_closed_tab_and_going_back_to_the_wo
         page.goto(url := f"{client.base_url}{url}")
         page.get_by_label("Your speech").fill(NO_LINK)
         button(page, "Flow it").click()
-        page.get_by_label("Kind of answer").wait_for()
+        page.locator(".drafted summary").click()
     page.get_by_label("Which argument").select_option("1NC.2")
     page.get_by_label("Kind of answer").fill("my own kind")
     page.locator(".checking").get_by_text("Not saved yet").wait_for()
@@ -308,6 +308,7 @@ def test_in_a_classroom_each_students_drafts_are_their_own(site):
             assert all("Only mine" not in posted(each, f"{at}/edits{query}")["html"] for each in (ben, coach))
         posted(ada, "/rounds/saved/draft/edits", edits=write)
         assert ada.get("/rounds/saved/draft/speech.docx").status_code == 200
-        assert ben.get("/rounds/saved/draft/speech.docx?side=aff").status_code == 400
+        assert ben.get("/rounds/saved/draft/speech.docx?side=aff&slot=2AC").status_code == 400
         for action in ("edits", "find", "card", "upload"):
-            assert "moved on" in ben.post(f"/rounds/saved/draft/{action}?side=aff", json={}).text
+            assert "moved on" in ben.post(f"/rounds/saved/draft/{action}?side=aff&slot=2AC", json={}).text
+        assert "Only mine" not in posted(ben, "/rounds/saved/draft/edits?side=aff")["html"]

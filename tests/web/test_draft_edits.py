@@ -163,3 +163,29 @@ def test_a_draft_that_cannot_be_read_is_set_aside_and_told_of(tmp_path):
     (path := tmp_path / "draft.json").write_text('{"version": 3, "words": "Mine"}', encoding="utf-8")
     assert "newer" in read_draft(path, ROUND).draft.notes[0]
     assert "Mine" in next(tmp_path.glob("*.unread")).read_text(encoding="utf-8")
+
+
+def test_shorthand_follows_an_arguments_words_until_a_person_writes_it():
+    flow = flow_of(TWO)
+
+    def changed(at, **changes):
+        shown = list(flow.form.values())[at]
+        return correct(flow, at) | {"was": shown, "to": shown | changes}
+
+    kept, _ = after(KeptDraft(flow=flow), changed(0, attack="no link"), changed(1, shorthand="No storms"))
+    again = flow_of(TWO.replace("bonds", "tolls").replace("here", "here now")).after(kept.flow)
+    first, second = again.corrected(ROUND).moves
+    assert (first.attack, first.shorthand, second.shorthand) == ("no link", "", "No storms")
+    assert "tolls" in next(iter(again.form.values()))["shorthand"]
+
+
+def test_corrections_stored_with_no_shorthand_open_and_take_one(tmp_path):
+    flow = flow_of(TWO)
+    key, move = next(iter(flow.moves.items()))
+    fields = {"position": "Budget DA", "act": "argue", "target": "1NC.1", "also": "1nc.2", "attack": ""}
+    stored = flow.model_dump(mode="json") | {"rows": {key: {"words": move.text, "fields": fields}}}
+    (path := tmp_path / "2AC.json").write_text(json.dumps({"version": 2, "flow": stored}))
+    shown = (kept := read_draft(path, ROUND)).flow.form[key]
+    kept, refused = after(kept, correct(flow, 0) | {"was": shown, "to": shown | {"shorthand": "N/L"}})
+    first = kept.flow.corrected(ROUND).moves[0]
+    assert (first.targets, first.shorthand, refused, kept.conflicts) == (("1NC.1", "1NC.2"), "N/L", [], ())

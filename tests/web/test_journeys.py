@@ -52,6 +52,7 @@ def test_give_a_1ar_across_a_reload_and_a_restart(page, site):
     with serving(site, port):
         page.locator("#offline").wait_for(state="hidden")
         page.keyboard.press("Control+Enter")
+        page.locator(".drafted summary").first.click()
         with page.expect_response("**/edits*"):
             page.get_by_label("Which argument").first.select_option("1NR.1")
         page.reload()

@@ -66,11 +66,11 @@ def test_a_coach_can_step_in(client, site):
 def test_cross_examination_is_live_in_both_directions(client, site):
     url = seeded(site, before("1NC").but(cross_examinations=()), humans=["1AC", "1AR"])
     posted(client, f"{url}/resume")
-    page_with(client, url, "Your answer")
+    page_with(client, url, "Your turn to answer")
     posted(client, f"{url}/answer", slot="1AC", text="The town pays.")
-    page_with(client, url, "Your answer")
+    page_with(client, url, "Your turn to answer")
     posted(client, f"{url}/end-questions", slot="1AC")
-    page_with(client, url, "Your question")
+    page_with(client, url, "Your turn to ask")
     posted(client, f"{url}/ask", slot="1NC", text="What is the status of the counterplan?")
     round = saved_round(site, url)
     assert round.cross_examinations[0].exchanges[0].answer == "The town pays."
@@ -84,7 +84,7 @@ def test_an_uploaded_word_file_is_flowed_with_its_cards_and_a_wrong_target_is_re
     document = cards_document("1AC", [cut])
     assert client.post(f"{url}/document?name=1AC.docx", content=document).status_code == 200
     flow = {"slot": "1AC", "position": ["Span"], "act": ["argue"], "also": [""], "attack": [""]}
-    assert "no earlier move" in client.post(f"{url}/give", json=flow | {"target": ["2NR.9"]}).text
+    assert "not an argument on the flow" in client.post(f"{url}/give", json=flow | {"target": ["2NR.9"]}).text
     posted(client, f"{url}/give", **flow, target=[""])
     (move,) = saved_round(site, url).speeches[0].moves
     assert (move.position, move.cards[0].read) == ("Span", cut.read)

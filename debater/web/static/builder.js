@@ -1,30 +1,14 @@
 // The speech builder. Every change is shown at once, and goes to the server as an edit that names what it replaces.
 import { isRecording, record } from "./dictation.js";
 import { finder, markAdded, openCard } from "./finder.js";
+import { correcting, toFirstArgument } from "./flow_check.js";
 import { newId, outbox } from "./outbox.js";
 import { all, answered, attempt, clock, counted, element, one, post, toast, upload } from "./page.js";
-import { anchorAt, catchUp, dragging, fieldsIn, readFields, setDrawn, setField, step, tidy, unitOf, wordsOf } from "./pieces.js";
+import { anchorAt, catchUp, dragging, readFields, setDrawn, setField, step, tidy, unitOf, wordsOf } from "./pieces.js";
 import { dropZone } from "./uploads.js";
 
 /** In one analytic. A speech that takes two hours has fewer. */
 const MOST_CHARACTERS = 200_000;
-
-const rowOf = (item, value) => Object.fromEntries(fieldsIn(item).map((field) => [field.name, value(field)]));
-
-/** A target's sheet goes with it, and one's own argument is extended where the opponent's is answered. */
-function aim(row, option) {
-  const { position, own } = option.dataset;
-  const act = one("[name=act]", row);
-  one("[name=position]", row).value = position;
-  if ((own === "true") !== ["extend", "retract"].includes(act.value)) act.value = own === "true" ? "extend" : "argue";
-}
-
-/** Add the argument that was picked to those that a row also answers. */
-function alsoAim(row, picker) {
-  const also = one("[name=also]", row);
-  also.value = [...new Set([...also.value.split(/[\s,]+/), picker.value].filter(Boolean))].join(", ");
-  picker.value = "";
-}
 
 /** Show words that can no longer be saved, since their speech has been given or taken back. */
 function showStranded(edits, why) {
@@ -47,13 +31,15 @@ export function openBuilder(root) {
   const [writing, list, notes] = [".writing", "[data-list=pieces]", "[data-notes]"].map((name) => one(name, root));
   const address = (action) => `${url}/${action}${query}`;
   const time = (words) => clock((words * 60) / root.dataset.wpm);
-  const builder = { root, address, time, add, count };
+  const builder = { root, address, time, add, count, keepUp };
   const look = finder(builder);
   /** Where the next card goes: the id of the piece that was last written in or added. */
   let place = null;
   let typedIn = null;
   let wantsFlow = root.dataset.pane === "check";
   let isAdding = false;
+  /** How many speeches had been given when the builder last looked. */
+  let given = null;
 
   const edits = outbox(address("edits"), root.dataset.draft, {
     extra: () => ({ with_flow: wantsFlow }),
@@ -80,6 +66,19 @@ export function openBuilder(root) {
     isAdding = false;
     count();
     if (added && place === added.dataset.id) onward().scrollIntoView({ block: "nearest" });
+  }
+
+  /** Follow the round, which goes on while the speech is built. Nothing that has been written is drawn again. */
+  function keepUp({ waits = "", speeches, cards }) {
+    const line = one(".not-due", writing) ?? element("p", { className: "quiet not-due" });
+    one("footer > .row", writing).before(Object.assign(line, { textContent: waits, hidden: !waits }));
+    one(".primary", writing).disabled = Boolean(waits);
+    one("[data-show=heard]", root)?.toggleAttribute("hidden", !Number(cards));
+    if (given !== null && given !== speeches) {
+      edits.flushQuietly();
+      if (["heard", "blocks"].includes(root.dataset.among)) one(".finder form", root).requestSubmit();
+    }
+    given = speeches;
   }
 
   function blank(kind = "analytic") {
@@ -125,6 +124,7 @@ export function openBuilder(root) {
     root.dataset.pane = isFinding ? "find" : pane;
     if (isFinding) look(pane);
     fit();
+    if (pane === "check") toFirstArgument(root);
     if (pane === "cards") one(".finder input", root).focus();
     if (pane === "write" && place) (one(".conflict", list) ?? onward()).scrollIntoView({ block: "nearest" });
   }
@@ -258,7 +258,8 @@ export function openBuilder(root) {
     async open(item) {
       const [piece, { card, filed: source }] = [item.dataset.id, one("[data-card]", item).dataset];
       await edits.flushQuietly();
-      openCard(builder, { piece }, { filed: { card, source }, marked: (was, to) => edits.push({ do: "mark", piece, was, to }) });
+      const marked = (was, to) => edits.push({ do: "mark", piece, was, to });
+      openCard(builder, { piece }, { marked, filed: { card, source }, tag: one("textarea", item).value });
     },
   };
 
@@ -273,24 +274,8 @@ export function openBuilder(root) {
     if (keep) one(".problem", button.form).textContent = "";
   });
 
-  root.addEventListener("input", ({ target }) => {
-    const row = target.closest(".drafted");
-    if (target.closest(".piece")) written(target), count();
-    if (!row) return;
-    if (target.matches("[data-also]")) alsoAim(row, target);
-    if (target.name === "target" && target.value) aim(row, target.selectedOptions[0]);
-    const { id: piece, wordsSaid: words } = row.dataset;
-    edits.push({ do: "correct", piece, words, was: rowOf(row, (field) => field.was), to: rowOf(row, (field) => field.value) });
-    fieldsIn(row).forEach((field) => setField(field, field.value));
-  });
-
-  // Every row could pick from the whole flow, so a row's list is made when it is first wanted.
-  for (const kind of ["pointerdown", "focusin"]) {
-    root.addEventListener(kind, ({ target }) => {
-      if (!target.matches("[data-also]") || target.length > 1) return;
-      target.append(...all("[name=target] optgroup", target.closest(".drafted")).map((sheet) => sheet.cloneNode(true)));
-    });
-  }
+  list.addEventListener("input", ({ target }) => (written(target), count()));
+  for (const form of all(".checking", root)) correcting(form, edits.push);
 
   dropZone(one("label.button", writing), { send: take, anywhere: root, report: one(".came-in", writing) });
 
