@@ -1,6 +1,6 @@
 """A move in a few words, for its cell on the flow.
 
-Where nobody wrote shorthand, the main clause of the move's opening stands in. It is cut only where a
+Where nobody wrote shorthand, the main clause of the speaker's own point stands in. It is cut only where a
 clause or a phrase ends, and never so as to lose a negation, condition or contrast that governs it.
 """
 
@@ -9,7 +9,18 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from debater.core.highlighting import QUALIFIER
-from debater.core.moves import Move
+from debater.core.lead_ins import (
+    DENIES,
+    NUMBERING,
+    OPENING,
+    REPLIES,
+    SUPPOSES,
+    is_open,
+    lead_in,
+    pattern,
+    without_signpost,
+)
+from debater.core.moves import SURRENDERS, Move
 from debater.core.text import count_words, one_line, sentences
 
 MOST_WRITTEN = 14
@@ -23,56 +34,34 @@ _LONG = 11
 _TOO_LONG = 20
 """A longer clause is broken off, with an ellipsis."""
 _LONGEST_WORD = 40
-_OPENING = 2000
-"""The characters of a text that are looked at."""
 
-
-def _pattern(verbose: str) -> re.Pattern[str]:
-    return re.compile(verbose, re.IGNORECASE | re.VERBOSE)
-
-
-_NUMBERING = _pattern(
-    r"""^(?:\(?(?:\d{1,2}|[a-h])[.)]\s+|[-•*]\s+
-        |(?:on\stheir\s)?(?:one|two|three|four|five|six|seven|eight|nine|ten|first|second|third|fourth|fifth
-            |next|last|lastly|finally|also|now|additionally|moreover|furthermore|independently|however|okay)
-            (?:[,:.]\s+|\s*(?:—|--+)\s*|\s[-–]\s)
-        |(?:and|but|yet|um|uh|so(?!\s(?:far|long|many|much|few|little|what)\b)),?\s+)+"""
-)
-_ASIDE = _pattern(r",\s(?:unread|however|of\scourse|in\sfact|for\sexample),(?=\s)")
-_PREAMBLE = _pattern(
-    r"^(?:despite|although|though|even\s(?:if|though)|regardless\sof|because|since)\b[^,:;]+,\s"
-    r"(?!and\b|or\b)(?=(?:[^,\s]+\s){3}[^,]*$)"
+_ASIDE = pattern(r",\s(?:unread|however|of\scourse|in\sfact|for\sexample),(?=\s)")
+_PREAMBLE = pattern(
+    r"^(?:despite|although|though|even\s(?:if|though)|regardless\sof|because|since|while\sit\W+i?s\strue)"
+    r"\b[^,:;]+,\s"
+    r"(?!and\b|or\b)(?=(?:[^,\s]+\s){3}[^,]*$|(?:we|they|you|it|there)\s|[^,]*\bstill\s)"
 )
 """An opening without which the main clause still holds."""
-_DEPENDENT = _pattern(
+_DEPENDENT = pattern(
     r"""(?:if|unless|when|whenever|where|once|until|while|whether|without|with|under|as|after|before|to|in|on|at
         |by|for|across|among|despite|although|though|because|since|given|absent|instead|rather|unlike|according
         |even\s(?:if|though|with|without|at|in|when))\b"""
 )
-"""An opening that says nothing until its comma has passed."""
-_CONTRAST = _pattern(
+"""An opening such as "If" or "After", whose main clause comes only after a comma."""
+_CONTRAST = pattern(
     r""",\s(?:but|yet)\s(?=(?:the|an?|no|their|our|his|her|its|they|we|he|she|it|that|this|these|those|there|you
         |nobody|nothing|none|neither|every|any|(?-i:[A-Z][a-z]+))\b\S*(?:\s\S+){3})"""
 )
-"""What comes before a whole clause that has the last word."""
-_REPORTS = _pattern(
+"""A ", but" or ", yet" before a whole clause, which then carries the sentence's point."""
+_REPORTS = pattern(
     r"""(?:they|the\s(?:aff|neg)\w*|(?:my|our)\sopponents?)(?:['’]ll|\s(?:will|may|might|now|also))?
         \s(?:say|said|claim|argue|call|think|assert|tell|told|want)"""
 )
-_REPLIES = _pattern(r"(?:but|yet|however,)\s")
-_DENIES = _pattern(
-    r"""(?:(?:but|yet)\s)?(?:no|nope|wrong|false|not\s(?:so|true)|hardly|nonsense
-        |(?:that|this|it|they|he|she)(?:['’](?:s|re)|\s(?:is|are|was|were|does|do|did|will|wo|can|ca))?
-        (?:\s(?:simply|just))?
-        (?:(?:\s?not|n['’]t)(?:\s(?:true|so|right))?|\s(?:false|untrue|wrong|a\smyth|nonsense))
-    )(?=[.!,:;—]|$)"""
-)
-"""Words that take back those before them."""
-_NARROWS = _pattern(
+_NARROWS = pattern(
     r"""\b(?:but|yet|if|unless|only|except|until|than|though|although|provided|assuming|as\slong\sas
         |at\s(?:best|most|worst)|false|wrong|untrue|myth)\b"""
 )
-_STOP = _pattern(r"[:;]\s|\s*(?:—|--+)\s*|\s[-–]\s")
+_STOP = pattern(r"[:;]\s|\s*(?:—|--+)\s*|\s[-–]\s")
 _ADDS = r"(?:and|so|because|since|while|whereas)\b"
 _DESCRIBES = r"(?:which|where|whose|who|with|as|even|despite|especially|(?!\w*thing\b|during)[a-z]{2,}ing)\b"
 _CLAUSE_END = re.compile(rf",\s(?={_ADDS}|{_DESCRIBES})|\s(?=(?:because|so that|which means)\b)")
@@ -82,7 +71,7 @@ _PHRASE_END = re.compile(
     re.VERBOSE,
 )
 _JOINS = "and|but|or|of|to|in|on|at|by|for|from|with|that|which|between"
-_UNFINISHED = _pattern(
+_UNFINISHED = pattern(
     rf"\b(?:{_JOINS}|the|(?-i:an?)|is|are|was|were|be|both|not|just|only|simply|precisely|partly|their|our|its)$"
 )
 _MEANS = re.compile(r"\bshould [^,;]+? by (?=[a-z]+ing\b)")
@@ -94,7 +83,7 @@ _ABBREVIATIONS = (
     (re.compile(r"\b(?:U\.?S\.?|United States) [Ff]ederal [Gg]overnment\b"), "USFG"),
     (re.compile(r"\bUnited States\b"), "US"),
     (re.compile(r"(?<=\d) percent\b"), "%"),
-    (re.compile(r"^[Ee]xtend(?= (?:the|our|that|this|[A-Z]))"), "Ext."),
+    (re.compile(r"^[Ee]xtend(?= (?:the|our|that|this|perm|[A-Z]))"), "Ext."),
     (re.compile(rf"(?:^(?:The|An?)|(?<!\S)(?<!half )(?:the|an?)) (?!(?:{_KEEPS_ITS_ARTICLE})\b)"), ""),
 )
 
@@ -106,24 +95,34 @@ def shorthand_of(move: Move) -> str:
         return _with_short_words(written)
     text = written or move.text or next((card.read for card in move.cards), move.signpost)
     # A plan repeats the resolution, and then says how.
-    means = _MEANS.search(text, 0, _OPENING) if move.is_plan else None
+    means = _MEANS.search(text, 0, OPENING) if move.is_plan else None
     start = means.end() if means and not QUALIFIER.search(text, 0, means.end()) else 0
-    return _in_brief(one_line(text[start : start + _OPENING]))
+    text = one_line(text[start : start + OPENING])
+    # To give something up is the point of a concession.
+    point = "" if move.act in SURRENDERS else lead_in(text, move.position).point
+    if not point and move.cards and lead_in(text, move.position).restated:
+        point = one_line(move.cards[0].read[:OPENING])
+    return _in_brief(point or without_signpost(text, move.position) or text)
 
 
 @lru_cache(maxsize=4096)
 def _in_brief(text: str) -> str:
     said = sentences(_ASIDE.sub("", text))
-    said = [each for each in said if _NUMBERING.sub("", f"{each} ")] or said
+    said = [each for each in said if NUMBERING.sub("", f"{each} ")] or said
     if not said:
         return ""
     label, (first, *rest) = _labelled(said)
+    if label:
+        point = sentences(lead_in("\n".join([first, *rest])).point)
+        first, *rest = point or [first, *rest]
     is_set_up = _REPORTS.match(_bare(first)) or count_words(first) <= _SHORT
-    if is_set_up and rest and _REPLIES.match(rest[0]) and not _DENIES.match(rest[0]):
+    if is_set_up and rest and REPLIES.match(rest[0]) and not DENIES.match(rest[0]):
         first, *rest = rest
     brief = _main_clause(_bare(first))
-    if rest and (denial := _DENIES.match(rest[0])):
+    if rest and (denial := DENIES.match(rest[0])):
         brief = f"{brief.rstrip('?')}? {denial[0]}"
+    elif rest and SUPPOSES.match(brief):
+        brief = f"{brief}: {_main_clause(_bare(rest[0]))}"
     # The more that a label says by itself, the less room there is for its reason.
     room = _TOO_LONG - (_LABEL + 1) * count_words(label)
     if count_words(label) > 1 and count_words(brief) > room and _stands_alone(label):
@@ -135,26 +134,30 @@ def _in_brief(text: str) -> str:
 
 def _bare(sentence: str) -> str:
     """The sentence without its number or its full stop."""
-    return re.sub(r"(?<!\.)(?<!\.[A-Z])[.!](?=[\"”’]?$)", "", _NUMBERING.sub("", sentence)) or sentence
+    return re.sub(r"(?<!\.)(?<!\.[A-Z])[.!](?=[\"”’]?$)", "", NUMBERING.sub("", sentence)) or sentence
 
 
 def _labelled(said: list[str]) -> tuple[str, list[str]]:
     """The few words that name the point, if it opens with some, and the sentences after them."""
     head, *after = _STOP.split(_bare(said[0]), maxsplit=1)
     rest = [*filter(None, after), *said[1:]]
-    is_label = 0 < _length(head) <= _LABEL and not _is_open(head) and rest and not _DENIES.match(rest[0])
+    is_label = 0 < _length(head) <= _LABEL and not is_open(head) and rest and not DENIES.match(rest[0])
+    is_label = is_label and not re.match(r"(?:second|two)[,:]", rest[0], re.I)
     return (_abbreviated(head), rest) if is_label else ("", said)
 
 
 def _stands_alone(label: str) -> bool:
     """Whether a label makes a point, and does not just ask something or say what the point is about."""
-    return not (_DEPENDENT.match(label) or _REPORTS.match(label) or label.endswith(("?", "says")))
+    points_back = re.match(r"th(?:at|is)\b", label, re.I)
+    return not (
+        points_back or _DEPENDENT.match(label) or _REPORTS.match(label) or label.endswith(("?", "says"))
+    )
 
 
 def _main_clause(sentence: str) -> str:
     clause = _until(_PREAMBLE.sub("", sentence), _STOP, 2, _is_full_stop)
     if count_words(clause) > _LONG and (contrast := _CONTRAST.search(clause)):
-        clause = clause if _is_open(clause[: contrast.start()]) else clause[contrast.end() :]
+        clause = clause if is_open(clause[: contrast.start()]) else clause[contrast.end() :]
     if _length(clause) > _SHORT:
         clause = _until(clause, _CLAUSE_END, _LABEL + 1, _is_detachable)
     # A negation or a hedge may reach to the last phrase, as in "It cannot be paid for by borrowing more".
@@ -168,15 +171,10 @@ def _until(text: str, ends: re.Pattern[str], fewest: int, may_cut: Callable[[str
     """The text up to the first of these ends at which it is whole, and still means what it did."""
     for end in ends.finditer(text):
         kept, dropped = text[: end.start()], text[end.end() :]
-        is_whole = count_words(kept) >= fewest and not (_is_open(kept) or _UNFINISHED.search(kept))
-        if is_whole and not _DENIES.match(dropped) and may_cut(kept, dropped):
+        is_whole = count_words(kept) >= fewest and not (is_open(kept) or _UNFINISHED.search(kept))
+        if is_whole and not DENIES.match(dropped) and may_cut(kept, dropped):
             return kept
     return text
-
-
-def _is_open(text: str) -> bool:
-    """Whether the text ends inside a quotation or a bracket."""
-    return bool(text.count('"') % 2) or text.count("“") > text.count("”") or text.count("(") > text.count(")")
 
 
 def _is_full_stop(kept: str, dropped: str) -> bool:
@@ -227,8 +225,8 @@ def _length(text: str) -> int:
 def _abbreviated(text: str) -> str:
     """Without articles, and with the commonest abbreviations. Quoted words stay as they are."""
     pieces = re.split(r'("[^"]*"|“[^”]*”)', text)
-    for pattern, short in _ABBREVIATIONS:
-        pieces[::2] = [pattern.sub(short, piece) for piece in pieces[::2]]
+    for long, short in _ABBREVIATIONS:
+        pieces[::2] = [long.sub(short, piece) for piece in pieces[::2]]
     return "".join(pieces)
 
 

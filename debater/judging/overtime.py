@@ -29,7 +29,7 @@ def overtime_in(speech: Speech) -> Overtime | None:
     allowed = words_within(speech.seconds_allowed, speech.wpm)
     words = speech.text.split()
     count, opening = len(words) - allowed, " ".join(words[allowed : allowed + _OPENING_WORDS])
-    reached = count_words(speech.roadmap) if speech.verbatim is None else 0
+    reached = count_words(speech.roadmap)
     if reached + sum(move.words for move in speech.moves) != len(words):
         return Overtime(count, opening)
     begins_in, late = "", []

@@ -84,10 +84,10 @@ def _time_called(over: Overtime) -> str:
 
 def _speech_lines(speech: Speech, sheets: bool, late: tuple[str, ...]) -> list[PageLine]:
     lines = []
-    if speech.verbatim is None:
+    if speech.verbatim is None or plain_words(speech.verbatim) == plain_words(speech.but(verbatim=None).text):
         if speech.roadmap:
             lines.append(PageLine("(roadmap)", one_line(speech.roadmap)))
-    elif plain_words(speech.verbatim) != plain_words(" ".join(move.spoken for move in speech.moves)):
+    else:
         lines.append(
             PageLine("(the exact words; the lines after are only a flow of them)", one_line(speech.text))
         )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from debater.core.errors import CapReached, DebaterError, PromptTooLong, ProviderError, Refused, ReplyError
 from debater.core.flow import Flow
+from debater.core.lead_ins import lead_in
 from debater.core.positions import Kinds, Position
 from debater.core.rounds import Round
 from debater.core.speeches import Speech, is_threaded
@@ -106,7 +107,9 @@ def _rough(draft: Speech, flow: Flow, sheets: dict[str, Position], kinds: Kinds)
     for move in draft.moves:
         sheet = known.get(sheets[move.position].name.casefold())
         sheet = sheet or opened.setdefault(sheets[move.position].name, sheets[move.position])
-        block = move.signpost or (placed[-1].block if placed and placed[-1].position == sheet.name else "")
+        above = placed[-1].block if placed and placed[-1].position == sheet.name else ""
+        # A heading holds for what is under it, but "They say" only for the cards that answer it.
+        block = move.signpost or ("" if lead_in(above).restated and not move.cards else above)
         placed.append(
             Passage(TextLine(move.text), sheet.name, move.signpost, block, move.is_plan, move.cards)
         )

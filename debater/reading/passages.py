@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from debater.core.cards import Card
+from debater.core.lead_ins import lead_in
 from debater.core.positions import Kinds
 from debater.core.text import count_words, sentences
 from debater.reading.cues import part_names
@@ -15,17 +16,25 @@ LONGEST = 110
 
 _ENDED = re.compile(r"""[.!?:;]["'”’)\]*_]*$""")
 _ITEM = re.compile(r"(?:[-*•]|\(?\d{1,2}[.)]|\(?[A-Za-z][.)])\s")
-_NEW_POINT = re.compile(
-    r"(?:\(?\d{1,2}[.)]\s"
-    r"|(?:first|second|third|fourth|fifth|next|finally|lastly|two|three|four)(?:,|:| off\b)"
-    r"|(?:now,? |and |so )?(?:on(?:to)?|go to|turning to|moving (?:on )?to) (?:the|their|our|case|t\b|topic)"
+_TURNS = re.compile(
+    r"(?:now,? |and |so )?(?:on(?:to)?|go to|turning to|moving (?:on )?to) (?:the|their|our|case|t\b|topic)"
     r"|now,? (?:to |for )?(?:the|their) (?:\w+ ){0,2}(?:da|disad\w*|cp|counterplan|k|kritik|case)\b"
-    r"|(?:contention|advantage|off|observation) (?:\d|one|two|three|four)\b"
-    r"|(?:thus,? )?(?:the |our )?(?:plan|counterplan|cp)(?: text)?:|extend\b|perm(?:utation)?\b|they say\b"
+    r"|(?:contention|advantage|off|observation) (?:\d|one|two|three|four)\b",
+    re.I,
+)
+_NEW_POINT = re.compile(
+    rf"(?:{_TURNS.pattern}"
+    r"|\(?\d{1,2}[.)]\s"
+    r"|(?:first|second|third|fourth|fifth|next|finally|lastly|two|three|four)(?:,|:| off\b)"
+    r"|(?:thus,? )?(?:the |our )?(?:plan|counterplan|cp)(?: text)?:|extend\b|perm(?:utation)?\b"
+    r"|(?:we|i)(?:['’]ll| will)? concede\b(?! no|.*\bbut\b)"
     r"|(?:interpretation|violation|standards|voters?|uniqueness|(?:internal )?link|impact|solvency|inherency"
     r"|alternative|net benefit)[:.]|vote (?:neg|aff)\w* for\b)",
     re.I,
 )
+_THEY_SAY = re.compile(r"they say\b", re.I)
+_BARE_CLAIM = 12
+"""One sentence of so few words only announces a point, which a "They say" after it goes on to make."""
 _WHOLE = re.compile(r"(?:thus,? )?(?:the |our |my )?(?:(?:plan|counterplan|cp)(?: text)?:|order is)", re.I)
 _CITE = re.compile(
     r"\**(?P<author>[A-Z][\w'’.-]+(?: (?:and|&|et al\.?|[A-Z][\w'’.-]+)){0,4}),? ['’‘]?"
@@ -117,8 +126,7 @@ def _pieces(paragraph: str, labels: tuple[str, ...]) -> Iterator[str]:
     for sentence in numbered_sentences(paragraph):
         length = count_words(sentence)
         is_done = bool(piece and _WHOLE.match(piece[-1]))
-        is_new = _NEW_POINT.match(sentence) or sentence.casefold().startswith(labels)
-        if piece and (is_done or is_new or words + length > LONGEST):
+        if piece and (is_done or _begins_a_point(sentence, piece, labels) or words + length > LONGEST):
             yield " ".join(piece)
             piece, words = [], 0
         if length > LONGEST * 1.5:
@@ -131,6 +139,20 @@ def _pieces(paragraph: str, labels: tuple[str, ...]) -> Iterator[str]:
             words += length
     if piece:
         yield " ".join(piece)
+
+
+def _begins_a_point(sentence: str, before: Sequence[str], labels: tuple[str, ...]) -> bool:
+    """Whether a sentence leaves the point that these sentences before it were making."""
+    they_say = _THEY_SAY.match(sentence)
+    if not (they_say or _NEW_POINT.match(sentence) or sentence.casefold().startswith(labels)):
+        return False
+    last = lead_in(before[-1])
+    if last.restated and not last.point:
+        # The opponent's claim stays with its answer, unless the speaker turns to another sheet.
+        return bool(_TURNS.match(sentence))
+    if last.restated:
+        return True
+    return not (they_say and len(before) == 1 and count_words(before[0]) <= _BARE_CLAIM)
 
 
 def numbered_sentences(text: str) -> Iterator[str]:

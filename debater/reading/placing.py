@@ -8,6 +8,7 @@ from itertools import pairwise, takewhile
 from debater.core.cards import Card
 from debater.core.flow import Flow
 from debater.core.formats import Slot
+from debater.core.lead_ins import lead_in, pattern
 from debater.core.moves import PLAN, Move
 from debater.core.positions import Position, PositionKind
 from debater.core.speeches import Speech
@@ -17,7 +18,18 @@ from debater.reading.sheets import POLICY, OpenHeading, Sheets
 from debater.reading.signposts import Signpost, read_heading, read_lead, without_slots
 
 _PLAN = re.compile(r"\W*(?:thus,? )?(?:the |our )?plan(?: text)?\s*(?::|[–—]|-{2,}| - )", re.I)
-_ROADMAP = re.compile(r"\W*(?:(?:the|my|our) )?(?:order|road ?map)(?: is| will be|:)[^.]{0,200}\.?", re.I)
+_READY = r"""(?:is\s)?(?:every|any)(?:one|body)\s(?:not\s)?ready\W*
+    |(?:my\s)?time\s(?:starts|begins)\s(?:now|on\smy\sfirst\sword)\W*"""
+_ROADMAP = pattern(
+    rf"""\W*(?:(?:okay|ok|so|all\s?right|{_READY})\W*)*
+    (?:(?:(?:the|my|our|an?|as\sa|for\sa)\s)?(?:(?:quick|brief|off[-\s]?time)\s){{0,2}}
+        (?:order|road\s?map)(?:\s(?:is|will\sbe|today\sis)\b|['’]s|:|(?<=map),|\s?[–—-])[^.]{{0,200}}
+      |(?:(?:it['’]ll|it\swill|it['’]s\sgoing\sto)\sbe\s)?(?:\d|one|two|three|four|five|six)\soff,?\s(?:and|then)\s
+        [^.]{{0,100}}
+      |(?:i|we)(?:['’]ll|\swill)\s(?:go\sto|start\s(?:on|with)|begin\s(?:on|with))\s[^.]{{1,100}}\bthen\s[^.]{{1,60}}
+    )\.?(?:\s(?:{_READY}))*"""
+)
+_ONLY_READY = pattern(f"(?:{_READY})+")
 _LEAD_LEVEL = 9
 
 
@@ -34,6 +46,8 @@ class Passage:
     is_plan: bool = False
     cards: tuple[Card, ...] = ()
     """Its cards, if its line has none."""
+    roadmap: str = ""
+    """The order of sheets, if the speech opens with one and this is its first passage."""
 
     def move(self, id: str) -> Move:
         """The passage as a move that points at nothing."""
@@ -58,6 +72,7 @@ def on_sheets(
     placed: list[Passage] = []
     headings: list[OpenHeading] = []
     said: list[str] = []
+    roadmap: list[str] = []
     for at, line in enumerate(lines):
         lead = None if line.is_heading else read_lead(line.text, kinds)
         if line.is_heading:
@@ -68,8 +83,9 @@ def on_sheets(
             headings.append(OpenHeading(line.level, line.text, sheet))
             said.append("" if line.silent else _stopped(without_slots(line.text)))
             continue
-        if not placed and not line.card and at + 1 < len(lines) and _ROADMAP.fullmatch(line.text):
-            said.append(line.text)
+        is_roadmap = _ROADMAP.fullmatch(line.text) or (roadmap and _ONLY_READY.fullmatch(line.text))
+        if is_roadmap and not placed and not line.card and at + 1 < len(lines):
+            (said if any(said) else roadmap).append(line.text)
             continue
         written = [each for each in headings if each.level < _LEAD_LEVEL]
         is_free = not any(each.sheet for each in written)
@@ -80,7 +96,9 @@ def on_sheets(
             if is_alone and not line.card and at + 1 < len(lines):
                 said.append(line.text)
                 continue
-        if _is_caption(line, lead, lines[at + 1 : at + 2]):
+        if _is_caption(line, lead, lines[at + 1 : at + 2]) or _only_restates(
+            line, lines[at + 1 : at + 2], sheets
+        ):
             said.append(line.text)
             continue
         block = headings[-1].text if headings else ""
@@ -90,8 +108,12 @@ def on_sheets(
         sheet = sheets.case() if states_plan else sheet or sheets.unmarked(line)
         placed.append(Passage(line, sheets.use(sheet), _joined(said), block, states_plan))
         said = []
+    if not placed and not any(said):
+        said, roadmap = roadmap, []
     if rest := _joined(said):
         placed.append(Passage(TextLine(rest), sheets.use(sheets.current or sheets.case())))
+    if placed and roadmap:
+        placed[0] = replace(placed[0], roadmap=_joined(roadmap))
     return placed, list(sheets.opened.values())
 
 
@@ -135,6 +157,20 @@ def _is_caption(line: TextLine, lead: tuple[Signpost, bool] | None, following: S
     return is_label and any(each.level == TAG for each in following)
 
 
+def _only_restates(line: TextLine, following: Sequence[TextLine], sheets: Sheets) -> bool:
+    """Whether a line only gives the opponent's claim, and so is the signpost of the answer that follows."""
+    if line.card or line.heard or not sheets.slot.answers or not following or following[0].is_heading:
+        return False
+    lead, after = lead_in(line.text), following[0].text
+    stays = not (read_lead(after, sheets.kinds) or sheets.called(after) or lead_in(after).restated)
+    return (
+        bool(lead.restated)
+        and not lead.point
+        and stays
+        and (bool(following[0].card) or len(sentence_spans(line.text)) == 1)
+    )
+
+
 def _stopped(heading: str) -> str:
     return heading if heading[-1:] in ".:!?" else f"{heading}."
 
@@ -145,6 +181,7 @@ def _joined(said: list[str]) -> str:
 
 def speech_of(slot: Slot, wpm: int, placed: Sequence[Passage], opened: Sequence[Position]) -> Speech:
     """A person's speech of these passages, with every word that was read aloud."""
+    roadmap = placed[0].roadmap if placed else ""
     said = (f"{each.signpost} {each.line.spoken}".lstrip() for each in placed)
     return Speech(
         slot=slot.name,
@@ -152,7 +189,8 @@ def speech_of(slot: Slot, wpm: int, placed: Sequence[Passage], opened: Sequence[
         speaker=slot.speaker,
         wpm=wpm,
         seconds_allowed=slot.seconds,
+        roadmap=roadmap,
         positions=tuple(opened),
         moves=tuple(each.move(f"{slot.name}.{number}") for number, each in enumerate(placed, 1)),
-        verbatim="\n\n".join(said),
+        verbatim="\n\n".join([*filter(None, [roadmap]), *said]),
     )

@@ -1,27 +1,36 @@
 """What each passage of a person's speech does on the flow, as far as its own words tell."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from itertools import groupby
+from dataclasses import replace
 
 from debater.core.flow import Flow
 from debater.core.formats import Slot
-from debater.core.moves import PLAN, SURRENDERS, WEIGHING, Move
+from debater.core.lead_ins import lead_in
+from debater.core.moves import PLAN, WEIGHING, Move
 from debater.core.positions import Part, Position, PositionKind
+from debater.core.text import one_line
 from debater.reading.cues import first_cued
-from debater.reading.likeness import Candidates
 from debater.reading.placing import Passage
+from debater.reading.targets import Sheet
 
 _LEAD = (
     r"^\W*(?:\d\W+)?(?:(?:on|go to|now|next|first|second|and|so)\b[^.:,]{0,40}[.:,]\s*)?"
     r"(?:(?:we|i)(?:['’]ll| will)? )?"
 )
 _EXTENDS = re.compile(_LEAD + r"(?:extend|xt|ext|pull (?:through|across))\b", re.I)
-_CONCEDES = re.compile(_LEAD + r"(?:concede|grant)\b(?![^.]*\bbut\b)", re.I)
+_CONCEDES = re.compile(
+    _LEAD
+    + r"(?:(?:do |fully |happily |can )?(?:concede|grant)|(?:don['’]t|do not|won['’]t) (?:contest|dispute))\b"
+    r"(?! (?:no|nothing|none)\b)(?P<what>[^.]*)(?:\.\s+(?P<next>[^.]*))?",
+    re.I,
+)
+_SAYS_WHERE = re.compile(r"\W*(?:\w+\W+)?(?:on|go to|now|next)\b|.*\b(?:here|cross.?appl)", re.I)
+_HOLDS = re.compile(r"\b(?:but|yet|however|still|even so|anyway)\b", re.I)
+_DEFENDED = 0.05
+"""How like an extension an opponent's move must be, for the extension to be taken as answering it."""
 _WEIGHS = re.compile(r"outweigh|magnitude|time ?frame|turns (?:the )?case|\bweigh(?:ing)?\b", re.I)
-_REFERENCE = re.compile(r"\b([12]?[AN][CR])(\.| ?#| number | )(\d{1,2})\b", re.I)
 _MANDATE = re.compile(r"\b(?:should|ought)\b", re.I)
 
 
@@ -36,11 +45,18 @@ def read_moves(
     new = {position.name: position for position in opened}
     moves: list[Move] = []
     left = Counter(passage.position for passage in placed)
-    found = {name: _Sheet(name, slot, flow) for name in left if name not in new}
+    found = {name: Sheet(name, slot, flow) for name in flow.positions}
+    for passage in placed:
+        if (here := found.get(passage.position)) and (
+            given := _concession(passage.line.text, passage.position)
+        ):
+            here.give_up(here.conceded_by(given, here.clues(passage.move(""), passage.block)))
     parts: dict[str, list[str]] = {name: [] for name in new}
     for count, passage in enumerate(placed, 1):
         left[passage.position] -= 1
         move = passage.move(f"{slot.name}.{count}")
+        if move.position not in new:
+            move = _with_its_card(move, found[move.position])
         sheet = new.get(move.position) or flow.positions[move.position]
         kind = kinds.get(sheet.kind)
         if sheet.name not in new:
@@ -86,85 +102,56 @@ def _part_by_place(move: Move, steps: list[Part], last: Part | None, left: int) 
     return before.name if before.bridge and left else following.name
 
 
-class _Targets:
-    """Some moves of a sheet, indexed once for every passage that may point at one of them."""
-
-    def __init__(self, moves: Sequence[Move]) -> None:
-        self.moves = {move.id: move for move in moves}
-        self._by_author: dict[str, list[Move]] = defaultdict(list)
-        for move in moves:
-            for author in {card.author for card in move.cards if card.author}:
-                self._by_author[author].append(move)
-        self._narrowed: dict[str | tuple[str, ...], _Targets] = {}
-
-    @cached_property
-    def _words(self) -> Candidates:
-        return Candidates({id: move.spoken for id, move in self.moves.items()})
-
-    def of_part(self, part: str) -> "_Targets":
-        if part not in self._narrowed:
-            self._narrowed[part] = _Targets([move for move in self.moves.values() if move.part == part])
-        return self._narrowed[part]
-
-    def pick(self, words: str, cited: Move | None, at_least: float = 0.0) -> Move | None:
-        """The move that is cited by number, else by its author, else the one most like the words."""
-        if cited and cited.id in self.moves:
-            return cited
-        opening = words[:200]
-        if named := tuple(author for author in self._by_author if author in opening):
-            if named not in self._narrowed:
-                self._narrowed[named] = _Targets([move for each in named for move in self._by_author[each]])
-            return self.moves.get(self._narrowed[named]._words.closest(words) or "")
-        return self.moves.get(self._words.closest(words, at_least) or "")
+def _with_its_card(move: Move, sheet: Sheet) -> Move:
+    """The move on the sheet of the card that it extends by name, unless the speaker says where it goes."""
+    is_placed = move.signpost or move.cards or not _EXTENDS.match(move.text) or _SAYS_WHERE.match(move.text)
+    named = [] if is_placed else sheet.extended_by_name(move.text)
+    is_here = not named or any(each.position == move.position for each in named)
+    return move if is_here else move.but(position=named[0].position)
 
 
-class _Sheet:
-    """A sheet as a speaker finds it: their side's moves, and those of the opponent's last turn on it."""
-
-    def __init__(self, name: str, slot: Slot, flow: Flow) -> None:
-        self._flow = flow
-        moves = [each for each in flow.sheet(name) if each.act not in SURRENDERS]
-        theirs = [each for each in moves if flow.side_of(each) is not slot.side]
-        last = flow.chance_of(theirs[-1].slot) if theirs else None
-        self.is_ours = flow.positions[name].side is slot.side
-        self.ours = _Targets([each for each in moves if flow.side_of(each) is slot.side])
-        self.theirs = _Targets([each for each in theirs if flow.chance_of(each.slot) == last])
-        self._by_slot = {given: list(each) for given, each in groupby(moves, lambda move: move.slot)}
-
-    def cited(self, text: str) -> Move | None:
-        """The move that "2AC.7" names, or that "2AC 3" does: the 2AC's third on this sheet."""
-        if not (found := _REFERENCE.search(text)):
-            return None
-        slot, number = found[1].upper(), int(found[3])
-        if found[2] == ".":
-            return self._flow.moves.get(f"{slot}.{number}")
-        given = self._by_slot.get(slot, [])
-        return given[number - 1] if 0 < number <= len(given) else None
-
-
-def _reply(move: Move, block: str, sheet: _Sheet, kind: PositionKind | None) -> Move:
+def _reply(move: Move, block: str, sheet: Sheet, kind: PositionKind | None) -> Move:
     ours, theirs = sheet.ours, sheet.theirs
-    words = f"{block} {move.spoken}"
-    cited = sheet.cited(f"{move.text} {block}")
-    extends = _EXTENDS.match(move.text) or _EXTENDS.match(block) or not theirs.moves
+    clues = sheet.clues(move, block)
+    if given := _concession(move.text, move.position):
+        conceded = sheet.conceded_by(given, clues)
+        return move.but(act="concede", target=conceded.id) if conceded else move
+    asks_to_extend = any(map(_EXTENDS.match, (move.text, clues.point, block)))
     # The plan needs no extending, so what stands beside it alone is a new argument.
     is_bare_plan = len(ours.moves) == 1 and next(iter(ours.moves.values())).is_plan
-    if extends and not is_bare_plan and (own := ours.pick(words, cited)):
-        answered = theirs.pick(words, cited, 0.05)
-        part = "" if own.is_proposal else own.part
-        return move.but(act="extend", target=own.id, part=part, also=(answered.id,) if answered else ())
+    named = sheet.extended_by_name(move.text) if asks_to_extend else []
+    if (asks_to_extend or not theirs.moves) and (named or not is_bare_plan):
+        own = ours.cited(clues) or next(iter(named), None) or ours.pick(replace(clues, restated=()))
+        if own:
+            is_here = own.position == move.position
+            answered = [*theirs.quoted(clues), theirs.pick(clues, _DEFENDED) if is_here else None]
+            return move.but(
+                act="extend",
+                target=own.id,
+                part="" if own.is_proposal or not is_here else own.part,
+                also=list(dict.fromkeys(each.id for each in answered if each)),
+                keeps=[each.id for each in named if each is not own],
+            )
     answers = kind.answers if kind and not sheet.is_ours else ()
-    attack = first_cued(answers, [move.text, block])
-    is_aimed = attack and not (cited and cited.id in theirs.moves)
-    aimed = theirs.of_part(attack.part).pick(words, None) if attack and is_aimed else None
-    target = aimed or theirs.pick(words, cited)
+    attack = first_cued(answers, [clues.point or move.text, block])
+    quoted = theirs.quoted(clues)
+    target = theirs.cited(clues) or next(iter(quoted), None)
+    if attack and not target:
+        target = theirs.of_part(attack.part).pick(clues)
+    target = target or theirs.pick(clues)
     if target is None:
         return move
-    if _CONCEDES.match(move.text):
-        return move.but(act="concede", target=target.id)
+    move = move.but(target=target.id, also=[each.id for each in quoted if each is not target])
     if not attack and _WEIGHS.search(move.text):
-        return move.but(target=target.id, part=WEIGHING)
+        return move.but(part=WEIGHING)
     # An answer that does not say it is a turn is taken as defence, the smaller claim.
     defence = (each for each in answers if each.part == target.part and not (each.offence or each.named_only))
     attack = attack or next(defence, None)
-    return move.but(target=target.id, attack=attack.name if attack else "")
+    return move.but(attack=attack.name if attack else "")
+
+
+def _concession(text: str, sheet: str) -> str | None:
+    """The words that say what is given up. None if nothing is, or is granted only to be answered."""
+    found = _CONCEDES.match(text) or _CONCEDES.match(one_line(lead_in(text, sheet).point))
+    words = f"{found['what']}. {found['next'] or ''}" if found else ""
+    return words if found and not _HOLDS.search(words) else None

@@ -50,7 +50,7 @@ def test_derived_shorthand_is_the_main_clause_after_its_label(text, brief):
         ("The bridge bankrupts the whole town? No. The county pays.", "No"),
         ("Some say that the bridge ruins the harbour, and they are wrong.", "wrong"),
         ("Tolls rose sharply in the valley last year, and they show no harm to anyone.", "no harm"),
-        ("They say the bridge will close the school; the grant covers it.", "grant covers it"),
+        ("They say the bridge will close the school; the grant covers it.", "Grant covers it"),
         ("If the county refuses to pay its share, as it did before, the school closes.", "school closes"),
         ("The town's only clinic, which serves three valleys, will not survive the tolls.", "not survive"),
         (f"The belief that a bridge would bring new trade {PADDING} is a myth.", "myth"),
