@@ -10,12 +10,13 @@ from debater.core.errors import InputError
 from debater.core.formats import Format
 from debater.journal.paths import WORD_SUFFIXES, as_people_sort, is_litter
 from debater.reading.drafts import lines_of_draft
-from debater.reading.labels import read_label
+from debater.reading.labels import read_label, slot_for
 from debater.reading.lines import TextLine, lines_of_file, lines_of_text, numbered, remarks_on
 from debater.reading.sections import labels_of, split_by_names
 
 SUFFIXES = {*WORD_SUFFIXES, ".txt", ".md", ".markdown"}
 MAX_FILES = 60
+_EXTENSION = re.compile(r"(?:extensions?|ext|xt)\b", re.I)
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -64,11 +65,43 @@ def lines_in(source: Path | str | SpeechDraft) -> list[TextLine]:
     return lines_of_file(source) if isinstance(source, Path) else lines_of_text(source)
 
 
+def lines_for(source: Path | str | SpeechDraft, format: Format, slot: str) -> list[TextLine]:
+    """The lines that may be read in a speech. Of a team's whole file, only the blocks headed for it."""
+    lines = lines_in(source)
+    return (_blocks_for(lines, format, slot) or lines) if isinstance(source, Path) else lines
+
+
+def _blocks_for(lines: Sequence[TextLine], format: Format, name: str) -> list[TextLine]:
+    """The blocks such as "1AC — Case", if they stand among extensions, which no first speech can read."""
+    slot = format.slot(name)
+    if slot != next(each for each in format.slots if each.side is slot.side):
+        return []
+    headings = {at: line for at, line in enumerate(lines) if line.is_heading}
+    labels = {at: read_label(line.text, format, heading=True) for at, line in headings.items()}
+    named = {at: slot_for(label, format) for at, label in labels.items() if label and label.is_coded}
+    own = {at for at in named if named[at] == slot}
+    levels = {headings[at].level for at in own}
+    if any(headings[at].level <= min(levels, default=0) for at in named.keys() - own):
+        # A document of several speeches is divided by their labels.
+        return []
+    if not any(line.level in levels and _EXTENSION.match(line.text) for line in headings.values()):
+        return []
+    kept, under = [], 0
+    for at, line in enumerate(lines):
+        if line.is_heading and (not under or line.level <= under):
+            under = line.level * (at in own)
+        kept += [line] * bool(under)
+    return kept
+
+
 def left_unread(source: Path | str | SpeechDraft, format: Format, slot: str) -> list[str]:
     """What to tell someone who gives this file or these words as a speech, of cards that do not count."""
     lines = lines_in(source)
     if isinstance(source, SpeechDraft):
         return [*source.notes, *remarks_on(lines)]
+    if isinstance(source, Path) and (blocks := _blocks_for(lines, format, slot)):
+        only = f'{source.name} is a file of blocks, so only those headed "{slot}" are read.'
+        return [only, *remarks_on(blocks)]
     split = split_by_names(lines, [format], {}) if remarks_on(lines) else None
     others = [each for each in split.sections if each.slot.name != slot] if split else []
     if split and len(others) < len(split.sections):

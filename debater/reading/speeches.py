@@ -14,7 +14,7 @@ from debater.core.text import count_words
 from debater.journal import Playbook
 from debater.journal.paths import user_path
 from debater.models import Calls, Model
-from debater.reading.documents import left_unread, lines_in
+from debater.reading.documents import left_unread, lines_for
 from debater.reading.drafts import draft_of_lines
 from debater.reading.flower import flow_by_model
 from debater.reading.flowing import rough_note, why_rough
@@ -88,7 +88,7 @@ def _part_for(
     source: Path | str | SpeechDraft, format: Format, slot: Slot, kinds: Kinds
 ) -> Sequence[TextLine]:
     name = source.name if isinstance(source, Path) else "The speech"
-    lines: Sequence[TextLine] = [line for line in lines_in(source) if not line.is_note]
+    lines: Sequence[TextLine] = [line for line in lines_for(source, format, slot.name) if not line.is_note]
     split = split_by_names(lines, [format], kinds)
     found = {section.slot.name: section for section in split.sections} if split else {}
     before = [line for line in split.preamble if not line.is_heading] if split else []
