@@ -26,6 +26,7 @@ from debater.reading.resolutions import said_in, stated_in, title_of
 from debater.reading.sections import Split
 from debater.reading.stretches import CX, NOTHING, places, stretches_of
 from debater.reading.timed import pace_of
+from debater.reading.voices import who_spoke
 
 _TITLE_WORDS = 60
 """More words than this in no speech are more than a title, so the user is told."""
@@ -127,7 +128,8 @@ class ReadRound:
         if changes:
             guesses = ["The split began as a guess, and was corrected by hand."] * bool(split.guesses)
             notes = [] if guesses else ["The split was corrected by hand."]
-            split = replace(correct(split, changes, self.source.kinds), notes=notes, guesses=guesses)
+            split = correct(split, changes, self.source.kinds)
+            split = replace(split, notes=[*notes, *who_spoke(split)], guesses=guesses)
         return read_split(split, replace(self.source, resolution=resolution or self.source.resolution))
 
     def to_json(self) -> dict[str, Any]:

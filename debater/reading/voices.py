@@ -72,6 +72,19 @@ def split_by_voices(
     return split
 
 
+def who_spoke(split: Split) -> list[str]:
+    """A note on whose voice is heard most in each speech, since a ballot names only seats; or none."""
+    given: dict[str, list[str]] = {}
+    for section in split.sections:
+        heard: Counter[str] = Counter()
+        for line in section.lines:
+            heard[speaker_of(line)] += words_of([line])
+        if voice := max(heard, key=heard.__getitem__, default=""):
+            given.setdefault(voice, []).append(section.slot.name)
+    said = "; ".join(f"{voice} ({', '.join(slots)})" for voice, slots in given.items())
+    return [f"The speakers are {said}."] * bool(given)
+
+
 def _whole(lines: Sequence[TextLine], every: Sequence[Floor], seating: Seating) -> Seating:
     """The seating with each speech grown over the floors beside it that are more of it."""
     taken = [(slot, floor) for slot, floors in seating.speeches for floor in floors]

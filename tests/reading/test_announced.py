@@ -76,3 +76,9 @@ def test_a_resolution_is_heard_without_its_colon(tmp_path, words, is_stated):
     turns = [*speech(IRA, "trams", opening="We affirm."), *questions(NELL, IRA), *speech(NELL, "tolls")]
     resolution = read(tmp_path, (JUDGE, words), *turns).round.resolution
     assert resolution.endswith(RESOLUTION) if is_stated else not resolution
+
+
+def test_a_split_that_is_corrected_still_says_who_gave_each_speech(tmp_path):
+    turns = [*speech(IRA, "trams", opening="This is the 1AC."), *questions(NELL, IRA), *speech(NELL, "tolls")]
+    found = read(tmp_path, *turns, *questions(IRA, NELL), *speech(TOMAS, "ferries", opening="Two AC."))
+    assert f"The speakers are {IRA} (1AC); {NELL} (1NC)." in found.corrected(drop="2AC").notes
