@@ -106,7 +106,7 @@ def show_attempts(console: "Console", round: "Round", attempts: "Sequence[Attemp
     feedback = last.feedback
     show_notices(console, round)
     # The judge refers to the student's arguments by their ids.
-    show_speech(console, last.speech.but(verbatim=None) if last.speech.moves else last.speech)
+    show_speech(console, last.speech)
     points = "" if feedback.points is None else f": {feedback.points:.1f} points"
     title = f"{model_name(feedback.judge)} on attempt {last.number} at the {feedback.slot}{points}"
     print_line(console, f"\n{title}", "bold green")

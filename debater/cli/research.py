@@ -85,7 +85,20 @@ def research(
         print(printable("\n".join([*_sources(topic), str(topic), "", _total(topic, job.library.path)])))
     for warning in topic.warnings:
         tell(f"Warning: {warning}")
+    if topic.count():
+        tell(_next_step(job.resolution, out, library))
     tell(usage_line(topic.usage))
+
+
+def _next_step(resolution: str, out: Path | None, library: Path | None) -> str:
+    from debater.journal.paths import for_shell
+
+    words = ["debater round", for_shell(resolution), *(["--library", for_shell(library)] if library else [])]
+    if out is None:
+        return f"For Word files, run this again with --out FOLDER. To debate the topic: {' '.join(words)}"
+    if out.suffix.lower() != ".docx":
+        words += ["--aff-files", for_shell(out / "Aff.docx"), "--neg-files", for_shell(out / "Neg.docx")]
+    return f"To debate the topic: {' '.join(words)}"
 
 
 def _sources(topic: "TopicMap") -> list[str]:

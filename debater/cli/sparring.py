@@ -11,8 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
     from debater.api.debate import Debate
     from debater.core.speeches import Speech
     from debater.core.turns import Waiting
@@ -79,7 +77,7 @@ def _flow_of(speech: "Speech") -> Iterator[str]:
         yield f"  {count}. on {move.position}{aim}: {textwrap.shorten(move.text, 70, placeholder='…')}{cites}"
 
 
-def take_turn(debate: "Debate", console: "Console", view: "LiveView") -> None:
+def take_turn(debate: "Debate", view: "LiveView") -> None:
     """Ask the person for what the round waits for. A refusal is shown, and the turn stays open."""
     from debater.cli.options import tell
     from debater.core.errors import InputError

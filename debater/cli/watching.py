@@ -66,7 +66,7 @@ class Watching:
                     first()
                 play_on()
                 while is_ours() and sys.stdin.isatty() and not self.as_json:
-                    take_turn(debate, self.console, self.view)
+                    take_turn(debate, self.view)
                     play_on()
         except (KeyboardInterrupt, EOFError, typer.Abort):
             tell(f"\nStopped. Nothing is lost. Go on with: {again}")

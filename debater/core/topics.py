@@ -48,10 +48,13 @@ class Mapped(Frozen):
     def facts(self, with_shell: bool = True) -> list[tuple[str, str]]:
         """What a map says of it, as labels and texts."""
         facts = [("Story:", self.position.story), ("Text:", self.position.text)]
+        first_use: dict[str, str] = {}
         for step in self.steps if with_shell else ():
             best, more = step.cards[0], len(step.cards) - 1
             cited = best.spoken_cite + f", and {more} more" * bool(more)
-            facts.append((f"{step.name.capitalize()}:", f"{best.tag} ({cited})"))
+            used = first_use.setdefault(best.id, step.name)
+            says = best.tag if used == step.name else f"The same card as for the {used}."
+            facts.append((f"{step.name.capitalize()}:", f"{says} ({cited})"))
         answers = ", ".join(f"{step.name} ({len(step.cards)})" for step in self.answers)
         facts.append((f"The {self.position.side.opponent}'s answers:", answers or "no cards"))
         facts += [("The model would look for:", doubt) for doubt in self.doubts]

@@ -76,7 +76,7 @@ def show_speech(console: Console, speech: Speech) -> None:
     say(console, line((f"{labels.given_by(speech)} · {counted(len(speech.cards), 'card')}", "dim")))
     if any(card.origin.fiction for card in speech.cards):
         say(console, line((labels.FICTION, "yellow")))
-    if speech.verbatim is not None:
+    if speech.verbatim is not None and speech.verbatim.split() != speech.but(verbatim=None).text.split():
         say(console, line(speech.verbatim, ("\n\nAs flowed:" if speech.moves else "", "bold")))
     elif speech.roadmap:
         say(console, line((speech.roadmap, "italic")))

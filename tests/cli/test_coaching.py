@@ -1,6 +1,8 @@
 """What a coach meets in a first week at the command line."""
 
 import json
+import shlex
+from pathlib import Path
 
 import pytest
 from rich.console import Console
@@ -11,14 +13,19 @@ from debater.bench.scripted import ScriptedDebater
 from debater.cli.reports import show_attempts
 from debater.core.drafts import SpeechDraft
 from debater.core.errors import InputError
+from debater.core.sides import Side
+from debater.core.topics import Mapped, Prospect, Step
 from debater.journal import Playbook
-from debater.reading.speeches import flow_by_signposts
+from debater.reading.speeches import flow_by_signposts, read_speech
+from debater.render.terminal import show_speech
 from debater.render.word import speech_document
-from tests.building import waiting_round
+from tests.building import due_2ac, waiting_round
 from tests.mock_providers import MockProviders
 from tests.playing import SMALL
+from tests.prep.researching import MODEL, RESOLUTION, Researcher, articles
 from tests.rounds import card
 from tests.squad import SPEECH, Judging, kept_round
+from tests.team_files import word_file
 from tests.web.served import scripted
 
 
@@ -82,3 +89,75 @@ def test_a_drop_is_mended_by_an_answer_and_not_by_the_judges_silence():
     judge.said["dropped"] = [unconvincing]
     drill.attempt(speech)
     assert f"No longer dropped: {answered}\n" in shown(drill)
+
+
+@pytest.mark.slow
+def test_research_ends_with_a_command_that_debates_from_its_files(cli, tmp_path, monkeypatch):
+    researcher, out = Researcher(), tmp_path / "our files"
+    with MockProviders(answer=lambda request: researcher.answer(request.name, request.user)) as mock:
+        mock.use(monkeypatch)
+        done = cli(
+            "research", RESOLUTION, "--from", articles(tmp_path / "in"), "--model", MODEL, "--out", out
+        )
+        command = shlex.split(done.err.partition("To debate the topic: debater ")[2].splitlines()[0])
+        assert command[:2] == ["round", RESOLUTION]
+        assert [Path(each).is_file() for each in command[3::2]] == [True, True]
+        assert cli(*command, "--estimate").code == 0
+
+
+def test_a_topics_map_says_when_one_card_stands_for_two_steps():
+    steps = [
+        Step(name=name, cards=(card(n),)) for n, name in ((1, "link"), (2, "internal link"), (2, "impact"))
+    ]
+    position = Prospect(name="Toll DA", kind="disadvantage", side=Side.NEG)
+    facts = dict(Mapped(position=position, title="Disadvantage", steps=steps, answers=(), missing=()).facts())
+    assert [card(n).tag in facts[step] for n, step in ((1, "Link:"), (2, "Internal link:"))] == [True, True]
+    assert "same card as for the internal link" in facts["Impact:"]
+
+
+WHOLE_FILE = """
+# Aff
+## Case
+### 1AC — Case
+T Plan: The town should build a bridge.
+C Ferries are slow
+### Extension — Inherency
+C Nobody will build it
+## Fog Advantage
+### 1AC — Fog Advantage
+C Fog stops the ferry
+## AT: Toll DA
+### No link
+C The toll is small
+"""
+
+
+def test_of_a_teams_whole_file_a_first_speech_reads_only_its_own_blocks(tmp_path):
+    draft = read_speech(word_file(tmp_path / "Aff.docx", WHOLE_FILE), "1AC")
+    assert [each.tag for each in draft.cards] == ["Ferries are slow", "Fog stops the ferry"]
+    assert "build a bridge" in draft.text and "only those" in draft.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("slot", "outline"),
+    [("1AC", WHOLE_FILE.replace("Extension — ", "")), ("2AC", WHOLE_FILE.replace("1AC", "2AC"))],
+)
+def test_a_speech_document_is_read_whole_though_only_some_headings_name_the_speech(tmp_path, slot, outline):
+    draft = read_speech(word_file(tmp_path / "speech.docx", outline), slot)
+    assert (len(draft.cards), draft.notes) == (4, ())
+
+
+def test_a_persons_words_are_printed_above_their_flow_only_if_it_lacks_some():
+    flowed = flow_by_signposts(due_2ac(), SpeechDraft.of("Tolls are small.", card(1)), Playbook())
+    for more, times in (("", 1), (" Thank you.", 2)):
+        console = Console(record=True, width=300)
+        show_speech(console, flowed.but(verbatim=flowed.text + more))
+        assert console.export_text().count("Tolls are small.") == times
+
+
+def test_a_rounds_document_is_no_file_of_blocks_for_having_extensions_in_a_later_speech(tmp_path):
+    outline = (
+        "# 1NC\n### 1NC — Toll DA\nC Tolls hurt\n### Case\nC Fog is rare\n# 2NC\n### XT Tolls\nC They do"
+    )
+    draft = read_speech(word_file(tmp_path / "round.docx", outline), "1NC")
+    assert (len(draft.cards), draft.notes) == (2, ())
