@@ -68,7 +68,7 @@ class Drill:
                     speech=speech,
                     feedback=run_sync(self._heard(runner)),
                     marks=tuple(audit_speech(runner.round, speech, runner.playbook.position_kinds())),
-                    notes=tried.notes,
+                    notes=tried.warnings,
                     **self._set_in.about(place, student),
                 )
             )

@@ -11,8 +11,11 @@ from debater.core.errors import InputError
 from debater.core.events import Noted, Questioned, Seat
 from debater.core.formats import Slot
 from debater.core.frozen import Frozen
+from debater.core.moves import Move
+from debater.core.shorthand import shorthand_of
 from debater.core.speeches import PERSON, Speech
 from debater.core.turns import OpenQuestioning, Waiting, open_questioning
+from debater.core.unanswered import by_sheet, unanswered_by
 from debater.desk.lookup import CardLookup, credited
 from debater.journal.paths import looks_like_document
 from debater.models import parse_model, run_sync
@@ -24,10 +27,22 @@ class DryRun(Frozen):
     """A person's speech as it would be given."""
 
     speech: Speech
-    notes: tuple[str, ...] = ()
-    """What to know first: which cards do not count as read, and why the flow is rough if it is."""
+    warnings: tuple[str, ...] = ()
+    """Which cards do not count as read, and why the flow is rough if it is."""
     is_rough: bool = False
     """The model failed to flow it, so that its flow is a guess from signposts."""
+    unanswered: tuple[Move, ...] = ()
+    """The opponent's arguments from its last turn that no arrow of the flow takes up."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to know before giving it: the warnings, then each sheet's unanswered arguments."""
+        left = (
+            f"Unanswered on {sheet}, by the flow's arrows: "
+            + "; ".join(f"{move.id} {shorthand_of(move)}" for move in moves)
+            for sheet, moves in by_sheet(self.unanswered).items()
+        )
+        return (*self.warnings, *left)
 
 
 class TurnTaking(HeldRound):
@@ -60,17 +75,21 @@ class TurnTaking(HeldRound):
                 speech = await flow_speech(round, source, calls, model, runner.playbook, failures.append)
             if isinstance(source, SpeechDraft) and any(piece.block for piece in source.pieces):
                 speech = credited(speech, source, runner.files(slot.side))
-            notes = (*failures, *left_unread(source, round.format, slot.name))
-            return DryRun(speech=speech, notes=notes, is_rough=bool(failures))
+            return DryRun(
+                speech=speech,
+                warnings=(*failures, *left_unread(source, round.format, slot.name)),
+                is_rough=bool(failures),
+                unanswered=tuple(unanswered_by(speech, round)),
+            )
 
         return run_sync(flowed())
 
     def draft(self, source: SpeechDraft | str | Path) -> Speech:
-        """A person's speech, flowed but not yet given. The notes of its `dry_run` become warnings."""
+        """A person's speech, flowed but not yet given. The warnings of its `dry_run` are journalled."""
         tried = self.dry_run(source)
         clerk = Seat(side=None, role="clerk", slot=tried.speech.slot)
         with self._runner.journal.writing():
-            for note in tried.notes:
+            for note in tried.warnings:
                 self._runner.record(Noted(seat=clerk, text=note, warning=True))
         return tried.speech
 

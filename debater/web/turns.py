@@ -74,7 +74,7 @@ async def _flow(view: View, bench: Workbench) -> None:
             speech=run.speech,
             of=before.digest,
             rewinds=view.round.rewinds,
-            notes=getattr(run, "warnings", run.notes),
+            notes=run.warnings,
             is_rough=run.is_rough,
         )
     flowed = flow

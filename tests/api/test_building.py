@@ -134,6 +134,15 @@ def test_a_person_cannot_take_their_assistants_turn(tmp_path):
         Debate.resume(Journal.create(tmp_path / "round", seats, ()).folder).give("Build it.")
 
 
+def test_a_dry_run_lists_what_is_left_unanswered_and_keeps_that_out_of_the_round(debate, cli, tmp_path):
+    (path := tmp_path / "2AC.txt").write_text("On the Budget DA, the plan does not blow up spending.")
+    note = "Unanswered on Blackouts, by the flow's arrows: 1NC.2 Storms cause outages"
+    assert debate.dry_run(path).notes == (note,)
+    assert note in " ".join(cli("resume", debate.folder, "--speech", path, "--dry-run").err.split())
+    debate.give(path)
+    assert "Unanswered" not in (debate.folder / "journal.jsonl").read_text()
+
+
 def test_a_dry_run_shows_the_moves_and_time_and_gives_nothing(debate, cli, tmp_path):
     path = word_file(
         tmp_path / "2AC.docx", "## Budget DA\nNo link at all.\nC The deficit has burst", words=105

@@ -29,7 +29,7 @@ def test_the_opponent_gets_nothing_of_theirs_by_button_or_by_address(site, coach
     page.goto(f"{url}?token={TOKEN}")
     enter(page, "Ada")
     page.click("text=Take the whole aff")
-    with page.expect_response(lambda it: "/draft" in it.url and it.request.method == "POST" and it.ok):
+    with page.expect_response(lambda it: "ferry turn" in (it.request.post_data or "") and it.ok):
         page.locator(WRITING).first.fill("Extend the ferry turn.")
     page.click("text=Sign out")
     page.wait_for_selector("#join")
@@ -42,13 +42,14 @@ def test_the_opponent_gets_nothing_of_theirs_by_button_or_by_address(site, coach
         "Take the 2N",
     ]
     page.click("text=Take the whole neg")
-    page.wait_for_selector(".said-line:has-text('neg secret')")
+    page.wait_for_selector(".said-line:has-text('neg secret')", state="attached")
     page.goto(f"{url}?side=aff")
-    page.wait_for_selector(".said-line:has-text('neg secret')")
+    page.wait_for_selector(".said-line:has-text('neg secret')", state="attached")
     shown = page.content() + page.evaluate("JSON.stringify([localStorage, sessionStorage])")
     for theirs in ("ferry turn", "aff secret", "Change to the", "/redo"):
         assert theirs not in shown
-    assert page.locator(WRITING).count() == 0 == page.get_by_role("tab", name="Step in").count()
+    assert page.locator(".builder").get_attribute("data-slot") == "2NC"
+    assert not page.locator(WRITING).input_value() and not page.get_by_role("tab", name="Step in").count()
 
     page.click("text=Sign out")
     enter(page, "Ada", "#sign-in")

@@ -70,7 +70,7 @@ def test_cross_examination_is_live_in_both_directions(client, site):
     posted(client, f"{url}/answer", slot="1AC", text="The town pays.")
     page_with(client, url, "Your turn to answer")
     posted(client, f"{url}/end-questions", slot="1AC")
-    page_with(client, url, "Your turn to ask")
+    page_with(client, url, "Your turn to cross-examine")
     posted(client, f"{url}/ask", slot="1NC", text="What is the status of the counterplan?")
     round = saved_round(site, url)
     assert round.cross_examinations[0].exchanges[0].answer == "The town pays."
