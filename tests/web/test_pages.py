@@ -148,7 +148,7 @@ def test_a_question_waits_for_its_answer_after_a_restart(client, site):
     url = seeded(site, round.but(cross_examinations=()), humans=["1AC"])
     asked = Questioned(cross_examination=round.cross_examinations[0], finished=False, pending="Who pays?")
     Journal(site.folder / "saved").append(asked)
-    assert html.fromstring(client.get(url).text).xpath("//*[@id='desk']//p[text()='Who pays?']")
+    assert html.fromstring(client.get(url).text).xpath("//*[@id='floor']//p[text()='Who pays?']")
 
 
 def test_a_damaged_round_is_listed_and_explained_and_hides_no_other(client, site):
