@@ -101,7 +101,7 @@ def awaited(round: Round, turn: Waiting) -> RoomStatus:
     """Whose turn it is, and to do what."""
     task, side = _TURNS[turn.kind].format(turn.slot), round.format.speakers[turn.speaker]
     if round.settings.is_assistant(turn.speaker):
-        return RoomStatus(f"Waiting for your assistant to {task}. Tell it to go on in your chat.", side)
+        return RoomStatus(f"Waiting for your assistant to {task}. If it has stopped, tell it to go on.", side)
     holder = round.settings.students.get(seat_of(round, turn), "")
     words = f"Waiting for {holder} to {task}" if holder else f"Your turn to {task}"
     return RoomStatus(words, side, task=task, holder=holder)

@@ -10,6 +10,7 @@ from debater.core.faults import FAULTS, MOST_NAMED, AnsweringFault, AskingFault,
 from debater.core.rounds import Round
 from debater.core.speeches import CrossExamination
 from debater.core.text import count_words, counted
+from debater.core.turns import is_over, words_left
 from debater.journal import Playbook
 from debater.judging.chair import Chair, on_the_scale
 from debater.judging.paradigms import Paradigm, parse_paradigm
@@ -61,6 +62,7 @@ async def cross_ex_feedback(
 async def _reasoned(chair: Chair, paradigm: Paradigm, cx: CrossExamination, asking: bool) -> CrossExFeedback:
     values: dict[str, Any] = {"paradigm": paradigm, "notes": (), "background": "", "cx": cx, "asking": asking}
     values["habits"] = meanings(AskingFault if asking else AnsweringFault)
+    values["words_left"] = 0 if is_over(chair.round, cx) else words_left(chair.round, cx)
     schema: Any = _OnAsking if asking else _OnAnswering
     reply, caveats = await ask_about_round(chair, "questioning", values, schema)
     check = Checker(chair.round, (paradigm.text,))
