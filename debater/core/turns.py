@@ -11,7 +11,7 @@ from debater.core.text import count_words
 _CONVERSATION_WPM = 200
 """Nobody spreads in cross-examination."""
 _LAST_WORDS = 20
-_CROSSFIRE_RUN = 2
+CROSSFIRE_RUN = 2
 """How many questions one side asks in a crossfire with a person before the other asks."""
 
 
@@ -37,7 +37,7 @@ class OpenQuestioning(Frozen):
 
     def seats(self, turn: int | None = None) -> tuple[str, str]:
         """Who asks and who answers. In a crossfire they change places each turn."""
-        turn = len(self.cx.exchanges) // _CROSSFIRE_RUN if turn is None else turn
+        turn = len(self.cx.exchanges) // CROSSFIRE_RUN if turn is None else turn
         rules = self.rules
         return (rules.answerer, rules.asker) if rules.shared and turn % 2 else (rules.asker, rules.answerer)
 

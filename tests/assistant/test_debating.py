@@ -83,6 +83,19 @@ def test_a_speechs_cards_can_be_saved_without_its_analytics(at_1nc, files):
         assert (DOUBT["text"] in " ".join(words)) is not only
 
 
+def test_a_crossfire_says_when_the_sides_change_and_a_long_speech_is_told_before_it_is_given(call):
+    _, call = started(call, my_side="neg", format="public-forum")
+    assert "of its 240 seconds" in call("relay_speech", text=f"{CASE} " + "Fares hurt the poor. " * 300)
+    assert "of its 240 seconds" not in call("relay_speech", text=CASE)
+    call("relay_speech", rough=True)
+    told = say(call, {"name": "Costs", "kind": "contention", "lines": [{"card": cut_one(call)[1]}]})
+    assert "a side asks 2 questions" in told
+    for _ in range(2):
+        call("cross_examine", by="user", text="Who pays?")
+        told = call("cross_examine", by="me", text="Everyone does.")
+    assert "YOUR TURN to ask" in told
+
+
 def test_nothing_is_left_out_of_a_speech_unless_the_assistant_was_told(at_1nc):
     folder, call, sheet = at_1nc
     lines = [

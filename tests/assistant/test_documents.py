@@ -39,6 +39,14 @@ def test_a_card_from_a_source_is_its_whole_paragraph_and_keeps_its_not(call, fil
         cut_fares(call, tag="Ridership fell 40 percent")
 
 
+def test_words_offered_for_a_cite_are_used_or_said_not_to_be(call, files):
+    (files / "fares.txt").write_text(ARTICLE)
+    number = re.search(r"\((\d+)\) Free fares did not", call("read_source", source="fares.txt"))[1]
+    cite = {"authors": ["Ida Marsh"], "standing": "Nobel laureate", "date": "", "title": ""}
+    told = call("cut_from_source", source="fares.txt", read=[number], tag="Fares did not matter", cite=cite)
+    assert 'does not use "Nobel laureate".' in told
+
+
 def test_an_assistant_cannot_cut_its_own_words_or_file_a_false_quotation(call, files):
     call("write_word_file", name="study.docx", entries=[{"analytic": FARES}])
     (files / "study.docx").rename(files / "real.docx")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from debater.api.assistant.seat import AssistantSeat, folders
 from debater.core.errors import DebaterError, InputError
 from debater.core.speeches import Speech
-from debater.core.turns import open_questioning, words_left
+from debater.core.turns import CROSSFIRE_RUN, open_questioning, words_left
 from debater.desk import Desk, pages
 from debater.desk.record import questioning, record, state
 from debater.models.prompts import block, quote
@@ -57,7 +57,7 @@ def next_step(seat: AssistantSeat) -> str:
     else:
         asked = f"The question: {quote(turn.question)} " * bool(turn.question)
         left = f"About {max(words_left(seat.round, due.cx), 0)} words of questions and answers are left. "
-        ending = " With end=true, the questioner stops early." * (turn.kind == "question")
+        ending = (_CROSSFIRE if due.rules.shared else _ENDING) * (turn.kind == "question")
         how = asked + left + (_MY_REMARK + ending if seat.is_my_turn else _THEIR_REMARK + ending + _ON_PAGE)
     return f"{standing(seat)} {how}".strip()
 
@@ -69,6 +69,11 @@ _LEFT_OFF = "Their draft on the page last changed {} minutes ago. Ask them to te
 _UNFLOWED = "You have passed on their words: call relay_speech with `flow` to give the speech."
 _MY_REMARK = 'Use cross_examine with by="me", and say it to the user too.'
 _THEIR_REMARK = 'Wait for their words, and pass them on with cross_examine, by="user".'
+_ENDING = " With end=true, the questions are over and the next speech is due."
+_CROSSFIRE = (
+    f" This is a crossfire: a side asks {CROSSFIRE_RUN} questions, and then the other does. "
+    "end=true hands nothing over: it ends the crossfire for both."
+)
 _ON_PAGE = " If they are using the page, call see_round with `wait` instead."
 _BALLOT = (
     "Ask who should judge. If you are to, call read_for_ballot: the ballot will say that you also debated. "

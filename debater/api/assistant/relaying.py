@@ -75,7 +75,13 @@ def _for_flowing(seat: AssistantSeat, speech: Speech) -> str:
         "and `flow`. Be as fair as a judge: the user is counted as dropping whatever you do not point at. "
         "In the flow, `ours` are the user's lines, and `theirs` are yours."
     )
-    return "\n\n".join((lead, prompt.system, prompt.user.replace("<!-- cached -->\n", "")))
+    over = (
+        f"It takes {speech.seconds:.0f} of its {speech.seconds_allowed} seconds. It can be given so, and the "
+        "judge is told; or ask the user for a shorter one, and send that instead."
+    ) * (speech.seconds > speech.seconds_allowed)
+    return "\n\n".join(
+        filter(None, (lead, over, prompt.system, prompt.user.replace("<!-- cached -->\n", "")))
+    )
 
 
 def _flowed(seat: AssistantSeat, speech: Speech, flow: Flowed) -> Speech:

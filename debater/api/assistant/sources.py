@@ -11,7 +11,7 @@ from debater.api.assistant.folders import MOST_LISTED, AllowedFolders
 from debater.core.cards import Card, Span
 from debater.core.errors import InputError
 from debater.core.sides import Side
-from debater.core.text import one_line, sentence_spans
+from debater.core.text import one_line, plain_words, sentence_spans
 from debater.desk import pages
 from debater.desk.marking import marked
 from debater.journal import Playbook
@@ -19,7 +19,7 @@ from debater.library.cutting import Article, faults, read_article
 from debater.library.cutting.cards import as_printed, card_from
 from debater.library.cutting.citing import CiteWords, cited, front_matter, lacks_cite
 from debater.models import render_prompt
-from debater.models.prompts import block
+from debater.models.prompts import block, quote
 from debater.prep.scouting.cases import read_case
 from debater.prep.scouting.leads import case_cards
 from debater.render.labels import FICTION
@@ -82,7 +82,19 @@ def cut_from(
     card = card_from(article, whole.text[start:end], moved, moved).but(tag=one_line(tag))
     check_tag(card.tag, card, "")
     card = as_printed(card, article)
-    return card, faults(card)
+    return card, [*faults(card), *_unused(cite, card)]
+
+
+def _unused(cite: CiteWords | None, card: Card) -> list[str]:
+    """A caution for the words that were offered for the cite, and are not in it."""
+    offered = (*cite.authors, cite.standing, cite.date, cite.title) if cite else ()
+    left = [
+        quote(each[:120]) for each in offered if not set(plain_words(each)) <= set(plain_words(card.cite))
+    ]
+    return [
+        f"The cite does not use {', '.join(left)}. `cite` fills only what the source's own details lack, "
+        "with words that it prints."
+    ] * bool(left)
 
 
 def _paragraphs_around(spans: Sequence[Span], article: Article) -> Span:
@@ -127,4 +139,4 @@ def scouted(path: Path, side: Side | None, format: str, book: Playbook, table: C
 
 
 def scouting_guide(book: Playbook) -> str:
-    return render_prompt(book, "assistant/scout", pages="(each card, as open_cards shows it)").user
+    return render_prompt(book, "assistant/scout", pages="").user

@@ -75,7 +75,8 @@ class Assistant:
         """Read cards whole, with sentences numbered and the words read aloud between « and ».
 
         `cards` are ids from search_cards or read_source. With `round`, a line's id such as "1AC.3" opens the
-        card that was read there, unread words and all. A call shows two to four, and names the rest.
+        card that was read there, unread words and all. A call shows two to four, and names the rest. A long
+        card is shown in part, with […], unless it is the only one asked for.
         """
         with self._alone:
             return self._table.open(cards, self._seat(round) if round else None, page)
