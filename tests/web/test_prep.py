@@ -168,8 +168,8 @@ def test_every_kind_of_work_obeys_its_own_cap_and_counts_against_the_servers(sit
         posted(client, f"{url}/again", cap=5)
         page = ended(client, url)
         assert site.gate.usage.calls == len(staff.asked) > 0
-        assert kind == "cut" or "whole server" in page
-        assert "whole server" in refusal(client, f"/prep/{kind}", **fields)
+        assert kind == "cut" or "--total-cap" in page
+        assert "--total-cap" in refusal(client, f"/prep/{kind}", **fields)
 
 
 @slow

@@ -112,7 +112,7 @@ def test_a_mistyped_model_is_named_in_the_list_and_changed_on_its_page_after_a_r
     assert (saved(site).settings.aff.model, saved(site).speeches[-1].by) == (site.model, mock.compat("other"))
 
 
-def test_a_longer_plan_refits_the_1ac_and_the_example_then_has_a_true_label(page, client, mock):
+def test_a_longer_plan_refits_the_1ac_and_the_example_then_has_a_true_label(page, site, client, mock):
     mock.fault_for = lambda _: "hang"
     visit(page, client, posted(client, "/example")["go"])
     plan = longer(Debate.resume(example()), 20)
@@ -121,7 +121,7 @@ def test_a_longer_plan_refits_the_1ac_and_the_example_then_has_a_true_label(page
     press(page, "Use this plan")
     expect(page.locator("#steer .cuts")).to_contain_text("less of")
     expect(page.locator("#speeches")).to_contain_text(plan)
-    assert read_round(example()).speeches[0].seconds <= 480
+    assert read_round(site.folder / "example").speeches[0].seconds <= 480
 
 
 def test_a_redone_example_no_longer_says_that_nothing_was_edited(page, client, mock):
