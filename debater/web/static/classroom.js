@@ -2,6 +2,12 @@
 import { attempt, element, one, post } from "./page.js";
 
 async function signOut() {
+  // Signing out clears this browser, so each draft first sends what it has not.
+  const sending = [];
+  dispatchEvent(new CustomEvent("signing-out", { detail: sending }));
+  await Promise.all(sending);
+  const isUnsent = Object.keys(localStorage).some((key) => key.startsWith("unsent "));
+  if (isUnsent && !confirm("Some changes to a draft have not reached the server. Sign out, and lose them?")) return;
   const reply = await post("/class/sign-out");
   for (const storage of [localStorage, sessionStorage]) {
     Object.keys(storage).forEach((key) => !["theme", "visitor"].includes(key) && storage.removeItem(key));

@@ -72,6 +72,7 @@ export function outbox(url, draft, { extra, drawn, refused, stuck }) {
     timer = setTimeout(flushQuietly, edit.do === "write" ? TYPING_MS : 0);
   }
 
+  addEventListener("signing-out", ({ detail }) => edits.length && detail.push(flushQuietly()));
   addEventListener("beforeunload", (event) => edits.length && !isStored && event.preventDefault());
   return { push, flush, flushQuietly, unsent: () => edits };
 }
