@@ -79,7 +79,9 @@ def test_a_kept_squad_has_its_records_and_its_assistants_draft(squad):
 def test_a_kept_student_signs_in_to_her_drafts_and_prep(squad):
     with classroom(site_in(squad)) as coach:
         hers = guest(coach)
-        assert hers.post("/class/sign-in", json={"name": STUDENT, "passcode": "another one"}).status_code >= 400
+        assert (
+            hers.post("/class/sign-in", json={"name": STUDENT, "passcode": "another one"}).status_code >= 400
+        )
         posted(hers, "/class/sign-in", name=STUDENT, passcode=PASSCODE)
         assert "zebras" in posted(hers, "/speech/edits?slot=1AC&in=practice")["html"]
         assert "zebras" in posted(hers, "/rounds/saved/draft/edits?drill=2AC")["html"]

@@ -6,6 +6,7 @@ from typing import Any
 
 from debater.api.attempts import DrillKind, drills_folder, now
 from debater.api.runner import Hooks
+from debater.api.saved_rounds import find_round
 from debater.api.setup import debaters
 from debater.core.defaults import DEFAULT_CAP
 from debater.core.digests import digest_of
@@ -25,6 +26,11 @@ def drill_name(source: Path, round: Round, slot: str) -> str:
     return f"{digest_of(key)}-{slot}"
 
 
+def _located(source: str | Path) -> str | Path:
+    """The path as given, or the folder of the saved round that has this name."""
+    return source if user_path(source).exists() else find_round(source)
+
+
 def _read(source: str | Path) -> tuple[bool, ReadRound]:
     """Whether it is a saved round, and the round in it."""
     path = user_path(source).resolve()
@@ -34,7 +40,7 @@ def _read(source: str | Path) -> tuple[bool, ReadRound]:
 
 def drills_in(source: str | Path) -> dict[DrillKind, list[str]]:
     """For each kind of drill, the speeches of a round or a document that it can be set on."""
-    round = _read(source)[1].round
+    round = _read(_located(source))[1].round
     reached = [slot for slot in round.format.slots if round.before(slot.name).next_slot == slot]
     asked = [slot.name for slot in round.format.slots if slot.cx and round.speech(slot.name)]
     return {"speech": [slot.name for slot in reached], "ask": asked, "answer": asked}
@@ -44,6 +50,7 @@ class DrillRound:
     """A round as it stood just before one speech; with `through`, just after it and before questions."""
 
     def __init__(self, folder: str | Path, slot: str, *, through: bool = False) -> None:
+        folder = _located(folder)
         self.source = user_path(folder).resolve()
         self.is_saved, read = _read(folder)
         self.slot = read.round.format.slot(slot)

@@ -5,6 +5,7 @@ from pathlib import Path
 from debater.core.events import Changed
 from debater.core.settings import Settings
 from debater.journal import Journal, home, read_events, read_round
+from debater.journal.cover import is_held
 from debater.journal.files import SHIPPED
 from debater.journal.reading import JOURNAL_FILE
 from debater.models import default_debater, default_judge
@@ -47,6 +48,7 @@ def example() -> Path:
     if journal.round.rewinds:
         # An earlier release left the label on a copy that had been changed.
         own = relabelled(own) or own
-    if own != settings:
+    # A copy that is being played keeps its models until it stops.
+    if own != settings and not is_held(folder):
         journal.append(Changed(settings=own))
     return folder

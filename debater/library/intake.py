@@ -264,7 +264,9 @@ def _advice(suffix: str) -> str:
     if suffix in UNSAVED_SUFFIXES:
         return "save it as .docx first"
     if suffix in (".pdf", ".html", ".htm", ".txt", ".md"):
-        return 'if it is an article, cut a card from it ("debater evidence cut")'
+        return (
+            'it is not a Word file of cards; if it is an article, cut a card from it ("debater evidence cut")'
+        )
     if suffix == ".duckdb":
         return "to add another library, name its file itself"
     if suffix in (".xlsx", ".xls", ".ods"):

@@ -44,7 +44,7 @@ def share(folder: Path, sharing: Sharing) -> None:
 
 def note_starter(visitor: Visitor, folder: Path) -> None:
     """Make a new round the student's own, if a student started it."""
-    if not visitor.is_coach:
+    if visitor.name and not visitor.is_coach:
         share(folder, Sharing(private=True, invites=True))
         write_whole(_mark(visitor.name, folder), "")
 
@@ -76,7 +76,7 @@ def may_open(visitor: Visitor, folder: Path, settings: Settings) -> bool:
 def own_seats(visitor: Visitor, format: Format, slots: Iterable[str]) -> dict[str, str]:
     """The seats of a student who starts a round. With people on both sides, each takes theirs in it."""
     people = [format.slot(name) for name in slots]
-    if visitor.is_coach or len({slot.side for slot in people}) > 1:
+    if visitor.is_coach or not visitor.name or len({slot.side for slot in people}) > 1:
         return {}
     return {slot.name: visitor.name for slot in people}
 

@@ -31,10 +31,11 @@ from debater.web.pages import page, rooms_of, site_of
 from debater.web.playing import play_on
 from debater.web.seated_cases import SeatedCases
 from debater.web.setup_pages import first_visit
+from debater.web.signing_in import is_closed
 from debater.web.site import Site
 from debater.web.team_files import SUFFIXES, Seats
 from debater.web.view import View
-from debater.web.visitors import StudentRoute, Visitor, visitor_of
+from debater.web.visitors import GuestRoute, StudentRoute, Visitor, visitor_of
 
 
 class NewRound(Judging, Seats, SeatedCases):
@@ -126,8 +127,12 @@ def _options(form: NewRound, site: Site, visitor: Visitor) -> dict[str, Any]:
 
 
 async def start(request: Request) -> Response:
+    visitor = visitor_of(request)
+    # A program with the class's token needs no name, for as long as anyone could make one up.
+    if not (visitor.is_coach or visitor.name) and is_closed():
+        raise HTTPException(401, "This class is kept to its roster. Sign in, or use the coach's link.")
     form = await read_form(request, NewRound)
-    options = await asyncio.to_thread(_options, form, site_of(request), visitor_of(request))
+    options = await asyncio.to_thread(_options, form, site_of(request), visitor)
     debate = await asyncio.to_thread(Debate, **options, out=rooms_of(request).new_folder())
     await asyncio.to_thread(give_if_written, debate.folder)
     return await open_round(request, debate.folder.name, form.stepwise)
@@ -187,8 +192,8 @@ async def open_round(request: Request, name: str, stepwise: bool = False) -> Res
 
 ROUTES = [
     StudentRoute("/", index),
-    StudentRoute("/rounds", start, methods=["POST"]),
-    StudentRoute("/estimate", estimate, methods=["POST"]),
+    GuestRoute("/rounds", start, methods=["POST"]),
+    GuestRoute("/estimate", estimate, methods=["POST"]),
     StudentRoute("/example", open_example, methods=["POST"]),
     StudentRoute("/rounds/{name}/fork", take_over, methods=["POST"]),
 ]

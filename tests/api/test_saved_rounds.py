@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from debater import CapReached, Debate, InputError, ProviderError, Team, read_round
+from debater import CapReached, Debate, Drill, InputError, ProviderError, Team, assign, read_round
 from debater.api.saved_rounds import delete_round, list_rounds, rename_round
 from debater.bench.scripted import scripted_answer
 from debater.core.events import BallotCast, Changed
@@ -14,6 +14,7 @@ from debater.models import Gate
 from tests.mock_providers import MockProviders
 from tests.playing import STRONG, practice
 from tests.render.sample import ballot
+from tests.squad import kept_round
 
 
 @pytest.fixture
@@ -160,3 +161,11 @@ def test_a_round_is_found_by_a_name_that_is_too_long_for_a_path():
     assert list_rounds() == []
     with pytest.raises(InputError):
         delete_round(name)
+
+
+def test_a_round_is_drilled_and_assigned_by_the_name_that_it_was_given():
+    rename_round(folder := kept_round(), "Tuesday's final")
+    assert Drill("Tuesday's final", "1AR").folder == Drill(folder, "1AR").folder
+    assert assign("Tuesday's final", "1AR", "Ana")[0].source == str(folder.resolve())
+    with pytest.raises(InputError, match="Wednesday"):
+        Drill("Wednesday", "1AR")

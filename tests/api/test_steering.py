@@ -13,8 +13,8 @@ from debater.core.cards import covers
 from debater.core.rules import broken_rules
 from debater.core.speeches import words_within
 from debater.core.text import count_words
-from debater.journal import Playbook
-from tests.playing import SMALL, Listening, practice
+from debater.journal import Journal, Playbook
+from tests.playing import SMALL, STRONG, Listening, practice
 from tests.rounds import card
 
 TYPED = "Plan: Dalmora should run night buses.\n\nAdvantage one is work. Nurses cannot reach late shifts."
@@ -199,3 +199,9 @@ def test_a_veto_given_twice_is_lifted_once():
     debate.direct("neg", veto=["counterplan", "COUNTERPLAN"])
     debate.lift("counterplan")
     assert debate.directions == []
+
+
+def test_the_example_opens_while_it_is_being_played_with_other_models():
+    folder = Debate.resume(example(), model=STRONG, answerer=ScriptedDebater()).folder
+    with Journal(folder).writing():
+        assert read_round(example()).settings.aff.model == STRONG

@@ -29,9 +29,16 @@ def test_the_opponent_gets_nothing_of_theirs_by_button_or_by_address(site, coach
     page.goto(f"{url}?token={TOKEN}")
     enter(page, "Ada")
     page.click("text=Take the whole aff")
-    with page.expect_response(lambda it: "ferry turn" in (it.request.post_data or "") and it.ok):
-        page.locator(WRITING).first.fill("Extend the ferry turn.")
-    page.click("text=Sign out")
+    with page.expect_response(lambda it: "Extend" in (it.request.post_data or "") and it.ok):
+        page.locator(WRITING).first.fill("Extend")
+    # In one turn of the page's loop, so that the words cannot have been sent before she signs out.
+    page.locator(WRITING).first.evaluate(
+        """field => {
+            field.value = "Extend the ferry turn.";
+            field.dispatchEvent(new Event("input", { bubbles: true }));
+            document.querySelector("[data-sign-out]").click();
+        }"""
+    )
     page.wait_for_selector("#join")
 
     page.goto(f"{url}?side=aff")

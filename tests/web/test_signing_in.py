@@ -177,3 +177,13 @@ def test_the_command_prints_both_links_and_keeps_the_tokens_that_it_is_given(uns
     lines = cli("serve", "--no-open", "--classroom", "--token", TOKEN).out.splitlines()
     assert lines[1].startswith("Share with the class") and lines[1].endswith(f"={TOKEN}")
     assert lines[2].startswith("The coach's link") and lines[2].endswith("=the-coachs-own-token")
+
+
+def test_a_program_with_only_the_classs_token_starts_a_round_unless_the_class_is_closed(coach):
+    program = guest(coach)
+    url = posted(program, "/rounds", humans=["1AC"])["go"]
+    assert program.get(f"{url}/round.json").json()["speeches"] == [] and student_names() == []
+    assert "Take the 1A" in student(coach, "Ada").get(url).text
+    assert program.post("/rounds", json={"cap": 1000}).status_code == 400
+    posted(coach, "/class/joining", closed=True)
+    assert program.post("/rounds", json={}).status_code == 401
