@@ -61,6 +61,7 @@ def test_a_roles_model_is_checked_too(mock):
     assert len(mock.requests) == 2
 
 
+@pytest.mark.slow
 def test_only_the_seats_that_models_will_take_are_checked(mock):
     case = Debate(aff_model=mock.compat(), neg_model=mock.compat("no-such"), case_only=True)
     spar = Debate(aff_model=mock.compat("no-such"), neg_model=mock.compat(), humans="aff", judges="local")

@@ -37,7 +37,8 @@ def test_the_classs_link_makes_nobody_the_coach(coach):
     visitor = guest(coach)
     assert (who(coach), who(visitor)) == ("Coach", None)
     assert visitor.get("/class", headers={"cookie": f"debater_coach={TOKEN}"}).status_code == 401
-    assert visitor.post("/rounds", json={}).status_code == 401
+    assert visitor.post("/example", json={}).status_code == 401
+    assert visitor.post("/class/joining", json={"closed": True}).status_code == 403
 
 
 def test_a_link_keeps_the_rest_of_its_address(coach):

@@ -88,7 +88,7 @@ def test_an_advantage_that_a_team_read_twice_is_rated_once(shared):
     assert (len(found), len(distinct(found))) == (6, 3)
 
 
-@pytest.mark.parametrize(("advantages", "raters"), [(3, 5), (9, 5)])
+@pytest.mark.parametrize(("advantages", "raters"), [pytest.param(3, 5, marks=pytest.mark.slow), (9, 5)])
 def test_the_interval_holds_a_known_difference(advantages, raters):
     """Advantages differ, raters differ in harshness and in taste, and ours are half a point up."""
     rng, found = Random(advantages), []
