@@ -6,6 +6,7 @@ import pytest
 
 from debater.web import Site, signing_in
 from tests.mock_providers import MockProviders
+from tests.web.prepping import Staff
 from tests.web.served import scripted, serving
 
 MICROPHONE = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
@@ -58,3 +59,17 @@ def page(browser):
         )
         yield page
     assert not faults
+
+
+@pytest.fixture
+def staff():
+    staff = Staff()
+    yield staff
+    staff.going.set()
+
+
+@pytest.fixture
+def expect():
+    expect = pytest.importorskip("playwright.sync_api").expect
+    expect.set_options(timeout=60_000)
+    return expect

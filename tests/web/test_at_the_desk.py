@@ -23,13 +23,6 @@ def site():
     return Site(model=SMALL, answerer=ScriptedDebater())
 
 
-@pytest.fixture
-def expect():
-    expect = pytest.importorskip("playwright.sync_api").expect
-    expect.set_options(timeout=60_000)
-    return expect
-
-
 @contextmanager
 def held_up():
     """A site, a client of it, and an event until which none of its models answers."""

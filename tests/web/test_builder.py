@@ -31,13 +31,6 @@ def site():
     return Site(model=SMALL, answerer=ScriptedDebater())
 
 
-@pytest.fixture
-def expect():
-    expect = pytest.importorskip("playwright.sync_api").expect
-    expect.set_options(timeout=60_000)
-    return expect
-
-
 def seated(site, model=SMALL, **changes):
     """A round's address. People give both 2AC and 2NC, so that nothing is played after the 2AC."""
     waiting_round(site.folder / "saved", model, **{"humans": ["2AC", "2NC", "1AC"]} | changes)

@@ -19,18 +19,11 @@ from tests import loopback
 from tests.prep.researching import RESOLUTION, articles
 from tests.prep.test_scouting import OURS
 from tests.render.sample import sample
-from tests.web.prepping import ARTICLE, CUT, Staff, case_file, ended, ordered, sent, until
+from tests.web.prepping import ARTICLE, CUT, case_file, ended, ordered, sent, until
 from tests.web.served import classroom, page_with, posted, seeded, serving, student, updates
 
 JUNK = SCRIPTED.replace("scripted", "junk")
 slow = pytest.mark.slow
-
-
-@pytest.fixture
-def staff():
-    staff = Staff()
-    yield staff
-    staff.going.set()
 
 
 @pytest.fixture

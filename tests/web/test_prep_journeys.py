@@ -8,16 +8,9 @@ from debater.bench.scripted import SCRIPTED
 from debater.web import Site
 from tests.prep.researching import RESOLUTION, articles
 from tests.prep.test_scouting import OURS
-from tests.web.prepping import ARTICLE, Staff, case_file, ended, ordered, until
+from tests.web.prepping import ARTICLE, case_file, ended, ordered, until
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def staff():
-    staff = Staff()
-    yield staff
-    staff.going.set()
 
 
 @pytest.fixture

@@ -64,16 +64,17 @@ def write(seat: AssistantSeat, sheets: Sequence[SpeechSheet], edits: Sequence[Li
     unsaid = [f"L{entry.number}" for entry in draft.entries if entry.number not in reading.heard]
     cut = f" Not spoken: {', '.join(unsaid)}." * bool(unsaid)
     speech = seat.round.speeches[-1]
-    ids = "\n".join(f"{move.id} {_opening(move.text)}" for move in speech.moves)
-    shown = (
-        "The user can read it on the page."
-        if seat.is_on_page
-        else "Show the user its words as they stand here, without the ids, labels and long cites."
-    )
+    if seat.is_on_page:
+        shown, roadmap = "The user can read it on the page.", ""
+        lines = block("\n".join(f"{move.id} {_opening(move.text)}" for move in speech.moves))
+    else:
+        shown = "Show the user its words as they stand here, without the ids, labels and long cites."
+        roadmap = f"Roadmap: {quote(speech.roadmap)}" * bool(speech.roadmap)
+        lines = briefing.heard(seat.desk(), [speech])
     told = [
         f"The {desk.slot.name} is given.{cut} {shown} Your later speeches extend these lines by their ids.",
-        f"Roadmap: {quote(speech.roadmap)}" * bool(speech.roadmap and not seat.is_on_page),
-        block(ids) if seat.is_on_page else briefing.heard(seat.desk(), [speech]),
+        roadmap,
+        lines,
         briefing.next_step(seat),
     ]
     return "\n".join(filter(None, told))
